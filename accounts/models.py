@@ -1,0 +1,7 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class User(AbstractUser):
+    is_guest = models.BooleanField(default=False)
+    preferences = models.JSONField(default=dict, blank=True)

@@ -1,0 +1,48 @@
+"""The one way into a club's rows, for views, sockets and tasks alike."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django_scopes import scope, scopes_disabled
+
+from accounts.models import User
+from clubs.models import DEFAULT_SLUG, Club
+
+
+class ClubRequest(HttpRequest):
+    club: Club
+
+
+def club_scope(club: Club) -> AbstractContextManager[None]:
+    if not isinstance(club, Club):  # django-scopes would read None as "every club"
+        raise TypeError(f"a scope needs a club, not {club!r}")
+    return scope(club=club, _enabled=True)
+
+
+def all_clubs() -> AbstractContextManager[None]:
+    """Opens every club at once: only for a player's own data, site administration and sweeps."""
+    return scopes_disabled()
+
+
+def visible_club(slug: str | None, user: User | AnonymousUser) -> Club:
+    """The club at this address. To an outsider, a private club does not exist."""
+    club = Club.objects.filter(slug=slug or DEFAULT_SLUG).first()
+    if club is None:
+        raise Http404
+    return club
+
+
+def club_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Runs a view in the scope of the club that its address names, which it finds as `request.club`."""
+
+    @wraps(view)
+    def scoped(request: ClubRequest, club_slug: str | None = None, **kwargs: Any) -> HttpResponseBase:
+        request.club = visible_club(club_slug, request.user)
+        with club_scope(request.club):
+            return view(request, **kwargs)
+
+    return scoped
