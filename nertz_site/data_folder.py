@@ -33,5 +33,6 @@ def secret_key(folder: Path) -> str:
 
 def unwritable(folder: Path, error: OSError) -> ImproperlyConfigured:
     return ImproperlyConfigured(
-        f"Cannot write to the data folder {folder} ({error.strerror}). Set NERTZ_DATA_DIR to a folder that you can write to."
+        f"Cannot write to the data folder {folder} ({error.strerror}). "
+        "Set NERTZ_DATA_DIR to a folder that you can write to."
     )

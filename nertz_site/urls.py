@@ -1,16 +1,18 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from clubs.urls import club_patterns as clubs_patterns
-from games.urls import club_patterns as games_patterns
+from clubs import urls as clubs
+from games import urls as games
+from nertz_site import site_urls as site
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
-club_patterns = [*games_patterns, *clubs_patterns]
+club_patterns = [*site.club_patterns, *games.club_patterns, *clubs.club_patterns]
 
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
-    path("", include("clubs.urls")),
+    *site.urlpatterns,
+    *clubs.urlpatterns,
     path("", include(club_patterns)),
     path("c/<slug:club_slug>/", include(club_patterns)),
 ]
