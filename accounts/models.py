@@ -1,7 +1,89 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
 from django.db import models
 
+from accounts.letters import name_key
+from accounts.names import check_spelling, tidy
 
-class User(AbstractUser):
+DELETED_NAME = "Deleted player"
+
+
+class NameKeyField(models.TextField[str, str]):
+    """Follows the name, in bulk inserts too."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        model_instance.name_key = name_key(model_instance.username)
+        return model_instance.name_key
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=name_key(username or ""))
+
+
+class User(auth.AbstractUser):
+    """A player. A guest is one without a password, and a deleted account stays as a row without a name."""
+
+    username = models.CharField("name", max_length=40, unique=True, validators=[check_spelling])
+    name_key = NameKeyField(unique=True, editable=False)
     is_guest = models.BooleanField(default=False)
+    is_sample = models.BooleanField(default=False, help_text="Made by nertz demo.")
+    has_played = models.BooleanField(default=False, help_text="Guests who never played expire.")
+    family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
     preferences = models.JSONField(default=dict, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def __str__(self) -> str:
+        return DELETED_NAME if self.is_deleted else self.username
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if "username" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "name_key"}
+        super().save(**options)
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return tidy(username) if isinstance(username, str) else username
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.deleted_at is not None
+
+
+class Block(models.Model):
+    blocker = models.ForeignKey(User, on_delete=models.CASCADE, related_name="blocks")
+    blocked = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["blocker", "blocked"], name="one_block_a_pair"),
+            models.CheckConstraint(condition=~models.Q(blocker=models.F("blocked")), name="nobody_blocks_themselves"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.blocker} blocks {self.blocked}"
+
+
+class SiteSettings(models.Model):
+    """What an administrator can change while the site runs. There is one row."""
+
+    registration_open = models.BooleanField(default=True)
+    notice = models.CharField(max_length=300, blank=True, help_text="Shown at the top of every page.")
+
+    class Meta:
+        verbose_name_plural = "site settings"
+
+    def __str__(self) -> str:
+        return "Site settings"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.pk = 1
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def current(cls) -> "SiteSettings":
+        return cls.objects.first() or cls()

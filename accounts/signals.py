@@ -1,5 +1,17 @@
+from django.db import transaction
 from django.dispatch import Signal
 
-# Sent with `user_id`, after commit, when what a player may do has changed: a logout, a ban, a removal from a club.
-# Their open sockets then check their access again.
+# Sent with `user_id`, after commit, when what a player may do has changed: a logout, a new name or password, a
+# deletion, a block, a ban, a removal from a club. Their open sockets then check their access again.
 access_changed = Signal()
+
+# Sent with `user`, already nameless, inside the transaction that deletes the account, so that all goes or nothing.
+# Receivers remove what else names the player.
+account_deleted = Signal()
+
+# Sent with `user` for the data download. Each receiver returns a dict of sections, fit for DjangoJSONEncoder.
+collect_data = Signal()
+
+
+def announce_access_change(user_id: int) -> None:
+    transaction.on_commit(lambda: access_changed.send(sender=None, user_id=user_id), robust=True)

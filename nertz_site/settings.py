@@ -148,6 +148,8 @@ CELERY_BEAT_SCHEDULE = {
 
 # Accounts
 
+TRUSTED_PROXIES = 0
+
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 

@@ -1,0 +1,36 @@
+"""A block hides a player's chat from the blocker, and keeps the two apart."""
+
+from collections.abc import Collection
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ValidationError
+
+from accounts.models import Block, User
+from accounts.signals import announce_access_change
+
+MAX_BLOCKS = 1000
+
+
+def blocked_ids(user: User | AnonymousUser) -> set[int]:
+    """Whom this player blocks."""
+    return set(user.blocks.values_list("blocked_id", flat=True)) if isinstance(user, User) else set()
+
+
+def kept_apart(user_ids: Collection[int]) -> set[frozenset[int]]:
+    """The pairs among these players in which either blocks the other."""
+    blocks = Block.objects.filter(blocker__in=user_ids, blocked__in=user_ids)
+    return set(map(frozenset, blocks.values_list("blocker_id", "blocked_id")))
+
+
+def block(user: User, other: User) -> None:
+    if user == other:
+        raise ValidationError("You cannot block yourself.")
+    if user.blocks.exclude(blocked=other).count() >= MAX_BLOCKS:
+        raise ValidationError(f"You can block at most {MAX_BLOCKS:,} players. Unblock somebody first.")
+    user.blocks.get_or_create(blocked=other)
+    announce_access_change(user.pk)
+
+
+def unblock(user: User, other: User) -> None:
+    user.blocks.filter(blocked=other).delete()
+    announce_access_change(user.pk)

@@ -1,0 +1,39 @@
+"""How a player likes their table."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from accounts.models import User
+
+BACKS = 8
+
+
+class Preferences(msgspec.Struct, forbid_unknown_fields=True):
+    four_colour: bool = False
+    large_print: bool = False
+    left_handed: bool = False
+    reduced_motion: bool = False
+    highlight: bool = False
+    muted: bool = False
+    theme: Literal["auto", "light", "dark"] = "auto"
+    back: Annotated[int, msgspec.Meta(ge=0, lt=BACKS)] | None = None
+
+
+def preferences_of(user: User | AnonymousUser) -> dict[str, Any]:
+    stored = getattr(user, "preferences", {})
+    return {key: stored.get(key, default) for key, default in msgspec.structs.asdict(Preferences()).items()}
+
+
+@transaction.atomic
+def update_preferences(user: User, changes: object) -> None:
+    try:
+        msgspec.convert(changes, Preferences)
+    except msgspec.ValidationError as error:
+        raise ValidationError(f"These are not table preferences: {error}.") from None
+    # Read afresh, because quick changes at the table arrive as overlapping requests.
+    user.preferences = User.objects.select_for_update().get(pk=user.pk).preferences | changes
+    user.save(update_fields=["preferences"])

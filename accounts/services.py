@@ -1,0 +1,118 @@
+"""Changes to an account, for the player's own pages and for administrators alike."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import names
+from accounts.letters import name_key
+from accounts.models import DELETED_NAME, Block, User
+from accounts.preferences import preferences_of
+from accounts.signals import account_deleted, announce_access_change, collect_data
+
+
+def clean_name(name: str, owner: User | None = None) -> str:
+    """The name as it would be stored, if `owner` or a new player may have it."""
+    name = names.tidy(name)
+    if owner and name == owner.username:
+        return name
+    names.check_spelling(name)
+    holder = User.objects.filter(name_key=name_key(name)).first()
+    if holder and holder != owner:
+        same = holder.username.casefold() == name.casefold()
+        problem = "is taken" if same else "looks too much like another player’s"
+        raise ValidationError(f"That name {problem}. How about {numbered(name)}?")
+    names.check_wording(name)
+    return name
+
+
+def is_free(name: str) -> bool:
+    return not User.objects.filter(name_key=name_key(name)).exists()
+
+
+def numbered(name: str) -> str:
+    """A free name made of this one and a number."""
+    ceiling = 10
+    while not is_free(candidate := f"{name[: names.MAX_LENGTH - 7].strip()} {2 + secrets.randbelow(ceiling - 2)}"):
+        ceiling *= 3
+    return candidate
+
+
+@contextmanager
+def claiming_a_name() -> Iterator[None]:
+    """Of two people who save one name at once, the second is told so."""
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise ValidationError("Somebody took that name just now. Please choose another.") from None
+
+
+def rename(user: User, name: str) -> None:
+    name = clean_name(name, user)
+    if name != user.username:
+        with claiming_a_name():
+            User.objects.filter(pk=user.pk).update(username=name, name_key=name_key(name))
+        user.refresh_from_db(fields=["username", "name_key"])
+        announce_access_change(user.pk)
+
+
+@transaction.atomic
+def set_address(user: User, email: str) -> EmailAddress | None:
+    """Replaces the player's one e-mail address with an unconfirmed one, or with none."""
+    EmailAddress.objects.filter(user=user).delete()
+    user.email = email
+    user.save(update_fields=["email"])
+    return EmailAddress.objects.create(user=user, email=email, primary=True) if email else None
+
+
+def reset_path(user: User) -> str:
+    """Where this player can choose a new password, once. The administrator hands the link over."""
+    if user.is_guest or user.is_sample or not user.is_active:
+        raise ValidationError(f"{user} is a guest, a sample player or a closed account, and has no password to reset.")
+    key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    return reverse("account_reset_password_from_key", kwargs=key)
+
+
+def personal_data(user: User) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "account": {
+            "name": user.username,
+            "email": user.email,
+            "guest": user.is_guest,
+            "joined": user.date_joined,
+            "last_login": user.last_login,
+            "family_mode": user.family_mode,
+        },
+        "preferences": preferences_of(user),
+        "blocked": [{"name": str(b.blocked), "since": b.created_at} for b in user.blocks.select_related("blocked")],
+    }
+    for _, sections in collect_data.send(sender=User, user=user):
+        data |= sections
+    return data
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Leaves a blank, nameless row, so that other players' histories stay whole."""
+    blank = User(pk=user.pk, username=f"{DELETED_NAME} #{user.pk}", is_active=False, deleted_at=timezone.now())
+    blank.is_guest, blank.is_sample = user.is_guest, user.is_sample
+    blank.set_unusable_password()
+    blank.save()
+    user.refresh_from_db()
+    user.groups.clear()
+    user.user_permissions.clear()
+    EmailAddress.objects.filter(user=user).delete()
+    Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
+    account_deleted.send(sender=User, user=user)
+    announce_access_change(user.pk)
