@@ -1,0 +1,1 @@
+"""Live tables: a table is a log of entries, and its state a pure fold over them. See docs/architecture.md."""

@@ -1,0 +1,146 @@
+"""The match record: one JSON file that holds a whole match."""
+
+import json
+import re
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from games.engine.cards import DECK, Pile, parse_card
+from games.engine.moves import Call, Flip, Move, Play
+from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, Rules
+
+FORMAT, VERSION = "nertz-record", 1
+MAX_BYTES = 16 * 1024 * 1024
+
+
+class RecordError(ValueError):
+    """One line that names the cause and the place."""
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    t: int
+    do: Literal["flip", "play", "call", "rotate", "stall"]
+    seat: int | None = None
+    card: str | None = None
+    to: str | None = None
+    pile: int | None = None
+
+    @classmethod
+    def of(cls, t: int, seat: int, move: Move) -> "Event":
+        if isinstance(move, Play):
+            return cls(t, "play", seat, move.card, move.to, move.pile)
+        return cls(t, "flip" if isinstance(move, Flip) else "call", seat)
+
+    @property
+    def move(self) -> Move | None:
+        """None for what the table does."""
+        if self.do == "play":
+            assert self.card and self.to
+            return Play(self.card, self.to, self.pile)
+        return Flip() if self.do == "flip" else Call() if self.do == "call" else None
+
+
+class RoundRecord(Struct, frozen=True):
+    decks: tuple[str, ...]  # each its cards with spaces between
+    events: tuple[Event, ...] = ()
+
+    @property
+    def piles(self) -> list[Pile]:
+        return [tuple(deck.split()) for deck in self.decks]
+
+
+class SeatRecord(Struct, frozen=True):
+    name: str = ""
+
+
+class Record(Struct, frozen=True):
+    seats: Annotated[tuple[SeatRecord, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    rounds: tuple[RoundRecord, ...]
+    rules: Rules = CLASSIC
+
+
+def write_record(record: Record) -> bytes:
+    head = {"format": FORMAT, "version": VERSION, "rules": record.rules.changes()}
+    return msgspec.json.encode(head | {"seats": record.seats, "rounds": record.rounds})
+
+
+def read_record(data: bytes) -> Record:
+    """Checks everything that can be checked without playing; `replay` checks the order of the rounds."""
+    document = _parse(data)
+    try:
+        record = msgspec.convert(document, Record)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).rpartition(" - at `$.")
+        raise _error(place.rstrip("`") if cause else "the record", cause or place) from None
+    rounds = (_tidy_round(round, len(record.seats), f"rounds[{i}]") for i, round in enumerate(record.rounds))
+    return Record(record.seats, tuple(rounds), record.rules)
+
+
+def _parse(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise _error("the file", "larger than 16 MB")
+    try:
+        document = json.loads(data)  # which also takes a byte-order mark, and UTF-16
+    except json.JSONDecodeError as error:
+        raise _error(f"line {error.lineno}, column {error.colno}", f"not valid JSON ({error.msg})") from None
+    except UnicodeDecodeError as error:
+        raise _error(f"byte {error.start}", "not UTF-8 text") from None
+    except (RecursionError, ValueError):
+        raise _error("the file", "JSON that is nested too deeply, or a number that is too long") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise _error("format", f'not a match record, which starts {{"format": "{FORMAT}"')
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise _error("version", "must be a whole number from 1")
+    if version > VERSION:
+        raise _error("version", f"{version} is newer than this program, which reads version {VERSION}")
+    return document
+
+
+def _tidy_round(round: RoundRecord, seats: int, place: str) -> RoundRecord:
+    if len(round.decks) != seats:
+        raise _error(f"{place}.decks", f"{seats} seats need {seats} decks, not {len(round.decks)}")
+    decks = tuple(_tidy_deck(deck, f"{place}.decks[{i}]") for i, deck in enumerate(round.decks))
+    events: list[Event] = []
+    for i, event in enumerate(round.events):
+        if event.t < (earlier := events[-1].t if events else 0):
+            raise _error(f"{place}.events[{i}].t", f"time goes back from {earlier} to {event.t}")
+        events.append(_tidy_event(event, seats, f"{place}.events[{i}]"))
+    return RoundRecord(decks, tuple(events))
+
+
+def _tidy_deck(text: str, place: str) -> str:
+    cards: list[str] = []
+    for word in text.split(maxsplit=len(DECK) + 1):
+        if (card := _card(word, place)) in cards:
+            raise _error(place, f"{card} is in the deck twice")
+        cards.append(card)
+    if len(cards) != len(DECK):
+        raise _error(place, f"a deck has 52 cards, not {len(cards)}")
+    return " ".join(cards)
+
+
+def _tidy_event(event: Event, seats: int, place: str) -> Event:
+    if event.do in ("rotate", "stall"):
+        return Event(event.t, event.do)
+    if event.seat is None or not 0 <= event.seat < seats:
+        raise _error(f"{place}.seat", f"must be a seat from 0 to {seats - 1}, not {json.dumps(event.seat)}")
+    if event.do != "play":
+        return Event(event.t, event.do, event.seat)
+    if not re.fullmatch(r"f|w[0-9]{1,99}", event.to or ""):
+        raise _error(f"{place}.to", f'must be "f", or "w" and a number, not {json.dumps(event.to)}')
+    return Event(event.t, "play", event.seat, _card(event.card, f"{place}.card"), event.to, event.pile)
+
+
+def _card(text: str | None, place: str) -> str:
+    if card := parse_card(text or ""):
+        return card
+    raise _error(place, f"{json.dumps(text)} is not a card, such as AS or TH")
+
+
+def _error(place: str, cause: str) -> RecordError:
+    # The cause may quote the file, which must not break the line or drive a terminal.
+    printable = "".join(char if char.isprintable() else "?" for char in cause[:160])
+    return RecordError(f"{place}: {printable}")

@@ -1,0 +1,80 @@
+"""House rules and presets."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+RANGES = {
+    "nertz_size": (5, 20),
+    "work_piles": (3, 6),
+    "flip": (1, 3),
+    "target": (10, 500),
+    "max_rounds": (1, 100),
+    "penalty": (0, 3),
+    "call_bonus": (0, 50),
+    "king_bonus": (0, 10),
+    "dead_heat_ms": (0, 300),
+}
+MIN_SEATS, MAX_SEATS = 2, 8
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    nertz_size: int = 13
+    work_piles: int = 4
+    flip: int = 3
+    move_runs: bool = True
+    fill: Literal["any", "nertz"] = "any"
+    call: Literal["manual", "auto"] = "manual"
+    target: int = 100
+    max_rounds: int = 100
+    penalty: int = 2
+    call_bonus: int = 0
+    king_bonus: int = 0
+    handicap: bool = False
+    dead_heat_ms: int = 0
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in RANGES.items():
+            if not least <= getattr(self, name) <= most:
+                raise ValueError(f"{name} must be from {least} to {most}, not {getattr(self, name)}")
+
+    def changes(self) -> dict[str, Any]:
+        """What differs from Classic: the form in which rules are stored."""
+        return {name: value for name, value in asdict(self).items() if value != getattr(CLASSIC, name)}
+
+
+CLASSIC = Rules()
+PRESETS = {
+    "Classic": CLASSIC,
+    "Sprint": Rules(target=50),
+    "Strict 150": Rules(move_runs=False, target=150),
+    "Twelve": Rules(nertz_size=12),
+    "Relaxed": Rules(flip=1, call="auto", handicap=True),
+    "Racing Demon": Rules(penalty=1, call_bonus=10, king_bonus=5),
+    "Long Distance": Rules(dead_heat_ms=150),
+}
+PHRASES = {
+    "nertz_size": "{} cards in the nertz pile",
+    "work_piles": "{} work piles",
+    "flip": "Flip {} at a time",
+    "move_runs": "Only a work pile’s top card moves",
+    "fill": "Only the nertz card fills a space",
+    "call": "The last nertz card calls by itself",
+    "target": "Play to {}",
+    "max_rounds": "Round {} is the last",
+    "penalty": "{} off for each nertz card left",
+    "call_bonus": "{} extra for calling",
+    "king_bonus": "{} extra for each king",
+    "handicap": "Each call adds a card to your nertz pile",
+    "dead_heat_ms": "Cards within {} ms both count",
+}
+
+
+def name_of(rules: Rules) -> str:
+    return next((name for name, preset in PRESETS.items() if preset == rules), "House rules")
+
+
+def describe(rules: Rules) -> list[str]:
+    """The target, and a phrase for each rule that differs from Classic."""
+    return [PHRASES[name].format(value) for name, value in ({"target": rules.target} | rules.changes()).items()]

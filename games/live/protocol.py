@@ -1,0 +1,240 @@
+"""The whole wire format of a table's socket. docs/protocol.md describes it."""
+
+from enum import IntEnum, StrEnum, auto
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from games.bots.profile import Profile
+from games.engine.cards import Card
+from games.engine.moves import Illegal
+from games.engine.rules import MAX_SEATS, MIN_SEATS, Rules
+from games.engine.scoring import Result
+from games.engine.view import FoundationView, HandView
+
+MAX_FRAME_BYTES = 8 * 1024
+COMMANDS_A_SECOND, COMMAND_BURST = 15, 30
+
+Kind = Literal["casual", "ranked", "ladder", "challenge", "lesson"]
+Phase = Literal["waiting", "countdown", "playing", "paused", "scores", "finished"]
+Ending = Literal["played", "abandoned", "unconfirmed", "expired", "closed", "interrupted"]
+Number = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Message(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+# From the browser
+
+
+class Command(Message, frozen=True, kw_only=True):
+    n: Number = 0  # the sender's own number, which comes back in the answer
+
+
+class Flip(Command, frozen=True, tag="flip"):
+    round: Number
+
+
+class Play(Command, frozen=True, tag="play"):
+    round: Number
+    card: Annotated[str, Meta(pattern=r"\A[A2-9TJQK][SHDC]\Z")]
+    to: Annotated[str, Meta(pattern=r"\A(f|w[0-9])\Z")]
+    pile: Number | None = None
+
+
+class Call(Command, frozen=True, tag="call"):
+    round: Number
+
+
+class Stuck(Command, frozen=True, tag="stuck"):
+    round: Number
+
+
+class Ready(Command, frozen=True, tag="ready"):
+    round: Number
+
+
+class Pause(Command, frozen=True, tag="pause"):
+    pass
+
+
+class Resume(Command, frozen=True, tag="resume"):
+    pass
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    pass
+
+
+class Claim(Command, frozen=True, tag="claim"):
+    """Play my seat from this connection."""
+
+
+class Start(Command, frozen=True, tag="start"):
+    pass
+
+
+class AddBot(Command, frozen=True, tag="add_bot"):
+    bot: Profile = Profile()
+
+
+class SetBot(Command, frozen=True, tag="set_bot"):
+    seat: Number
+    bot: Profile
+
+
+class Remove(Command, frozen=True, tag="remove"):
+    seat: Number
+
+
+class SetRules(Command, frozen=True, tag="set_rules"):
+    rules: Rules
+    size: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
+
+
+class Sync(Command, frozen=True, tag="sync"):
+    """Send me a snapshot."""
+
+
+class Ack(Message, frozen=True, tag="ack"):
+    beat: Number
+
+
+MoveCommand = Flip | Play | Call
+SeatCommand = Stuck | Ready | Pause | Resume | Leave | Claim
+HostCommand = Start | AddBot | SetBot | Remove | SetRules
+Incoming = MoveCommand | SeatCommand | HostCommand | Sync | Ack
+
+
+class Denied(StrEnum):
+    """Why the table refuses a command, beside the engine's reasons for an illegal move."""
+
+    MALFORMED = auto()
+    UNKNOWN_COMMAND = auto()
+    TOO_LARGE = auto()
+    TOO_FAST = auto()
+    BUSY = auto()
+    NOT_SEATED = auto()
+    NOT_IN_CONTROL = auto()
+    NOT_HOST = auto()
+    NOT_NOW = auto()
+    NOT_AT_THIS_TABLE = auto()
+    WRONG_ROUND = auto()
+    NOT_STUCK_YET = auto()
+    NO_SUCH_SEAT = auto()
+    TABLE_FULL = auto()
+    TOO_FEW_PLAYERS = auto()
+    TOO_MANY_PLAYERS = auto()
+    ALREADY_SEATED = auto()
+    REMOVED = auto()
+
+
+Refusal = Denied | Illegal
+
+
+class CloseCode(IntEnum):
+    FORBIDDEN = 4403
+    GONE = 4404
+    SILENT = 4408
+    FLOODING = 4429
+    UNAVAILABLE = 4503
+
+
+# From the server
+
+
+class SeatView(Struct, frozen=True):
+    name: str
+    back: int
+    user: int | None  # None at a bot's own seat
+    bot: Profile | None  # set whenever a bot plays the seat, as a stand-in too
+    connection: str | None  # the one in control; None while the person is away
+    left: bool
+    ready: bool
+    total: int
+    successor: str | None  # who takes over this bot's seat at the next deal
+
+
+class JamView(Struct, frozen=True):
+    may_vote: tuple[int, ...]
+    votes: tuple[int, ...]
+    warning_ms: int | None
+    jams: int
+
+
+class TableView(Struct, frozen=True):
+    kind: Kind
+    phase: Phase
+    rules: Rules
+    rules_name: str
+    rules_text: tuple[str, ...]
+    size: int
+    seats: tuple[SeatView, ...]
+    host: int | None
+    round: int  # from 1; 0 before the first deal
+    t: int
+    wait_ms: int | None  # until "Go", or until the table stops waiting for those who are not ready
+    hands: tuple[HandView, ...]
+    foundations: tuple[FoundationView, ...]
+    jam: JamView | None
+    results: tuple[Result, ...]
+    can_pause: bool
+    paused_by: int | None
+    ending: Ending | None
+    winner: int | None
+
+
+class Snapshot(Message, frozen=True, tag="snapshot"):
+    seq: int
+    user: int | None
+    connection: str
+    table: TableView
+
+
+class Update(Message, frozen=True, tag="update"):
+    seq: int
+    cause: str  # the kind of entry
+    table: TableView
+
+
+class Moved(Message, frozen=True, tag="move"):
+    seq: int
+    t: int
+    seat: int
+    n: int
+    hand: HandView
+    card: Card | None = None  # None for a flip
+    to: str | None = None
+    pile: int | None = None  # the foundation whose top the card now is; None in a dead heat
+    jam: JamView | None = None  # only when it changed
+
+
+class Lost(Message, frozen=True, tag="lost"):
+    seq: int
+    t: int
+    seat: int
+    card: Card
+    winner: int
+    by_ms: int
+
+
+class Refused(Message, frozen=True, tag="refused"):
+    n: int | None
+    reason: str
+
+
+class Beat(Message, frozen=True, tag="beat"):
+    seq: int
+    beat: int
+    bots_paused: bool = False
+
+
+class News(Message, frozen=True, tag="news"):
+    """Something that is kept outside the log has changed, and can be fetched."""
+
+    topic: str
+
+
+Event = Update | Moved | Lost
+Outgoing = Event | Snapshot | Refused | Beat | News
