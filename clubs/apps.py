@@ -12,6 +12,6 @@ class ClubsConfig(AppConfig):
 
 
 def create_default_club(using: str, **kwargs: Any) -> None:
-    from clubs.models import DEFAULT_SLUG, Club
+    from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
 
-    Club.objects.using(using).get_or_create(slug=DEFAULT_SLUG, defaults={"name": "Nertz"})
+    Club.objects.using(using).get_or_create(slug=DEFAULT_SLUG, defaults={"name": DEFAULT_NAME})

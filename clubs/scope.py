@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.template.response import SimpleTemplateResponse
 from django_scopes import scope, scopes_disabled
 
-from accounts.models import User
 from clubs.models import DEFAULT_SLUG, Club
+from clubs.permissions import Visitor, can_see
 
 
 class ClubRequest(HttpRequest):
@@ -28,10 +28,10 @@ def all_clubs() -> AbstractContextManager[None]:
     return scopes_disabled()
 
 
-def visible_club(slug: str | None, user: User | AnonymousUser) -> Club:
+def visible_club(slug: str | None, user: Visitor) -> Club:
     """The club at this address. To an outsider, a private club does not exist."""
     club = Club.objects.filter(slug=slug or DEFAULT_SLUG).first()
-    if club is None:
+    if club is None or not can_see(user, club):
         raise Http404
     return club
 
@@ -43,6 +43,8 @@ def club_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRespon
     def scoped(request: ClubRequest, club_slug: str | None = None, **kwargs: Any) -> HttpResponseBase:
         request.club = visible_club(club_slug, request.user)
         with club_scope(request.club):
-            return view(request, **kwargs)
+            response = view(request, **kwargs)
+            # A lazy response would otherwise run its queries after the scope has closed.
+            return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
     return scoped

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from nertz_site import views
 
 urlpatterns: list[URLPattern] = []
-club_patterns: list[URLPattern] = []
+club_patterns = [path("", views.home, name="home")]

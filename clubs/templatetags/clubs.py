@@ -1,6 +1,13 @@
 from django import template
+from django.contrib.auth.models import AnonymousUser
+from django.template import Context
+from django.urls import NoReverseMatch
+from django.utils.html import format_html
+from django.utils.http import urlencode
 
-from clubs.models import Club
+from accounts.models import User
+from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
+from clubs.permissions import can_moderate
 
 register = template.Library()
 
@@ -8,3 +15,46 @@ register = template.Library()
 @register.simple_tag
 def club_url(club: Club, route: str, *args: object) -> str:
     return club.url(route, *args)
+
+
+@register.simple_tag
+def planned_url(club: Club, route: str, *args: object) -> str:
+    """`club_url` for a route that may not exist yet."""
+    try:
+        return club.url(route, *args)
+    except NoReverseMatch:
+        return ""
+
+
+@register.simple_tag(takes_context=True)
+def current_club(context: Context) -> Club:
+    """The club of this page. Site-wide pages get a stand-in for the default club, at no query."""
+    return getattr(context.get("request"), "club", None) or Club(slug=DEFAULT_SLUG, name=DEFAULT_NAME)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Context, url: str, label: str) -> str:
+    """A link that is marked when it leads to this very page."""
+    if not url:
+        return ""
+    if url == context["request"].path:
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.simple_tag(takes_context=True)
+def club_link(context: Context, club: Club, route: str, label: str, *args: object) -> str:
+    return nav_link(context, planned_url(club, route, *args), label)
+
+
+@register.simple_tag(takes_context=True)
+def next_here(context: Context) -> str:
+    """The query that brings a visitor back to this page after logging in."""
+    request = context["request"]
+    here = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
+    return f"?{urlencode({'next': here})}" if here and here != "/" else ""
+
+
+@register.filter
+def moderates(user: User | AnonymousUser, club: Club) -> bool:
+    return can_moderate(user, club)

@@ -1,0 +1,17 @@
+from clubs.models.audit import AuditEntry
+from clubs.models.club import DEFAULT_NAME, DEFAULT_SLUG, Accent, Club, ClubOwned, Joining
+from clubs.models.members import Invite, JoinRequest, Membership, Role
+
+__all__ = [
+    "DEFAULT_NAME",
+    "DEFAULT_SLUG",
+    "Accent",
+    "AuditEntry",
+    "Club",
+    "ClubOwned",
+    "Invite",
+    "JoinRequest",
+    "Joining",
+    "Membership",
+    "Role",
+]

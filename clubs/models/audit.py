@@ -1,0 +1,51 @@
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django_scopes import ScopedManager
+
+from clubs.models.club import Club, check_scope
+
+
+class AppendOnlyError(Exception):
+    """Something tried to change or delete an entry of the audit log."""
+
+
+class AppendOnlyQuerySet(models.QuerySet):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise AppendOnlyError
+
+    def delete(self) -> NoReturn:
+        raise AppendOnlyError
+
+
+class AuditEntry(models.Model):
+    """One act of a moderator, owner or administrator. Without a club, it concerns the whole site.
+
+    People are referred to and never named in the text, so that deleting an account takes the name out of the log.
+    """
+
+    club = models.ForeignKey(Club, null=True, on_delete=models.CASCADE, related_name="+")
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    action = models.CharField(max_length=60)
+    target = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    detail = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = ScopedManager(club="club", _manager_class=models.Manager.from_queryset(AppendOnlyQuerySet))
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return self.action
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.pk is not None:
+            raise AppendOnlyError
+        check_scope(self)
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnlyError

@@ -1,0 +1,99 @@
+from collections.abc import Iterable
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+from django_scopes import ScopedManager, ScopeError, get_scope
+
+DEFAULT_SLUG = "main"
+DEFAULT_NAME = "Nertz"
+
+
+class Accent(models.TextChoices):
+    """The colours of felt in tokens.css, each dark enough for the text on it."""
+
+    GREEN = "green"
+    TEAL = "teal"
+    BLUE = "blue"
+    INDIGO = "indigo"
+    PLUM = "plum"
+    WINE = "wine"
+    WALNUT = "walnut"
+    SLATE = "slate"
+
+
+class Joining(models.TextChoices):
+    OPEN = "open", "Open to join"
+    REQUEST = "request", "Join on request"
+    INVITE = "invite", "By invitation"
+
+
+def sprint_rules() -> dict[str, int]:
+    return {"target": 50}
+
+
+class Club(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=60)
+    description = models.TextField(max_length=500, blank=True)
+    accent = models.CharField(max_length=10, choices=Accent, default=Accent.GREEN.value)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    listed = models.BooleanField(default=True)
+    joining = models.CharField(max_length=10, choices=Joining, default=Joining.OPEN.value)
+    # The house rules that differ from Classic.
+    default_rules = models.JSONField(default=dict, blank=True)
+    ranked_rules = models.JSONField(default=sprint_rules, blank=True)
+    family_mode = models.BooleanField(default=False)
+    extra_words = models.TextField(max_length=5000, blank=True, help_text="Words to filter, one on each line.")
+    closed = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_default(self) -> bool:
+        return self.slug == DEFAULT_SLUG
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def url(self, route: str, *args: object) -> str:
+        """The address of one of this club's pages."""
+        return reverse(route, args=args if self.is_default else (self.slug, *args))
+
+
+def check_scope(row: Any) -> None:
+    """django-scopes guards only reads; this guards a write."""
+    scope = get_scope()
+    if scope.get("_enabled", True) and (scope.get("club") is None or scope["club"].pk != row.club_id):
+        raise ScopeError(f"{type(row).__name__} written outside its club's scope")
+
+
+class ClubOwnedManager(models.Manager):
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
+        rows = list(objs)
+        for row in rows:
+            check_scope(row)
+        return super().bulk_create(rows, *args, **kwargs)
+
+
+class ClubOwned(models.Model):
+    """A row that belongs to one club, and can be read or written only in that club's scope."""
+
+    club = models.ForeignKey(Club, on_delete=models.CASCADE, related_name="+")
+
+    objects = ScopedManager(club="club", _manager_class=ClubOwnedManager)
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        check_scope(self)
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        check_scope(self)
+        return super().delete(*args, **kwargs)

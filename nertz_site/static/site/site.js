@@ -1,0 +1,47 @@
+// Small comforts for every page. Each page works without them.
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  closeMenus(target.closest(".menu"));
+  const button = target.closest("[data-copy]");
+  if (button instanceof HTMLElement) copy(button);
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") closeMenus(null);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("htmx:load", showLocalTimes);
+showLocalTimes();
+
+/** @param {Element | null} except */
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (menu !== except) menu.removeAttribute("open");
+  }
+}
+
+/** Copies the field whose id the button names. @param {HTMLElement} button */
+async function copy(button) {
+  const field = document.getElementById(button.dataset.copy ?? "");
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+  field.select();
+  // A site on a home network is plain HTTP, where only the old command exists.
+  const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  if (!copied && !document.execCommand("copy")) return;
+  const label = (button.dataset.label ??= button.textContent ?? "");
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    if (!time.hasAttribute("data-local")) continue;
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+}
