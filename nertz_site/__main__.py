@@ -1,0 +1,3 @@
+from nertz_site.cli import main
+
+main()

@@ -1,0 +1,149 @@
+"""The pytest plugin for real servers and a real browser. docs/testing.md describes its fixtures."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.harness.chromium import Chromium, Visitors
+from tests.harness.services import PostgresCluster, RedisServer
+from tests.harness.site import Site
+
+SLOW_FIXTURES = {"site", "full_site", "any_site", "new_site", "browser"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run the ORM tests on PostgreSQL instead of SQLite")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
+    if report.failed:
+        for fixture in getattr(item, "funcargs", {}).values():
+            sites = fixture.made if isinstance(fixture, Sites) else [fixture] if isinstance(fixture, Site) else []
+            report.sections += [(f"Log of {site.folder}", site.log[-8000:]) for site in sites]
+    return report
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    server = RedisServer(tmp_path_factory.mktemp("redis")).start()
+    yield server.url
+    server.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    cluster = PostgresCluster().start()
+    yield cluster
+    cluster.remove()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    """pytest-django calls this just before it makes the test database."""
+    if request.config.getoption("--postgres"):
+        from django.db import connections
+
+        port = request.getfixturevalue("postgres").port
+        database = connections.settings["default"]
+        database.update(ENGINE="django.db.backends.postgresql", NAME="nertz", USER="nertz", HOST="127.0.0.1")
+        database.update(PORT=port, OPTIONS={}, TEST=database["TEST"] | {"NAME": None})
+        connections["default"] = connections.create_connection("default")
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """Migrating takes seconds, so sites start from a copy."""
+    template = Site(tmp_path_factory.mktemp("template"))
+    template.command("migrate")
+    return template.data_dir
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(tmp_path_factory, postgres):
+    url = postgres.create_database()
+    Site(tmp_path_factory.mktemp("template"), {"DATABASE_URL": url}).command("migrate")
+    return url
+
+
+class Sites:
+    """Makes migrated sites that are not started yet, and kills them at the end."""
+
+    def __init__(self, request):
+        self.fixture = request.getfixturevalue
+        self.made = []
+
+    def __call__(self, mode="standalone", *, env=None, migrated=True, **options):
+        services = {}
+        if mode == "full":
+            template = self.fixture("migrated_postgres") if migrated else None
+            services["DATABASE_URL"] = self.fixture("postgres").create_database(copy_of=template)
+            services["REDIS_URL"] = self.fixture("redis_url")
+        site = Site(self.fixture("tmp_path_factory").mktemp(mode), services | (env or {}), **options)
+        if mode == "standalone" and migrated:
+            shutil.copytree(self.fixture("migrated_sqlite"), site.data_dir)
+        self.made.append(site)
+        return site
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for site in self.made:
+            site.kill()
+
+
+@pytest.fixture
+def new_site(request):
+    with Sites(request) as sites:
+        yield sites
+
+
+@pytest.fixture(scope="session")
+def site(request):
+    with Sites(request) as sites:
+        yield sites("standalone").start()
+
+
+@pytest.fixture(scope="session")
+def full_site(request, redis_url, migrated_postgres):
+    with Sites(request) as sites:
+        yield sites("full").start(web=2)
+
+
+@pytest.fixture(params=["site", "full_site"])
+def any_site(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    running = Chromium()
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    with chromium.in_use():
+        yield chromium.browser
+
+
+@pytest.fixture
+def visitor(browser):
+    visitors = Visitors(browser)
+    yield visitors
+    visitors.close()
+    assert not visitors.errors, "The browser reported errors:\n" + "\n".join(visitors.errors)
