@@ -1,0 +1,20 @@
+"""Celery's two kinds of process."""
+
+import os
+
+from nertz_site.celery import app
+
+WORKER_THREADS = 4
+
+
+def run_worker() -> None:
+    # The bot host is a thread of the worker, so the pool must not fork.
+    options = ["--pool=threads", f"--concurrency={WORKER_THREADS}", f"--hostname=nertz-{os.getpid()}@%h"]
+    # Celery's warning about root concerns pickled messages, and ours are JSON.
+    os.environ.setdefault("C_FORCE_ROOT", "1")
+    app.start(["--quiet", "worker", *options, "--without-mingle", "--without-gossip", "--without-heartbeat"])
+
+
+def run_beat() -> None:
+    # No schedule file: periodic tasks find their own work, so it does not matter when they last ran.
+    app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])
