@@ -21,6 +21,10 @@ class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(name_key=name_key(username or ""))
 
+    @classmethod
+    def normalize_email(cls, email: str | None) -> str:
+        return (email or "").strip().lower()
+
 
 class User(auth.AbstractUser):
     """A player. A guest is one without a password, and a deleted account stays as a row without a name."""

@@ -17,9 +17,7 @@ JOINERS = re.compile("(?<=[\u0600-\u0dff])[\u200c\u200d](?=[\u0600-\u0dff])")
 # A name with one of these among its words would pass for the site's staff or for a bot.
 TITLES = frozenset(map(name_key, ["admin", "administrator", "moderator", "mod", "staff", "official", "bot"]))
 RESERVED = TITLES | frozenset(
-    map(
-        name_key, ["nertz", "nertz team", "system", "support", "root", "guest", "anonymous", "you", "nobody", "deleted"]
-    )
+    map(name_key, ["nertz", "nertz team", "system", "support", "root", "guest", "anonymous", "you", "nobody"])
 )
 
 ADJECTIVES = """

@@ -68,12 +68,20 @@ def rename(user: User, name: str) -> None:
 
 
 @transaction.atomic
-def set_address(user: User, email: str) -> EmailAddress | None:
+def set_address(user: User, email: str) -> None:
     """Replaces the player's one e-mail address with an unconfirmed one, or with none."""
     EmailAddress.objects.filter(user=user).delete()
     user.email = email
     user.save(update_fields=["email"])
-    return EmailAddress.objects.create(user=user, email=email, primary=True) if email else None
+    if email:
+        EmailAddress.objects.create(user=user, email=email, primary=True)
+
+
+def set_family_mode(user: User, on: bool) -> None:
+    if on != user.family_mode:
+        user.family_mode = on
+        user.save(update_fields=["family_mode"])
+        announce_access_change(user.pk)
 
 
 def reset_path(user: User) -> str:

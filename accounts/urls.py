@@ -1,3 +1,31 @@
-from django.urls import include, path
+from allauth.account import views as allauth
+from django.urls import include, path, re_path
 
-urlpatterns = [path("accounts/", include("allauth.urls"))]
+from accounts.decorators import registered_required
+from accounts.views import blocks, entrance, profile
+
+# Only those of allauth's pages that the site uses, under allauth's names.
+account_patterns = [
+    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
+    path("login/", entrance.LoginView.as_view(), name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("password/change/", registered_required(allauth.password_change), name="account_change_password"),
+    path("password/reset/", entrance.password_reset, name="account_reset_password"),
+    path("password/reset/done/", entrance.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("email/", profile.change_address, name="account_email"),
+    path("confirm-email/", profile.send_confirmation, name="account_send_confirmation"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth.confirm_email, name="account_confirm_email"),
+    path("settings/", profile.account_settings, name="account_settings"),
+    path("preferences/", profile.preferences, name="preferences"),
+    path("data/", profile.download_data, name="account_data"),
+    path("delete/", profile.delete_account, name="account_delete"),
+    path("block/<int:user_id>/", blocks.block, name="block"),
+    path("unblock/<int:user_id>/", blocks.unblock, name="unblock"),
+]
+
+urlpatterns = [path("accounts/", include(account_patterns)), path("privacy/", profile.privacy, name="privacy")]

@@ -1,12 +1,16 @@
 """Every setting, from the environment. docs/settings.md lists the variables."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 from nertz_site.data_folder import data_folder, secret_key
 
@@ -21,11 +25,40 @@ def env_list(name: str, default: str = "") -> list[str]:
     return os.environ.get(name, default).replace(",", " ").split()
 
 
+def env_number(name: str, default: int) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = data_folder()
 DEBUG = env_flag("NERTZ_DEBUG")
 SECRET_KEY = os.environ.get("NERTZ_SECRET_KEY") or secret_key(DATA_DIR)
+
+# The site's address, and what stands in front of it
+
+SITE_URL = os.environ.get("NERTZ_URL", "").strip().rstrip("/").lower()
+site = urlsplit(SITE_URL)
+if SITE_URL and (site.scheme not in {"http", "https"} or not site.hostname or site.path):
+    raise ImproperlyConfigured(f"NERTZ_URL must look like https://nertz.example.org, not {SITE_URL!r}.")
 ALLOWED_HOSTS = env_list("NERTZ_HOSTS", "localhost 127.0.0.1 [::1]")
+CSRF_TRUSTED_ORIGINS = [origin.rstrip("/") for origin in env_list("NERTZ_ORIGINS")]
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(site.netloc)[0])
+    CSRF_TRUSTED_ORIGINS.append(SITE_URL)
+# A proxy that ends TLS and sets X-Forwarded-For and X-Forwarded-Proto.
+BEHIND_PROXY = SECURE_SSL_REDIRECT = env_flag("NERTZ_BEHIND_PROXY")
+TRUSTED_PROXIES = env_number("NERTZ_PROXIES", 1) if BEHIND_PROXY else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if BEHIND_PROXY else None
+https = BEHIND_PROXY or site.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = https
+SECURE_HSTS_SECONDS = 365 * 86400 if https else 0
+# Over plain HTTP, browsers log an error for this header.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if https else None
+# HSTS for subdomains and preloading bind a whole domain, which is its owner's choice.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "nertz_site",
@@ -45,8 +78,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "nertz_site.serving.static.GzipStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -98,7 +132,14 @@ CONTENT_SECURITY_POLICY = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "site.sqlite3"}
 if url := os.environ.get("DATABASE_URL", "").strip():
-    database = dict(dj_database_url.parse(url))
+    try:
+        database = dict(dj_database_url.parse(url))
+    except ValueError:
+        database = {"ENGINE": ""}
+    if not database["ENGINE"].endswith(("postgresql", "sqlite3")):
+        raise ImproperlyConfigured(
+            "DATABASE_URL is not a PostgreSQL address. Write it like postgres://user:password@localhost/nertz."
+        )
 if "sqlite" in database["ENGINE"]:
     # Without IMMEDIATE, contended transactions fail at once instead of waiting their turn.
     defaults = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
@@ -143,21 +184,78 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "games.tasks.tables.sweep_tables": 10,
+        "accounts.tasks.expire_guests_and_sessions": 3600,
     }.items()
 }
 
+# Mail
+
+EMAIL_HOST = os.environ.get("NERTZ_SMTP_HOST", "").strip()
+MAIL_ENABLED = bool(EMAIL_HOST)
+smtp_ports = {"starttls": 587, "tls": 465, "none": 25}
+smtp_security = os.environ.get("NERTZ_SMTP_SECURITY", "").strip().lower() or "starttls"
+if smtp_security not in smtp_ports:
+    raise ImproperlyConfigured(f"NERTZ_SMTP_SECURITY must be starttls, tls or none, not {smtp_security!r}.")
+EMAIL_USE_TLS = smtp_security == "starttls"
+EMAIL_USE_SSL = smtp_security == "tls"
+EMAIL_PORT = env_number("NERTZ_SMTP_PORT", smtp_ports[smtp_security])
+EMAIL_HOST_USER = os.environ.get("NERTZ_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("NERTZ_SMTP_PASSWORD", "")
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = os.environ.get("NERTZ_MAIL_FROM") or f"Nertz <nertz@{site.hostname or 'localhost'}>"
+
 # Accounts
 
-TRUSTED_PROXIES = 0
-
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.backends.NameOrAddressBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+PASSWORD_RESET_TIMEOUT = 86400
+# Long, because a guest's session is their only key.
+SESSION_COOKIE_AGE = 365 * 86400
+CHAT_DAYS = env_number("NERTZ_CHAT_DAYS", 30)
+CONTACT_ADDRESS = os.environ.get("NERTZ_CONTACT", "").strip()
 
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "accounts.forms.LoginForm",
+    "signup": "accounts.forms.SignupForm",
+    "change_password": "accounts.forms.ChangePasswordForm",
+    "reset_password": "accounts.forms.ResetPasswordForm",
+    "reset_password_from_key": "accounts.forms.ResetPasswordKeyForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account_settings"
+# allauth's own limits by address would stop a classroom. accounts.backends counts wrong passwords.
+ACCOUNT_RATE_LIMITS = {
+    "login": "300/m/ip",
+    "login_failed": None,
+    "signup": "300/m/ip",
+    "reset_password": "60/m/ip,5/h/key",
+    "reset_password_from_key": "120/m/ip",
+}
+
+# Logs
+
+log_level = os.environ.get("NERTZ_LOG_LEVEL", "").strip().upper() or "WARNING"
+if log_level not in logging.getLevelNamesMapping():
+    raise ImproperlyConfigured(f"NERTZ_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {log_level!r}.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": os.environ.get("NERTZ_LOG_LEVEL", "WARNING").upper()},
+    "formatters": {"plain": {"()": "nertz_site.logs.PlainFormatter"}, "json": {"()": "nertz_site.logs.JsonFormatter"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "json" if env_flag("NERTZ_LOG_JSON") else "plain"}
+    },
+    "root": {"handlers": ["console"], "level": log_level},
     "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
 }

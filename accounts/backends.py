@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from accounts.letters import name_key
+from accounts.limits import allow, client_address
+from accounts.models import User
+
+MINUTES = 5
+# Wrong passwords in that time. The tight limit is per account and address, so that a stranger elsewhere cannot
+# easily lock a player out, nor one forgetful pupil a classroom.
+FAILURES = {"account at address": 10, "account": 50, "address": 200}
+
+
+class NameOrAddressBackend(ModelBackend):
+    """Checks every password, for the site and for Django's admin, so the limits on guessing hold for both."""
+
+    def authenticate(
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
+    ) -> User | None:
+        name = name_for(username or "")
+        account, address = name_key(name), client_address(request) if request else ""
+        who = {"account at address": (account, address), "account": account, "address": address}
+
+        def within_limits(count: bool) -> list[bool]:
+            return [allow("login", (per, who[per]), most, MINUTES * 60, count=count) for per, most in FAILURES.items()]
+
+        if not all(within_limits(count=False)):
+            raise ValidationError(f"Too many wrong passwords. Please try again in {MINUTES} minutes.")
+        user = super().authenticate(request, name, password)
+        if user is None:
+            within_limits(count=True)
+        return user
+
+
+def name_for(login: str) -> str:
+    """No name has an @ in it, so a login with one is an e-mail address."""
+    if "@" in login and (user := User.objects.filter(email__iexact=login.strip()).order_by("pk").first()):
+        return user.username
+    return login

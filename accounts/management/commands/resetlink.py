@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+
+from accounts.backends import name_for
+from accounts.models import User
+from accounts.services import reset_path
+
+
+class Command(BaseCommand):
+    help = "Prints a link with which a player can choose a new password, once."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("player", nargs="+", help="the player's name or e-mail address")
+
+    def handle(self, *args: Any, player: list[str], **options: Any) -> None:
+        login = " ".join(player)
+        try:
+            user = User.objects.get_by_natural_key(name_for(login))
+            link = settings.SITE_URL + reset_path(user)
+        except User.DoesNotExist:
+            raise CommandError(f"No player has the name or address {login!r}.") from None
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from None
+        where = "" if settings.SITE_URL else " Put the site's address before it, or set NERTZ_URL."
+        hours = settings.PASSWORD_RESET_TIMEOUT // 3600
+        self.stderr.write(f"Give this to {user} alone. It works once, within {hours} hours.{where}", style_func=str)
+        self.stdout.write(link)

@@ -1,0 +1,22 @@
+from typing import Any
+
+from allauth.account.signals import password_changed, password_reset
+from django.contrib.auth.signals import user_logged_out
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts.models import User
+from accounts.signals import announce_access_change
+
+
+@receiver(user_logged_out)
+def after_logout(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    if user:
+        # Django would flush only after this signal, and a socket that checked at once would find its session alive.
+        request.session.flush()
+        announce_access_change(user.pk)
+
+
+@receiver([password_changed, password_reset])
+def after_new_password(user: User, **kwargs: Any) -> None:
+    announce_access_change(user.pk)

@@ -1,0 +1,42 @@
+from allauth.account.utils import get_next_redirect_url
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from accounts import blocks
+from accounts.decorators import PlayerRequest
+from accounts.limits import allow
+from accounts.models import User
+
+BLOCKS_AN_HOUR = 60
+
+
+@require_POST
+@login_required
+def block(request: PlayerRequest, user_id: int) -> HttpResponse:
+    other = get_object_or_404(User, pk=user_id, deleted_at=None)
+    try:
+        if not allow("block", request.user.pk, BLOCKS_AN_HOUR, 3600):
+            raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. Please try again later.")
+        blocks.block(request.user, other)
+        messages.success(request, f"You blocked {other}. They are not told.")
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return go_back(request)
+
+
+@require_POST
+@login_required
+def unblock(request: PlayerRequest, user_id: int) -> HttpResponse:
+    if existing := request.user.blocks.filter(blocked=user_id).first():
+        blocks.unblock(request.user, existing.blocked)
+        messages.success(request, f"You unblocked {existing.blocked}.")
+    return go_back(request)
+
+
+def go_back(request: PlayerRequest) -> HttpResponse:
+    url = get_next_redirect_url(request) or ""
+    return redirect(url if url.startswith(("/", "http")) else "account_settings")

@@ -1,0 +1,55 @@
+"""allauth's pages, adapted for guests (who are logged in, yet may sign up or log in) and for a site without mail."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.utils import get_login_redirect_url
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.views import View
+
+from accounts.adapter import guest_of
+from accounts.limits import allow, client_address
+from accounts.services import claiming_a_name
+
+SIGNUPS_AN_HOUR = 100
+
+
+class NotRegisteredYet(View):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.user.is_authenticated and not guest_of(request):
+            return HttpResponseRedirect(get_login_redirect_url(request))
+        return super().dispatch(request, *args, **kwargs)
+
+
+class LoginView(NotRegisteredYet, allauth.LoginView):
+    pass
+
+
+class SignupView(NotRegisteredYet, allauth.SignupView):
+    def get_initial(self) -> dict[str, Any]:
+        guest = guest_of(self.request)
+        return super().get_initial() | ({"username": guest.username} if guest else {})
+
+    def form_valid(self, form: Form) -> HttpResponse:
+        try:
+            if not allow("signup", client_address(self.request), SIGNUPS_AN_HOUR, 3600):
+                raise ValidationError("Too many people have signed up from your network. Please try again in an hour.")
+            with claiming_a_name():
+                return super().form_valid(form)
+        except ValidationError as error:
+            form.add_error(None, error)
+            return self.form_invalid(form)
+
+
+def password_reset(request: HttpRequest) -> HttpResponse:
+    if not settings.MAIL_ENABLED:
+        return render(request, "accounts/no_mail.html")
+    return allauth.password_reset(request)
+
+
+def password_reset_done(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/password_reset_done.html" if settings.MAIL_ENABLED else "accounts/no_mail.html")
