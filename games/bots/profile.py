@@ -1,15 +1,58 @@
-"""How a bot is configured."""
+"""How a bot is configured: a level, and whatever differs from it. This goes on the wire and into logs."""
 
-from typing import Annotated
+from collections.abc import Collection
 
-from msgspec import Meta, Struct
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.bots.levels import LEVELS, TOP_LEVEL, Level
+from games.bots.styles import STYLES
 
 DEFAULT_LEVEL = 3
+# Not digits, which would read as the level.
+NUMERALS = ("", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+RANGES = {"level": (1, TOP_LEVEL), "pace_ms": (100, 10_000), "reaction_ms": (100, 5000), "attention": (30, 100)}
 
 
-class Profile(Struct, frozen=True, omit_defaults=True):
-    level: Annotated[int, Meta(ge=1, le=10)] = DEFAULT_LEVEL
+class Profile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    level: int = DEFAULT_LEVEL
+    pace_ms: int | None = None
+    reaction_ms: int | None = None
+    attention: int | None = None
+    style: str = "balanced"
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in RANGES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+        if self.style not in STYLES:
+            raise ValueError(f"style must be one of {', '.join(STYLES)}")
 
     @property
     def name(self) -> str:
-        return f"Level {self.level}"
+        return LEVELS[self.level].name
+
+    @property
+    def is_custom(self) -> bool:
+        return self != Profile(self.level)
+
+    @property
+    def traits(self) -> Level:
+        """The level, with what is custom in place of its own."""
+        level = LEVELS[self.level]
+        return replace(
+            level,
+            pace_ms=self.pace_ms or level.pace_ms,
+            reaction_ms=self.reaction_ms or level.reaction_ms,
+            attention=self.attention or level.attention,
+            # A style is a way of weighing moves, so it takes a bot that weighs them.
+            foresight=level.foresight if self.style == "balanced" else max(level.foresight, 1),
+            shrewd=level.shrewd or self.style == "blocker",
+        )
+
+
+def name_for(profile: Profile, taken_names: Collection[str]) -> str:
+    """The first of "Panda", "Panda II", "Panda III" and so on that nobody at the table has."""
+    taken = {name.casefold() for name in taken_names}
+    names = [f"{profile.name} {numeral}".strip() for numeral in NUMERALS]
+    return next((name for name in names if name.casefold() not in taken), names[-1])
