@@ -14,6 +14,7 @@ Usage: nertz COMMAND [OPTIONS]
   serve            Run the site, and print its address
   worker           Run one Celery worker with its bots (needs REDIS_URL)
   createsuperuser  Make an administrator
+  resetlink        Print a password-reset link for a player
   backup           Write the site's database to a file
   restore          Load such a file into an empty site
   replay           Check a match record, and print its scores

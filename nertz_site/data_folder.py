@@ -24,11 +24,16 @@ def secret_key(folder: Path) -> str:
     try:
         with FileLock(folder / "secret_key.lock"):
             if not path.exists() or not path.read_text():
-                path.touch(mode=0o600)
-                path.write_text(secrets.token_urlsafe(50))
+                replace_secret_key(folder, secrets.token_urlsafe(50))
             return path.read_text().strip()
     except OSError as error:
         raise unwritable(folder, error) from None
+
+
+def replace_secret_key(folder: Path, key: str) -> None:
+    path = folder / "secret_key"
+    path.touch(mode=0o600)
+    path.write_text(key)
 
 
 def unwritable(folder: Path, error: OSError) -> ImproperlyConfigured:

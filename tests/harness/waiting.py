@@ -15,10 +15,10 @@ def wait_until(condition, timeout=30, what=None):
     return value
 
 
-async def eventually(condition, timeout=30, what=None):
+async def eventually(condition, seconds=30, what=None):
     """`wait_until` for async tests: the event loop runs on meanwhile."""
-    deadline = time.monotonic() + timeout
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Waited {timeout} s for {what or condition}"
+        assert time.monotonic() < deadline, f"Waited {seconds} s for {what or condition}"
         await asyncio.sleep(POLL_SECONDS)
     return value

@@ -1,0 +1,63 @@
+# A public site on one machine. docs/operating.md says how to use it.
+name: nertz
+
+x-nertz: &nertz
+  build: { context: .., dockerfile: deploy/Dockerfile }
+  restart: unless-stopped
+  stop_grace_period: 15s
+  env_file: .env
+  environment:
+    NERTZ_HOSTS: ${NERTZ_HOSTS:?put your site's domain in deploy/.env}
+    NERTZ_BEHIND_PROXY: "1"
+    NERTZ_LOG_JSON: "1"
+    DATABASE_URL: postgres://nertz:${POSTGRES_PASSWORD:?put a password of letters and digits in deploy/.env}@postgres/nertz
+    REDIS_URL: redis://redis:6379/0
+  volumes: ["data:/data"]
+
+services:
+  proxy:
+    image: nginx:stable-alpine
+    restart: unless-stopped
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
+      - ./tls:/etc/nginx/tls:ro
+    depends_on:
+      # nginx looks the name up only when it starts.
+      web: { condition: service_healthy, restart: true }
+
+  # Migrates, then runs the web processes, one worker and beat.
+  web:
+    <<: *nertz
+    command: serve --host 0.0.0.0 --web ${WEB_PROCESSES:-2}
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_healthy }
+
+  worker:
+    <<: *nertz
+    command: worker
+    healthcheck: { disable: true }
+    depends_on:
+      web: { condition: service_healthy }
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: nertz
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck: { test: pg_isready -h 127.0.0.1 -U nertz, interval: 2s, retries: 30 }
+
+  redis:
+    image: redis:7-alpine
+    restart: unless-stopped
+    command: redis-server --appendonly yes --maxmemory-policy noeviction
+    volumes: ["redis:/data"]
+    healthcheck: { test: redis-cli ping | grep PONG, interval: 2s, retries: 30 }
+
+volumes:
+  data:
+  postgres:
+  redis:
