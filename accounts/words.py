@@ -19,6 +19,8 @@ BUILT_IN = """
 """.split()  # noqa: SIM905
 
 STAND_INS = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7"}
+# Ordinary English that would read as a listed word once spaces or doubled letters are forgiven.
+INNOCENT = re.compile(r"(?<=\w)['’](s|re)\b|\b(pen is|who re|shiites?)\b")
 # Chinese, Japanese and Thai put no space between words, so there a listed word matches anywhere.
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 GAP = " "
@@ -34,8 +36,7 @@ def readings(text: str) -> Iterator[str]:
     """The text as words between single gaps: as typed, and broken again at capitals and digits ("BigWord99")."""
     broken = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)", GAP, text)
     for version in (text, broken):
-        # An apostrophe stays inside its word, or "who're" and "it's hit" would read as something else.
-        letters = re.sub(r"(?<=\w)['’](?=(re|ll)\b)|(?<=\w)['’](?=[st] )", "ʔ", plain(version))
+        letters = INNOCENT.sub(" innocent ", plain(version))
         # Three of a letter stand for any number, which also keeps the patterns from backtracking far.
         letters = re.sub(r"(.)\1{3,}", r"\1\1\1", letters)
         for symbols in ("", "@$!"):
@@ -48,11 +49,13 @@ def word_pattern(word: str) -> re.Pattern[str] | None:
     letters = "".join(filter(is_letter, plain(word)))
     if not letters:
         return None
-    runs = [(f"[{re.escape(letter + STAND_INS.get(letter, ''))}]", len(list(run))) for letter, run in groupby(letters)]
-    # A letter may be drawn out, but no digits alone make a word: 455 is a score.
-    joined = "".join(f"{letter}{{{count},{count + 3}}}" for letter, count in runs)
+    runs = [(letter, len(list(run))) for letter, run in groupby(letters)]
+    # A letter may be drawn out, or have a stand-in.
+    joined = "".join(f"[{letter}{STAND_INS.get(letter, '')}]{{{count},{count + 3}}}" for letter, count in runs)
+    # Across spaces there are no stand-ins, because people talk about cards: "as 5 goes on 6".
     spaced = " ?".join(f"{letter}(?: ?{letter}){{{count - 1},{count + 2}}}" for letter, count in runs)
-    start = "(?<![^ ])" if letters.isdigit() else r"(?<![^ ])(?![\d ]+(?: |$))"
+    # Nor do digits alone stand in for a word: 455 is a score.
+    start = "(?<![^ ])" if letters.isdigit() else r"(?<![^ ])(?!\d+(?![^ ]))"
     end = "s?(?![^ ])"
     anywhere = UNSPACED.search(letters)
     before = "" if anywhere or word.startswith("*") else start

@@ -1,0 +1,40 @@
+import pytest
+
+from accounts import tasks
+from accounts.models import User
+from accounts.services import set_address
+from accounts.signals import access_changed
+from tests.accounts.steps import PASSWORD
+
+
+@pytest.fixture
+def player(db):
+    user = User.objects.create_user("Zoë Lee", password=PASSWORD)
+    set_address(user, "zoe@example.org")
+    return user
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Runs what waits for a commit straight away, as it would outside a test's transaction."""
+    monkeypatch.setattr("django.db.transaction.on_commit", lambda callback, **options: callback())
+
+
+@pytest.fixture
+def outbox(settings, monkeypatch, mailoutbox, at_once):
+    settings.MAIL_ENABLED = True
+    monkeypatch.setattr(tasks.send_mail, "delay", tasks.send_mail)
+    return mailoutbox
+
+
+@pytest.fixture
+def announced(at_once):
+    """The ids of those whose sockets were told to check their access."""
+    ids = []
+
+    def note(user_id, **kwargs):
+        ids.append(user_id)
+
+    access_changed.connect(note)
+    yield ids
+    access_changed.disconnect(note)

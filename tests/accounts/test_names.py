@@ -1,0 +1,94 @@
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from accounts import names, services
+from accounts.letters import name_key
+from accounts.models import User
+from accounts.services import clean_name
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Mary-Jane", "O’Brien", "Мария", "李", "さくら", "प्रिया", "علی\u200cرضا", "Νίκος", "Nguyễn", "민준", "Abbot 7"],
+)
+def test_a_name_may_be_in_any_script(name):
+    assert clean_name(name) == name
+
+
+def test_stray_spaces_are_tidied():
+    assert clean_name("  Aunt \u00a0 Bea ") == "Aunt Bea"
+
+
+@pytest.mark.parametrize("name", ["alice moor", "Alice_Moor", "AIice M00r", "Аlice Moor", "Álice Rnoor", "ＡliceＭoor"])
+def test_a_look_alike_is_refused_with_a_free_suggestion(name):
+    User.objects.create_user("Alice Moor")
+    with pytest.raises(ValidationError, match=r"is taken|looks too much like"):
+        clean_name(name)
+
+
+def test_the_suggested_name_can_be_had():
+    User.objects.create_user("Mum")
+    with pytest.raises(ValidationError) as refusal:
+        clean_name("mum")
+    suggestion = refusal.value.message.partition("How about ")[2].rstrip("?")
+    assert clean_name(suggestion).startswith("mum ")
+
+
+def test_names_that_differ_by_a_vowel_sign_are_different():
+    User.objects.create_user("राम")
+    assert clean_name("रीमा")
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("a" * 25, "at most 24"),
+        ("Bo\x00b", "control"),
+        ("Bob\u202e", "control"),
+        ("\u3164", "invisible"),
+        ("B\u200dob", "invisible"),
+        ("<b>Bob", "“<”"),
+        ("bob@example.org", "“@”"),
+        ("123", "one letter"),
+        ("Z\u0316\u0317\u0318\u0319", "accents"),
+        ("ADM1N", "reserved"),
+        ("Nertz Moderator", "reserved"),
+        ("SiteAdmin", "reserved"),
+        ("Deleted player 7", "reserved"),
+        ("BigShit99", "not welcome"),
+        ("Eνa", "mixes alphabets"),
+    ],
+)
+def test_a_refusal_names_its_cause(name, reason):
+    with pytest.raises(ValidationError, match=reason):
+        clean_name(name)
+
+
+def test_every_generated_name_is_one_a_player_could_choose():
+    for adjective in names.ADJECTIVES:
+        for animal in names.ANIMALS:
+            names.check_spelling(f"{adjective} {animal}")
+            names.check_wording(f"{adjective} {animal}")
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.text(st.characters(categories=["L", "Nd"], max_codepoint=0x52F), max_size=12))
+def test_case_and_spacing_never_make_a_new_name(name):
+    assert name_key(name) == name_key(name.upper()) == name_key(name.lower()) == name_key(" ".join(name))
+
+
+def test_the_database_itself_refuses_a_look_alike():
+    with pytest.raises(IntegrityError):
+        User.objects.bulk_create([User(username="Bill"), User(username="BI11")])
+
+
+def test_the_loser_of_a_race_for_a_name_is_told_and_keeps_their_own(player, guest, monkeypatch):
+    monkeypatch.setattr(services, "clean_name", lambda name, owner: name)
+    with pytest.raises(ValidationError, match="just now"):
+        services.rename(guest, player.username)
+    assert guest.username == "Gus"
