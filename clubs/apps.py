@@ -8,6 +8,8 @@ class ClubsConfig(AppConfig):
     name = "clubs"
 
     def ready(self) -> None:
+        from clubs import receivers  # noqa: F401
+
         post_migrate.connect(create_default_club, sender=self)
 
 

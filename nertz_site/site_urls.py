@@ -1,6 +1,12 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from nertz_site import views
 
-urlpatterns: list[URLPattern] = []
-club_patterns = [path("", views.home, name="home")]
+urlpatterns = [
+    path("manifest.webmanifest", views.manifest, name="manifest"),
+    path("favicon.ico", views.favicon, name="favicon"),
+]
+club_patterns = [
+    path("", views.home, name="home"),
+    path("rules/", views.rules, name="rules"),
+]

@@ -1,9 +1,77 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+"""The pages that belong to no one app."""
 
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
+from django.views.decorators.http import require_safe
+
+from clubs.models import JoinRequest, Membership
+from clubs.permissions import can_moderate, is_member
 from clubs.scope import ClubRequest, club_view
+from games.engine.rules import PRESETS, Rules, describe, name_of
+
+PRESET_PURPOSES = {
+    "Classic": "The game as described above.",
+    "Sprint": "A whole match in a coffee break.",
+    "Strict 150": "Tighter play over a long match.",
+    "Twelve": "One card fewer to get rid of.",
+    "Relaxed": "For children and mixed company.",
+    "Racing Demon": "The British way of scoring.",
+    "Long Distance": "Fair races over slow connections.",
+}
 
 
 @club_view
+@require_safe
 def home(request: ClubRequest) -> HttpResponse:
-    return render(request, "base.html")
+    club = request.club
+    if club.is_default:
+        return render(request, "site/home.html", {"club": club, "may_play": True})
+    staff = can_moderate(request.user, club)
+    context = {
+        "club": club,
+        "may_play": is_member(request.user, club) and not club.closed,
+        "staff": staff,
+        "waiting": staff and JoinRequest.objects.count(),
+        "size": Membership.objects.count(),
+        "house_rules": describe(Rules(**club.default_rules)),
+    }
+    return render(request, "site/club_home.html", context)
+
+
+@club_view
+@require_safe
+def rules(request: ClubRequest) -> HttpResponse:
+    own = Rules(**request.club.default_rules)
+    context = {
+        "presets": [(name, PRESET_PURPOSES[name], describe(preset)) for name, preset in PRESETS.items()],
+        "own_name": name_of(own),
+        "own_rules": describe(own) if own.changes() else [],
+    }
+    return render(request, "site/rules.html", context)
+
+
+@require_safe
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static("site/icon.svg"), "sizes": "any", "type": "image/svg+xml"},
+        {"src": static("site/icon-192.png"), "sizes": "192x192", "type": "image/png"},
+        {"src": static("site/icon-512.png"), "sizes": "512x512", "type": "image/png"},
+        {"src": static("site/icon-full.png"), "sizes": "512x512", "type": "image/png", "purpose": "maskable"},
+    ]
+    app = {
+        "name": "Nertz",
+        "description": "The real-time card race.",
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": "#17603f",
+        "theme_color": "#0d3d28",
+        "icons": icons,
+    }
+    return JsonResponse(app, content_type="application/manifest+json")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    """For pages that name no icon, such as a downloaded record or the admin."""
+    return redirect(static("site/icon-192.png"))

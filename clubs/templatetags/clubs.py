@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 from django.contrib.auth.models import AnonymousUser
 from django.template import Context
@@ -6,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 
 from accounts.models import User
-from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
+from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest
 from clubs.permissions import can_moderate
 
 register = template.Library()
@@ -58,3 +60,12 @@ def next_here(context: Context) -> str:
 @register.filter
 def moderates(user: User | AnonymousUser, club: Club) -> bool:
     return can_moderate(user, club)
+
+
+@register.inclusion_tag("clubs/join_box.html", takes_context=True)
+def join_box(context: Context, club: Club) -> dict[str, Any]:
+    """What a visitor who is not a member can do about it."""
+    request = context["request"]
+    registered = request.user.is_authenticated and not request.user.is_guest
+    asked = registered and JoinRequest.objects.filter(user=request.user).exists()
+    return {"request": request, "club": club, "registered": registered, "asked": asked}

@@ -19,6 +19,11 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("htmx:load", showLocalTimes);
 showLocalTimes();
 
+for (const option of document.querySelectorAll("[data-guess-zone] option")) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (option instanceof HTMLOptionElement && option.value === zone) option.selected = true;
+}
+
 /** @param {Element | null} except */
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {

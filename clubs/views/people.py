@@ -1,0 +1,100 @@
+"""A club's members, and those who would like to be."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.db.models import Case, When
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.letters import name_key
+from accounts.models import User
+from clubs import joining, members
+from clubs.forms import AppointForm, SearchForm
+from clubs.models import JoinRequest, Membership, Role
+from clubs.permissions import can_see
+from clubs.scope import ClubRequest, club_view
+from clubs.views.common import club_view_for, for_owner, for_staff, page_of, render_tab, reporting
+
+
+@club_view
+@require_safe
+def member_list(request: ClubRequest) -> HttpResponse:
+    return render_members(request, AppointForm())
+
+
+def render_members(request: ClubRequest, appoint_form: AppointForm) -> HttpResponse:
+    query = SearchForm(request.GET).text
+    rank = Case(When(role=Role.OWNER, then=0), When(role=Role.MODERATOR, then=1), default=2)
+    rows = Membership.objects.filter(user__name_key__contains=name_key(query)).select_related("user")
+    page = page_of(request, rows.order_by(rank, "joined", "pk"))
+    return render_tab(request, "clubs/members.html", page=page, query=query, form=appoint_form)
+
+
+@for_staff
+@require_POST
+def change_member(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
+    club = request.club
+    with reporting(request):
+        row = Membership.objects.filter(user_id=user_id).select_related("user").first()
+        if row is None:
+            raise ValidationError("That player is not a member any more.")
+        match request.POST.get("do"):
+            case "remove":
+                members.remove(club, actor, row.user)
+                messages.success(request, f"{row.user} is no longer a member.")
+            case "promote" | "demote" as step:
+                members.set_moderator(club, actor, row.user, step == "promote")
+                messages.success(request, f"{row.user} is {'now' if step == 'promote' else 'no longer'} a moderator.")
+            case "hand_over":
+                members.hand_over(club, actor, row.user)
+                messages.success(request, f"{row.user} now owns the club, and you are a moderator.")
+            case _:
+                raise BadRequest("No such action.")
+    return redirect(club.url("club_members"))
+
+
+@for_owner
+def appoint(request: ClubRequest, actor: User) -> HttpResponse:
+    """By name, since the default club has no list of members to choose from."""
+    form = AppointForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render_members(request, form)
+    user = form.cleaned_data["name"]
+    with reporting(request, f"{user} is now a moderator."):
+        members.set_moderator(request.club, actor, user, True)
+    return redirect(request.club.url("club_members"))
+
+
+@club_view_for(can_see)
+@require_POST
+def join(request: ClubRequest, user: User) -> HttpResponse:
+    with reporting(request):
+        joined = joining.join(request.club, user)
+        messages.success(request, f"Welcome to {request.club}!" if joined else "Your request is with the moderators.")
+    return redirect(request.club.url("home"))
+
+
+@club_view_for(can_see)
+@require_POST
+def leave(request: ClubRequest, user: User) -> HttpResponse:
+    with reporting(request, f"You are not in {request.club} now."):
+        members.leave(request.club, user)
+        return redirect("clubs")
+    return redirect(request.club.url("club_members"))
+
+
+@for_staff
+@require_safe
+def request_list(request: ClubRequest, actor: User) -> HttpResponse:
+    page = page_of(request, JoinRequest.objects.select_related("user").order_by("pk"))
+    return render_tab(request, "clubs/requests.html", page=page)
+
+
+@for_staff
+@require_POST
+def answer_request(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
+    accept = request.POST.get("do") == "accept"
+    with reporting(request, "They are in." if accept else "The request is declined."):
+        joining.answer(request.club, actor, user_id, accept)
+    return redirect(request.club.url("club_requests"))
