@@ -5,17 +5,19 @@ from urllib.parse import urljoin, urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
+from allauth.account.utils import get_login_redirect_url
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 
 from accounts import tasks
 from accounts.limits import client_address
 from accounts.models import SiteSettings, User
-from accounts.services import clean_name
+from accounts.services import claiming_a_name, clean_name
 from accounts.signals import announce_access_change
 
 
@@ -45,18 +47,25 @@ class AccountAdapter(DefaultAccountAdapter):
     def new_user(self, request: HttpRequest) -> User:
         """A guest who signs up stays the same user, and so keeps their matches, clubs and seat."""
         guest = guest_of(request)
-        return User.objects.select_for_update().get(pk=guest.pk) if guest else User()
+        return User.objects.get(pk=guest.pk) if guest else User()
 
     def save_user(self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True) -> User:
-        user.is_guest = False
-        return super().save_user(request, user, form, commit)
+        # Hashing the password is slow, so it comes before the transaction.
+        super().save_user(request, user, form, commit=False)
+        with claiming_a_name():
+            if user.pk:
+                if not User.objects.filter(pk=user.pk, is_guest=True).update(is_guest=False):
+                    # A double click: the other request has done it all.
+                    raise ImmediateHttpResponse(HttpResponseRedirect(get_login_redirect_url(request)))
+                # Their first password would end the session that their open table stands on.
+                request.session[HASH_SESSION_KEY] = user.get_session_auth_hash()
+                request.session.save()
+            user.is_guest = False
+            user.save()
+        return user
 
     def login(self, request: HttpRequest, user: User) -> None:
         guest = guest_of(request)
-        if guest == user:
-            # Their first password would end the session that their open table stands on.
-            request.session[HASH_SESSION_KEY] = user.get_session_auth_hash()
-            request.session.save()
         super().login(request, user)
         if guest:
             announce_access_change(guest.pk)

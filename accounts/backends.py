@@ -8,6 +8,7 @@ from accounts.letters import name_key
 from accounts.limits import allow, client_address
 from accounts.models import User
 
+MAX_LOGIN_LENGTH = 254
 MINUTES = 5
 # Wrong passwords in that time. The tight limit is per account and address, so that a stranger elsewhere cannot
 # easily lock a player out, nor one forgetful pupil a classroom.
@@ -20,7 +21,7 @@ class NameOrAddressBackend(ModelBackend):
     def authenticate(
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> User | None:
-        name = name_for(username or "")
+        name = name_for((username or "")[:MAX_LOGIN_LENGTH])
         account, address = name_key(name), client_address(request) if request else ""
         who = {"account at address": (account, address), "account": account, "address": address}
 

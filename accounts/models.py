@@ -43,7 +43,7 @@ class User(auth.AbstractUser):
     def __str__(self) -> str:
         return DELETED_NAME if self.is_deleted else self.username
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "name_key"}
         super().save(**options)

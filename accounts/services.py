@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
@@ -106,7 +106,7 @@ def personal_data(user: User) -> dict[str, Any]:
         "blocked": [{"name": str(b.blocked), "since": b.created_at} for b in user.blocks.select_related("blocked")],
     }
     for _, sections in collect_data.send(sender=User, user=user):
-        data |= sections
+        data |= cast(dict[str, Any], sections)
     return data
 
 

@@ -20,7 +20,7 @@ BUILT_IN = """
 
 STAND_INS = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7"}
 # Ordinary English that would read as a listed word once spaces or doubled letters are forgiven.
-INNOCENT = re.compile(r"(?<=\w)['’](s|re)\b|\b(pen is|who re|shiites?)\b")
+INNOCENT = re.compile(r"(?<=\w)['’](s|t|re)\b|\b(pen is|who re|shiites?)\b")
 # Chinese, Japanese and Thai put no space between words, so there a listed word matches anywhere.
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 GAP = " "

@@ -13,7 +13,6 @@ from django.views import View
 
 from accounts.adapter import guest_of
 from accounts.limits import allow, client_address
-from accounts.services import claiming_a_name
 
 SIGNUPS_AN_HOUR = 100
 
@@ -38,8 +37,7 @@ class SignupView(NotRegisteredYet, allauth.SignupView):
         try:
             if not allow("signup", client_address(self.request), SIGNUPS_AN_HOUR, 3600):
                 raise ValidationError("Too many people have signed up from your network. Please try again in an hour.")
-            with claiming_a_name():
-                return super().form_valid(form)
+            return super().form_valid(form)
         except ValidationError as error:
             form.add_error(None, error)
             return self.form_invalid(form)

@@ -91,12 +91,16 @@ def change_address(request: PlayerRequest) -> HttpResponse:
         get_adapter().send_mail("account/email/email_changed", former, {"user": user})
     services.set_address(user, form.cleaned_data["email"])
     messages.success(request, "Your address is saved." if user.email else "Your address is removed.")
-    return send_confirmation(request)
+    return mail_confirmation(request)
 
 
 @require_POST
 @registered_required
 def send_confirmation(request: PlayerRequest) -> HttpResponse:
+    return mail_confirmation(request)
+
+
+def mail_confirmation(request: PlayerRequest) -> HttpResponse:
     user = request.user
     if not (settings.MAIL_ENABLED and user.email):
         return redirect("account_settings")

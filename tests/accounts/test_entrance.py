@@ -131,3 +131,16 @@ def test_the_first_administrator_logs_in_to_the_site_and_to_the_admin(client, mo
     at_the_admin = Client()
     at_the_admin.post("/admin/login/", {"username": "Admin", "password": PASSWORD})
     assert at_the_admin.get("/admin/").status_code == 200
+
+
+def test_a_guest_who_sends_the_sign_up_form_twice_at_once_is_signed_up_once(client_for, guest, monkeypatch):
+    client, save_user = client_for(guest), adapter.AccountAdapter.save_user
+
+    def overtaken(*args):
+        monkeypatch.undo()
+        sign_up(client, "Gus", "gus@example.org")
+        return save_user(*args)
+
+    monkeypatch.setattr(adapter.AccountAdapter, "save_user", overtaken)
+    assert sign_up(client, "Gus", "gus@example.org").status_code == 302
+    assert logged_in(client).email == "gus@example.org"
