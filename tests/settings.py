@@ -5,10 +5,12 @@ import os
 import shutil
 import tempfile
 
+# A developer's own settings must not reach the tests, least of all their database or mail server.
+for name in list(os.environ):
+    if name.startswith("NERTZ_") or name in {"REDIS_URL", "DATABASE_URL"}:
+        del os.environ[name]
 os.environ["NERTZ_DATA_DIR"] = tempfile.mkdtemp(prefix="nertz-test-")
 atexit.register(shutil.rmtree, os.environ["NERTZ_DATA_DIR"], ignore_errors=True)
-for name in ("REDIS_URL", "DATABASE_URL"):
-    os.environ.pop(name, None)
 
 from nertz_site.settings import *  # noqa: E402, F403
 
