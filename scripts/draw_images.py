@@ -16,7 +16,9 @@ PREVIEW = """
                          height: 100vh; padding: 0 50px 0 70px">
   <div>
     <div class="wordmark" style="font-size: 116px; gap: 10px"><span style="width: 140px">{logo}</span>Nertz</div>
-    <h1 style="margin-top: 30px; font-size: 62px">Solitaire, but<br><em style="color: var(--gold)">it’s a race.</em></h1>
+    <h1 style="margin: .5em 0; font-size: 62px">
+      Solitaire, but<br><em style="color: var(--gold)">it’s a race.</em>
+    </h1>
   </div>
   {scene}
 </div>"""

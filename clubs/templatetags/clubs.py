@@ -7,7 +7,7 @@ from django.urls import NoReverseMatch
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
-from accounts.models import User
+from accounts.models import SiteSettings, User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest
 from clubs.permissions import can_moderate
 
@@ -55,6 +55,11 @@ def next_here(context: Context) -> str:
     request = context["request"]
     here = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
     return f"?{urlencode({'next': here})}" if here and here != "/" else ""
+
+
+@register.simple_tag
+def site_notice() -> str:
+    return SiteSettings.current().notice
 
 
 @register.filter
