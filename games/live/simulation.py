@@ -1,0 +1,114 @@
+"""The real table and the real bots on a virtual clock. The same seed gives the same log."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.bots.profile import Profile, name_for
+from games.engine.rules import CLASSIC, Rules
+from games.live import deadlines
+from games.live import entries as e
+from games.live.bot_seats import BotSeats
+from games.live.fold import apply, opened
+from games.live.protocol import Kind
+from games.live.table import Table
+
+BREAK_MS = 5000  # before an actor is ready for the next round
+
+
+class Actor(Struct, frozen=True):
+    """The log shows a person, whose moves a bot makes."""
+
+    person: e.Person
+    profile: Profile
+
+
+Cast = Sequence[Actor | e.NamedBot]
+
+
+def cast_of(profiles: Sequence[Profile]) -> list[Actor]:
+    cast: list[Actor] = []
+    for number, profile in enumerate(profiles, 1):
+        cast.append(Actor(e.Person(number, name_for(profile, [actor.person.name for actor in cast])), profile))
+    return cast
+
+
+def play_match(
+    cast: Cast,
+    rules: Rules = CLASSIC,
+    seed: str = "0",
+    *,
+    kind: Kind = "casual",
+    at: int = 0,
+    deals: Sequence[e.Deal] = (),
+) -> list[e.Entry]:
+    """A whole match's log, opened at the time `at`. A table needs somebody present, so cast at least one actor."""
+    return [entry for entry, _ in steps(cast, rules, seed, kind=kind, at=at, deals=deals)]
+
+
+def play_round(
+    profiles: Sequence[Profile], rules: Rules = CLASSIC, seed: str = "0", deal: e.Deal | None = None
+) -> Table:
+    """The table after a match's first round: see its `results[0]`, and `t` for how long that took."""
+    played = steps(cast_of(profiles), rules, seed, deals=[deal] if deal else ())
+    return next(table for _, table in played if table.results)
+
+
+def steps(
+    cast: Cast, rules: Rules, seed: str, *, kind: Kind = "casual", at: int = 0, deals: Sequence[e.Deal] = ()
+) -> Iterator[tuple[e.Entry, Table]]:
+    """Each entry, with the table after it."""
+    players = tuple(player.person if isinstance(player, Actor) else player for player in cast)
+    first = e.Opened(at, e.LOG_VERSION, kind, rules, len(cast), players, seed, auto_start=True, deals=tuple(deals))
+    table, shuffler = opened(first), Random(seed)
+    yield first, table
+    while table.stage != "finished":
+        if table.stage == "playing":
+            seats = table.seats
+            for entry, staged in _play(_staged(table, cast), shuffler):
+                table = replace(staged, seats=seats)
+                yield entry, table
+        else:
+            entry = _arrival(table) or _next_deadline(table, shuffler)
+            table = apply(table, entry)
+            yield entry, table
+
+
+def _staged(table: Table, cast: Cast) -> Table:
+    """The table with a bot in charge of every seat."""
+    seats = tuple(replace(seat, bot=player.profile) for seat, player in zip(table.seats, cast, strict=True))
+    return replace(table, seats=seats)
+
+
+def _play(table: Table, shuffler: Random) -> Iterator[tuple[e.Entry, Table]]:
+    bots = BotSeats()
+    while table.stage == "playing":
+        bots.see(table, table.at)
+        deadline, seq = deadlines.next_deadline(table), table.seq
+        assert deadline is not None
+        while table.seq == seq and (at := bots.due()) is not None and at < deadline:
+            for proposal in bots.act(at):
+                if (entry := proposal(table, at)) and not isinstance(entry, str):
+                    yield entry, (table := apply(table, entry))
+        if table.seq == seq:
+            entry = _next_deadline(table, shuffler)
+            yield entry, (table := apply(table, entry))
+
+
+def _arrival(table: Table) -> e.Entry | None:
+    """Actors connect, and say that they are ready whenever the table asks."""
+    asks = table.stage == "scores" or (table.stage == "waiting" and table.policy.confirmed)
+    for index, seat in enumerate(table.seats):
+        if seat.person and not seat.connection:
+            return e.Connected(table.at, index, f"actor-{index}", seat.name)
+        if seat.person and asks and not seat.ready:
+            return e.Readied(max(table.at, table.since + BREAK_MS), index)
+    return None
+
+
+def _next_deadline(table: Table, shuffler: Random) -> e.Entry:
+    entry = deadlines.overdue(table, max(deadlines.next_deadline(table) or 0, table.at), chance=shuffler)
+    assert entry
+    return entry
