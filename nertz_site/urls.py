@@ -3,16 +3,19 @@ from django.urls import include, path
 
 from clubs import urls as clubs
 from games import urls as games
+from moderation import urls as moderation
 from nertz_site import site_urls as site
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
-club_patterns = [*site.club_patterns, *games.club_patterns, *clubs.club_patterns]
+club_patterns = [*site.club_patterns, *games.club_patterns, *clubs.club_patterns, *moderation.club_patterns]
 
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     *site.urlpatterns,
     *clubs.urlpatterns,
+    *games.urlpatterns,
+    *moderation.urlpatterns,
     path("", include(club_patterns)),
     path("c/<slug:club_slug>/", include(club_patterns)),
 ]

@@ -102,9 +102,9 @@ class Ack(Message, frozen=True, tag="ack"):
 
 
 MoveCommand = Flip | Play | Call
-SeatCommand = Stuck | Ready | Pause | Resume | Leave | Claim
+SeatCommand = Stuck | Ready | Pause | Resume
 HostCommand = Start | AddBot | SetBot | Remove | SetRules
-Incoming = MoveCommand | SeatCommand | HostCommand | Sync | Ack
+Incoming = MoveCommand | SeatCommand | HostCommand | Leave | Claim | Sync | Ack
 
 
 class Denied(StrEnum):

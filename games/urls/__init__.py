@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from games.urls import challenges, history, ladder, lesson, lobby, ranked, tables
 
-club_patterns: list[URLPattern] = []
+club_patterns = [
+    *tables.club_patterns,
+    *lesson.club_patterns,
+    *lobby.club_patterns,
+    *history.club_patterns,
+    *ranked.club_patterns,
+    *ladder.club_patterns,
+    *challenges.club_patterns,
+]
+urlpatterns = challenges.urlpatterns

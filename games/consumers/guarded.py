@@ -1,0 +1,126 @@
+"""A socket that belongs to a club and a session, and closes when it may no longer be open."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from importlib import import_module
+from typing import Any
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.auth.models import AnonymousUser
+from django.db import Error as DatabaseError
+from django.http import Http404, HttpRequest
+
+from accounts.models import User
+from clubs.models import Club
+from clubs.scope import club_scope, visible_club
+from games.live.groups import listening, running
+from games.live.protocol import CloseCode
+from games.live.store import LogGone, StoreUnavailable
+from games.services import runtime
+from games.services.news import user_group
+
+logger = logging.getLogger(__name__)
+
+RECHECK_S = 30  # signals get lost
+
+
+class GuardedConsumer(AsyncWebsocketConsumer):
+    """Subclasses say in `authorise` what the visitor may do, and set themselves up in `serving`."""
+
+    club: Club
+    user: User | AnonymousUser
+    grant: object
+
+    def authorise(self, club: Club, user: User | AnonymousUser) -> object:
+        """Runs in a thread, in the club's scope. Raises Http404 to refuse; the socket closes if its answer changes."""
+
+    def serving(self) -> AbstractAsyncContextManager[None]:
+        """Entered once the socket is open, and left however it ends."""
+        raise NotImplementedError
+
+    def more_groups(self) -> list[str]:
+        return []
+
+    async def news(self, topic: str) -> None:
+        """A nudge arrived on the user's group, or on one of `more_groups`."""
+
+    async def barred(self) -> None:
+        """The same user is still logged in, but has lost what `authorise` gave them."""
+
+    async def __call__(self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Any) -> None:
+        # Not Channels' own loop, which hops to one shared thread for every message and cleans nothing up on errors.
+        self.scope, self.base_send = scope, send
+        self._reading: asyncio.Timeout | None = None
+        self._closed = False
+        await receive()
+        await self.accept()  # first, because a browser cannot tell why a handshake failed
+        try:
+            await self._serve(receive)
+        except (Http404, LogGone):
+            await self.end(CloseCode.GONE)
+        except (DatabaseError, StoreUnavailable) as error:
+            logger.warning("Closing a socket: %s", error)
+            await self.end(CloseCode.UNAVAILABLE)
+
+    async def send_text(self, text: str) -> None:
+        if not self._closed:
+            await self.base_send({"type": "websocket.send", "text": text})
+
+    async def end(self, code: CloseCode) -> None:
+        """Closes, without waiting for a peer that may never answer."""
+        if not self._closed:
+            self._closed = True
+            await self.close(int(code))
+            if self._reading:
+                self._reading.reschedule(0)
+
+    async def _serve(self, receive: Callable[[], Awaitable[Any]]) -> None:
+        self.user, self.club, self.grant = await self._check()
+        if self.grant is Http404:
+            raise Http404
+        groups = self.more_groups() + ([user_group(self.user.pk)] if self.user.pk else [])
+        async with self.serving(), listening(runtime.hub().layer, groups, self._hear), running(self._keep_checking()):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None) as self._reading:
+                    while not self._closed and (message := await receive())["type"] == "websocket.receive":
+                        await self.receive(message.get("text"), message.get("bytes"))
+            self._closed = True
+
+    async def _hear(self, message: dict[str, Any]) -> None:
+        if message["type"] == "recheck":
+            await self._recheck()
+        elif message["type"] == "news":
+            await self.news(message["topic"])
+
+    async def _keep_checking(self) -> None:
+        while True:
+            await asyncio.sleep(RECHECK_S)
+            await self._recheck()
+
+    async def _recheck(self) -> None:
+        with suppress(DatabaseError):  # a table plays on without the database
+            user, _, grant = await self._check()
+            if user.pk == self.user.pk and grant != self.grant:
+                await self.barred()
+            if user.pk != self.user.pk or grant != self.grant:
+                await self.end(CloseCode.FORBIDDEN)
+
+    async def _check(self) -> tuple[User | AnonymousUser, Any, object]:
+        return await database_sync_to_async(self._read_access, thread_sensitive=False)()
+
+    def _read_access(self) -> tuple[User | AnonymousUser, Club | None, object]:
+        request = HttpRequest()
+        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        user = get_user(request)
+        try:
+            club = visible_club(self.scope["url_route"]["kwargs"].get("club_slug"), user)
+            with club_scope(club):
+                return user, club, self.authorise(club, user)
+        except Http404:
+            return user, None, Http404

@@ -1,0 +1,41 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from urllib.parse import parse_qs
+
+from django.contrib.auth.models import AnonymousUser
+
+from accounts.models import User
+from clubs.models import Club
+from clubs.permissions import why_cannot_play
+from games.consumers.guarded import GuardedConsumer
+from games.live import decide
+from games.live.client import Client
+from games.live.store import LogGone
+from games.services import runtime
+from games.services.access import visible_table
+
+
+class TableConsumer(GuardedConsumer):
+    client: Client
+
+    def authorise(self, club: Club, user: User | AnonymousUser) -> bool:
+        """Whether the visitor may play, and not only watch."""
+        self.table_id = visible_table(self.scope["url_route"]["kwargs"]["table_id"], user).id
+        return isinstance(user, User) and not why_cannot_play(user, club)
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        watch = "watch" in parse_qs(self.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+        async with runtime.hub().open(self.table_id) as room:
+            player = self.user.pk if self.grant else None
+            self.client = Client(room.replica, self.send_text, self.end, player, str(self.user))
+            async with room.visit(self.client, watch=watch):
+                yield
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        await self.client.receive(text_data)
+
+    async def barred(self) -> None:
+        with suppress(LogGone):
+            await self.client.replica.submit(partial(decide.leave, user=self.client.user))

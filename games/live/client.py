@@ -1,0 +1,117 @@
+"""One socket's side of a table: its frames, its limits and its heartbeat."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import get_args
+
+import msgspec
+
+from games.engine.moves import Illegal
+from games.live import decide, public
+from games.live import protocol as p
+from games.live.entries import LostRace
+from games.live.protocol import CloseCode, Denied
+from games.live.replica import Replica, encode
+
+SILENT_MS = 10_000
+FLOOD = 100  # frames in a row that are too fast
+
+_decode = msgspec.json.Decoder(p.Incoming).decode
+_TYPES = {message.__struct_config__.tag for message in get_args(p.Incoming)}
+
+
+class Envelope(msgspec.Struct):
+    """As much of a bad frame as its refusal needs."""
+
+    type: str
+    n: p.Number | None = None
+
+
+class Client:
+    def __init__(
+        self,
+        replica: Replica,
+        send: Callable[[str], Awaitable[None]],
+        close: Callable[[CloseCode], Awaitable[None]],
+        user: int | None = None,
+        name: str = "",
+    ) -> None:
+        """`user` is the one whose seat this socket may play; None only watches."""
+        self.replica, self.send, self.close = replica, send, close
+        self.user, self.name = user, name
+        self.connection = secrets.token_urlsafe(6)
+        self._allowance, self._counted_at = float(p.COMMAND_BURST), replica.store.now()
+        self._too_fast = 0
+        self._unanswered: tuple[int, int] | None = None  # a heartbeat's number, and when it was first sent
+
+    async def send_snapshot(self) -> None:
+        table = self.replica.table
+        view = public.table_view(table, self.replica.now())
+        await self.send(encode(p.Snapshot(table.seq, self.user, self.connection, view)))
+
+    async def send_beat(self, bots_paused: bool) -> None:
+        """The server gets no back-pressure, so a socket proves that it reads by echoing a number."""
+        now = self.replica.store.now()
+        self._unanswered = number, since = self._unanswered or (secrets.randbelow(2**30), now)
+        if now - since >= SILENT_MS:
+            await self.close(CloseCode.SILENT)
+        else:
+            await self.send(encode(p.Beat(self.replica.table.seq, number, bots_paused)))
+
+    def claim(self, *, if_vacant: bool) -> decide.Proposal:
+        return partial(decide.connect, user=self.user, name=self.name, connection=self.connection, if_vacant=if_vacant)
+
+    async def receive(self, text: str | None) -> None:
+        """Takes one frame; None stands for a binary one."""
+        message, n = _parse(text)
+        if isinstance(message, p.Ack) and self._unanswered and message.beat == self._unanswered[0]:
+            self._unanswered = None
+        elif not self._within_rate():
+            await (self._refuse(n, Denied.TOO_FAST) if self._too_fast < FLOOD else self.close(CloseCode.FLOODING))
+        elif isinstance(message, Denied):
+            await self._refuse(n, message)
+        elif isinstance(message, p.Sync):
+            await self.send_snapshot()
+        elif not isinstance(message, p.Ack):
+            decision = await self.replica.submit(self._proposal(message))
+            if isinstance(decision, str | LostRace):
+                await self._refuse(n, decision if isinstance(decision, str) else Illegal.LOST_RACE)
+
+    def _proposal(self, command: p.MoveCommand | p.SeatCommand | p.HostCommand | p.Leave | p.Claim) -> decide.Proposal:
+        if isinstance(command, p.MoveCommand | p.SeatCommand):
+            return partial(decide.seat_command, user=self.user, connection=self.connection, command=command)
+        if isinstance(command, p.HostCommand):
+            return partial(decide.host_command, user=self.user, command=command)
+        return partial(decide.leave, user=self.user) if isinstance(command, p.Leave) else self.claim(if_vacant=False)
+
+    def _within_rate(self) -> bool:
+        now = self.replica.store.now()
+        earned = max(now - self._counted_at, 0) * p.COMMANDS_A_SECOND / 1000
+        self._allowance, self._counted_at = min(self._allowance + earned, p.COMMAND_BURST), now
+        if self._allowance < 1:
+            self._too_fast += 1
+            return False
+        self._allowance, self._too_fast = self._allowance - 1, 0
+        return True
+
+    async def _refuse(self, n: int | None, reason: p.Refusal) -> None:
+        await self.send(encode(p.Refused(n, reason)))
+
+
+def _parse(text: str | None) -> tuple[p.Incoming | Denied, int | None]:
+    if text is None:
+        return Denied.MALFORMED, None
+    frame = text.encode(errors="replace")
+    if len(frame) > p.MAX_FRAME_BYTES:
+        return Denied.TOO_LARGE, None
+    try:
+        message = _decode(frame)
+        return message, getattr(message, "n", None)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        pass
+    try:
+        envelope = msgspec.json.decode(frame, type=Envelope)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        return Denied.MALFORMED, None
+    return Denied.MALFORMED if envelope.type in _TYPES else Denied.UNKNOWN_COMMAND, envelope.n

@@ -1,0 +1,133 @@
+"""What a table does by itself, and when. Deadlines follow from the state, so any replica may act on one."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+
+from games.engine import jam
+from games.engine.cards import shuffled_deck
+from games.engine.rules import MIN_SEATS
+from games.live import entries as e
+from games.live.table import Table
+
+MINUTE = 60_000
+COUNTDOWN_MS = 3000
+CONFIRM_MS = 30_000
+STAND_IN_MS = 30_000
+READY_MS = 20_000  # how long the others wait after the first is ready
+RANKED_BREAK_MS = 30_000
+WAITING_ROOM_ABSENCE_MS = 3 * MINUTE
+INTERRUPTION_MS = 10 * MINUTE
+ABANDON_MS = 30 * MINUTE
+IDLE_MS = 120 * MINUTE
+MAX_ENTRIES = 200_000  # a hundred eight-seat rounds make about half of this
+
+Deadline = tuple[int, Callable[[int], e.Entry] | None]  # when, and what then; None is the deal
+
+
+def next_deadline(table: Table) -> int | None:
+    return min((when for when, _ in _deadlines(table)), default=None)
+
+
+def overdue(table: Table, at: int, *, chance: Random) -> e.Entry | None:
+    """The entry for the earliest deadline that has passed."""
+    passed = [deadline for deadline in _deadlines(table) if deadline[0] <= at]
+    if not passed:
+        return None
+    _, make = min(passed, key=lambda deadline: deadline[0])
+    if make:
+        return make(at)
+    prepared = table.opened.deals[table.number :]
+    return e.Dealt(at, prepared[0] if prepared else tuple(shuffled_deck(chance) for _ in table.seats))
+
+
+def waits_until(table: Table) -> int | None:
+    """The end of the wait that players see counting down."""
+    if table.pause:
+        return None
+    if table.stage == "countdown":
+        return table.since + COUNTDOWN_MS
+    if table.stage == "waiting" and table.policy.confirmed:
+        return table.since + CONFIRM_MS
+    if table.stage != "scores":
+        return None
+    limits = [table.first_ready_at + READY_MS] if table.first_ready_at else []
+    if table.policy.confirmed:
+        limits.append(max(table.since, table.company_since) + RANKED_BREAK_MS)
+    return min(limits, default=None)
+
+
+def _deadlines(table: Table) -> Iterator[Deadline]:
+    if table.stage == "finished":
+        return
+    people = table.people
+    yield from _closing(table, people)
+    if table.stage == "waiting":
+        yield from _waiting(table, people)
+    if not people:
+        return
+    yield from _absences(table)
+    if table.pause:
+        return
+    if table.stage == "playing" and not table.policy.coached:
+        yield _jam(table, people)
+    elif table.stage == "countdown":
+        yield table.since + COUNTDOWN_MS, e.Go
+    elif table.stage == "scores":
+        if all(seat.ready or seat.bot for seat in table.seats):
+            yield table.at, None
+        elif until := waits_until(table):
+            yield until, None
+
+
+def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
+    if table.seq >= MAX_ENTRIES:
+        yield table.at, partial(e.Closed, ending="expired")
+    if table.policy.fixed_rounds and table.stage in ("countdown", "playing"):
+        # The round is scored as it stands, when the table's time is up or its player has been gone too long.
+        if table.opened.closes_at:
+            yield table.opened.closes_at, e.Stalled
+        if table.pause:
+            yield table.since + INTERRUPTION_MS, e.Stalled
+    elif table.opened.closes_at:
+        yield table.opened.closes_at, partial(e.Closed, ending="expired")
+    elif people:
+        yield table.at + IDLE_MS, partial(e.Closed, ending="expired")
+    else:
+        empty = not any(seat.person for seat in table.seats)
+        yield table.at + (0 if empty else ABANDON_MS), partial(e.Closed, ending="abandoned")
+
+
+def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:
+    persons = [seat for seat in table.seats if seat.person]
+    if table.policy.confirmed:
+        refused = any(seat.left for seat in persons)
+        yield table.at if refused else table.since + CONFIRM_MS, partial(e.Closed, ending="unconfirmed")
+        start = all(seat.ready for seat in persons)
+    else:
+        complete = len(table.seats) == table.size and len(people) == len(persons)
+        start = table.started or (table.opened.auto_start and complete)
+    if start and people and len(table.seats) >= MIN_SEATS:
+        yield table.at, None
+
+
+def _absences(table: Table) -> Iterator[Deadline]:
+    """Somebody is here, and should not be kept waiting."""
+    for index, seat in enumerate(table.seats):
+        if seat.person and not seat.connection and table.policy.stand_ins:
+            since = max(seat.away_since, table.company_since)
+            if not seat.bot:
+                yield since + STAND_IN_MS, partial(e.Absent, seat=index)
+            elif table.stage == "waiting" and table.policy.hosted:
+                yield since + WAITING_ROOM_ABSENCE_MS, partial(e.Left, seat=index)
+
+
+def _jam(table: Table, people: list[int]) -> Deadline:
+    round, bots = table.round, table.bots
+    assert round
+    warned_at = round.lull.warned_at
+    if warned_at is None:
+        return table.t_zero + jam.jammed_from(round, people, bots), e.Warned
+    counted = jam.is_counted(round, people, bots, warned_at)
+    jam_at = table.t_zero + warned_at + jam.WARNING_MS
+    return jam_at, e.Stalled if counted and jam.stalls(round) else partial(e.Rotated, counted=counted)

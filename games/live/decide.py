@@ -1,0 +1,167 @@
+"""Judges a request against the table as it is, and changes nothing.
+
+Each function becomes a `Proposal` once its keyword arguments are bound. It gives the entry to append, a refusal,
+or None when there is nothing to do.
+"""
+
+from collections.abc import Callable
+
+from games.bots.profile import Profile, name_for
+from games.engine import jam, moves
+from games.engine.moves import Illegal, Move
+from games.engine.round import make_move
+from games.engine.rules import MIN_SEATS
+from games.live import entries as e
+from games.live import protocol as p
+from games.live.protocol import Denied, Refusal
+from games.live.table import Table
+
+Decision = e.Entry | Refusal | None
+Proposal = Callable[[Table, int], Decision]
+
+
+def seat_command(
+    table: Table, at: int, *, user: int | None, connection: str, command: p.MoveCommand | p.SeatCommand
+) -> Decision:
+    seat = table.seat_of(user)
+    if seat is None:
+        return Denied.NOT_SEATED
+    if table.seats[seat].connection != connection:
+        return Denied.NOT_IN_CONTROL
+    match command:
+        case p.Flip():
+            return _move(table, at, seat, command.round, moves.Flip(), command.n)
+        case p.Play():
+            return _move(table, at, seat, command.round, moves.Play(command.card, command.to, command.pile), command.n)
+        case p.Call():
+            return _move(table, at, seat, command.round, moves.Call(), command.n)
+        case p.Stuck():
+            return _not_in_play(table, command.round) or _vote(table, at, seat)
+        case p.Ready():
+            return _ready(table, at, seat, command.round)
+        case p.Pause() | p.Resume() if not table.policy.pausable:
+            return Denied.NOT_AT_THIS_TABLE
+        case p.Pause():
+            return Denied.NOT_NOW if table.pause or table.stage in ("waiting", "finished") else e.Paused(at, seat)
+        case p.Resume():
+            return e.Resumed(at) if table.pause else Denied.NOT_NOW
+
+
+def host_command(table: Table, at: int, *, user: int | None, command: p.HostCommand) -> Decision:
+    if not table.policy.hosted:
+        return Denied.NOT_AT_THIS_TABLE
+    if user is None or user != table.host:
+        return Denied.NOT_HOST
+    if table.stage != "waiting" and not (table.stage == "scores" and isinstance(command, p.SetBot)):
+        return Denied.NOT_NOW
+    taken = len(table.seats)
+    match command:
+        case p.Start():
+            return e.Started(at) if taken >= MIN_SEATS else Denied.TOO_FEW_PLAYERS
+        case p.AddBot():
+            return _set_bot(table, at, taken, command.bot) if taken < table.size else Denied.TABLE_FULL
+        case p.SetBot():
+            is_bot = command.seat < taken and not table.seats[command.seat].person
+            return _set_bot(table, at, command.seat, command.bot) if is_bot else Denied.NO_SUCH_SEAT
+        case p.Remove():
+            is_other = command.seat < taken and command.seat != table.seat_of(user)
+            return e.Removed(at, command.seat) if is_other else Denied.NO_SUCH_SEAT
+        case p.SetRules():
+            return e.RulesSet(at, command.rules, command.size) if command.size >= taken else Denied.TOO_MANY_PLAYERS
+
+
+def bot_move(table: Table, at: int, *, seat: int, round: int, action: int, move: Move) -> Decision:
+    """`action` numbers the bot's move, so that two hosts that both play it make it once."""
+    if not table.seats[seat].bot or table.actions[seat] != action:
+        return Denied.NOT_IN_CONTROL
+    return _move(table, at, seat, round, move, n=0)
+
+
+def sit(table: Table, at: int, *, person: e.Person) -> Decision:
+    """A free seat in the waiting room; later, a bot's seat from the next deal."""
+    if person.id in table.barred:
+        return Denied.REMOVED
+    if any(other and other.id == person.id for seat in table.seats for other in (seat.person, seat.successor)):
+        return Denied.ALREADY_SEATED
+    if not table.policy.hosted:
+        return Denied.NOT_AT_THIS_TABLE
+    if table.stage == "finished":
+        return Denied.NOT_NOW
+    if table.stage == "waiting":
+        return e.Sat(at, len(table.seats), person) if len(table.seats) < table.size else Denied.TABLE_FULL
+    free = [index for index, seat in enumerate(table.seats) if not seat.person and not seat.successor]
+    return e.Sat(at, free[0], person) if free else Denied.TABLE_FULL
+
+
+def connect(table: Table, at: int, *, user: int | None, name: str, connection: str, if_vacant: bool) -> Decision:
+    """Takes control of the user's seat. With `if_vacant`, never from another connection or after they left."""
+    if (index := table.seat_of(user)) is None:
+        return Denied.NOT_SEATED
+    if user in table.barred:
+        return Denied.REMOVED
+    seat = table.seats[index]
+    if table.stage == "finished" or seat.connection == connection or (if_vacant and (seat.connection or seat.left)):
+        return None
+    return e.Connected(at, index, connection, name)
+
+
+def disconnect(table: Table, at: int, *, connection: str, lapsed: bool = False) -> Decision:
+    for index, seat in enumerate(table.seats):
+        if seat.connection == connection and table.stage != "finished":
+            return e.Away(at, index, lapsed)
+    return None
+
+
+def leave(table: Table, at: int, *, user: int | None) -> Decision:
+    if (seat := table.seat_of(user)) is None:
+        return Denied.NOT_SEATED
+    return None if table.stage == "finished" or table.seats[seat].left else e.Left(at, seat)
+
+
+def expel(table: Table, at: int, *, user: int) -> Decision:
+    """A moderator's removal: the user cannot come back to this table."""
+    if (seat := table.seat_of(user)) is None:
+        return Denied.NOT_SEATED
+    return None if table.stage == "finished" or user in table.barred else e.Removed(at, seat)
+
+
+def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
+    return None if table.stage == "finished" else e.Closed(at, ending)
+
+
+def _not_in_play(table: Table, round: int) -> Refusal | None:
+    if round != table.number:
+        return Denied.WRONG_ROUND
+    if table.stage in ("scores", "finished"):
+        return Illegal.ROUND_OVER
+    return None if table.stage == "playing" else Denied.NOT_NOW
+
+
+def _move(table: Table, at: int, seat: int, round: int, move: Move, n: int) -> Decision:
+    if refusal := _not_in_play(table, round):
+        return refusal
+    assert table.round
+    after = make_move(table.round, seat, move, table.clock(at))
+    if after is Illegal.LOST_RACE and isinstance(move, moves.Play):
+        return e.LostRace(at, seat, move)
+    return after if isinstance(after, Illegal) else e.Moved(at, seat, move, n)
+
+
+def _vote(table: Table, at: int, seat: int) -> Decision:
+    assert table.round
+    if not jam.may_vote(table.round, seat):
+        return Denied.NOT_STUCK_YET
+    return None if seat in table.round.lull.votes else e.Voted(at, seat)
+
+
+def _ready(table: Table, at: int, seat: int, round: int) -> Decision:
+    if round != table.number:
+        return Denied.WRONG_ROUND
+    if table.stage != "scores" and not (table.stage == "waiting" and table.policy.confirmed):
+        return Denied.NOT_NOW
+    return None if table.seats[seat].ready else e.Readied(at, seat)
+
+
+def _set_bot(table: Table, at: int, index: int, profile: Profile) -> e.BotSet:
+    others = [seat.name for other, seat in enumerate(table.seats) if other != index]
+    return e.BotSet(at, index, e.NamedBot(name_for(profile, others), profile))

@@ -1,0 +1,145 @@
+"""What a table's log holds. An entry carries all that the fold needs, and its shape is a stored format."""
+
+from msgspec import Struct
+
+from games.bots.profile import DEFAULT_LEVEL, Profile
+from games.engine.cards import Pile
+from games.engine.moves import Move, Play
+from games.engine.rules import Rules
+from games.live.protocol import Ending, Kind
+
+LOG_VERSION = 1
+
+Deal = tuple[Pile, ...]  # a deck for each seat
+
+
+class Person(Struct, frozen=True, tag="person", tag_field="is"):
+    id: int
+    name: str
+    level: int = DEFAULT_LEVEL  # of the bot that stands in for them
+    back: int | None = None  # the card back that they prefer
+
+
+class NamedBot(Struct, frozen=True, tag="bot", tag_field="is"):
+    name: str
+    profile: Profile
+
+
+class Stamped(Struct, frozen=True, tag_field="is", omit_defaults=True):
+    at: int  # the store's time, in milliseconds since 1970
+
+
+class Opened(Stamped, frozen=True, tag="opened"):
+    version: int
+    kind: Kind
+    rules: Rules
+    size: int
+    players: tuple[Person | NamedBot, ...]
+    seed: str  # of the bots' chance
+    auto_start: bool = False  # deal as soon as every seat is taken and everybody is here
+    deals: tuple[Deal, ...] = ()  # prepared for the first rounds
+    closes_at: int | None = None
+
+
+class Sat(Stamped, frozen=True, tag="sat"):
+    """In a match, the person waits for this bot's seat until the next deal."""
+
+    seat: int
+    person: Person
+
+
+class Connected(Stamped, frozen=True, tag="connected"):
+    seat: int
+    connection: str
+    name: str
+
+
+class Away(Stamped, frozen=True, tag="away"):
+    seat: int
+    lapsed: bool = False  # the process that held the connection died
+
+
+class Absent(Stamped, frozen=True, tag="absent"):
+    """Away for so long that a bot stands in."""
+
+    seat: int
+
+
+class Left(Stamped, frozen=True, tag="left"):
+    seat: int
+
+
+class Removed(Stamped, frozen=True, tag="removed"):
+    seat: int
+
+
+class BotSet(Stamped, frozen=True, tag="bot_set"):
+    seat: int
+    bot: NamedBot
+
+
+class RulesSet(Stamped, frozen=True, tag="rules_set"):
+    rules: Rules
+    size: int
+
+
+class Started(Stamped, frozen=True, tag="started"):
+    pass
+
+
+class Readied(Stamped, frozen=True, tag="ready"):
+    seat: int
+
+
+class Dealt(Stamped, frozen=True, tag="dealt"):
+    decks: Deal
+
+
+class Go(Stamped, frozen=True, tag="go"):
+    pass
+
+
+class Moved(Stamped, frozen=True, tag="moved"):
+    seat: int
+    move: Move
+    n: int = 0
+
+
+class LostRace(Stamped, frozen=True, tag="lost"):
+    """Changes no card. It is kept so that the record shows the race."""
+
+    seat: int
+    move: Play
+
+
+class Voted(Stamped, frozen=True, tag="voted"):
+    seat: int
+
+
+class Warned(Stamped, frozen=True, tag="warned"):
+    pass
+
+
+class Rotated(Stamped, frozen=True, tag="rotated"):
+    counted: bool
+
+
+class Stalled(Stamped, frozen=True, tag="stalled"):
+    pass
+
+
+class Paused(Stamped, frozen=True, tag="paused"):
+    seat: int
+
+
+class Resumed(Stamped, frozen=True, tag="resumed"):
+    pass
+
+
+class Closed(Stamped, frozen=True, tag="closed"):
+    ending: Ending
+
+
+SeatEntry = Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
+PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
+Entry = Opened | SeatEntry | PlayEntry | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed

@@ -1,0 +1,120 @@
+"""A table's state is this fold over its log. It trusts each entry: `decide` and `deadlines` have judged it."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from msgspec.structs import replace
+
+from games.engine import scoring
+from games.engine.round import Round, deal, make_move, rotate, stall
+from games.engine.tuples import replaced
+from games.live import entries as e
+from games.live import seating
+from games.live.table import Pause, Table
+
+
+def fold(entries: Iterable[e.Entry]) -> Table:
+    log = iter(entries)
+    return reduce(apply, log, opened(next(log)))
+
+
+def opened(entry: e.Entry) -> Table:
+    if not isinstance(entry, e.Opened) or entry.version > e.LOG_VERSION:
+        raise ValueError("this log was not started in a format that this version reads")
+    table = Table(entry, entry.rules, entry.size, at=entry.at, since=entry.at)
+    for player in entry.players:
+        table = seating.add(table, player, entry.at)
+    return table
+
+
+def apply(table: Table, entry: e.Entry) -> Table:
+    return replace(_changed(table, entry), at=entry.at, seq=table.seq + 1)
+
+
+def _changed(table: Table, entry: e.Entry) -> Table:
+    if isinstance(entry, e.PlayEntry):
+        return _played(table, entry)
+    if isinstance(entry, e.SeatEntry):
+        return _attended(seating.apply(table, entry), entry)
+    match entry:
+        case e.RulesSet():
+            return replace(table, rules=entry.rules, size=entry.size)
+        case e.Started():
+            return replace(table, started=True)
+        case e.Dealt():
+            return _dealt(table, entry)
+        case e.Go():
+            return replace(table, stage="playing", since=entry.at, t_zero=entry.at - table.t)
+        case e.Paused():
+            return _paused(table, entry.at, table.clock(entry.at), by=entry.seat)
+        case e.Resumed():
+            return _resumed(table, entry.at)
+        case e.Closed():
+            return replace(table, stage="finished", pause=None, ending=entry.ending, t=table.clock(entry.at))
+        case e.Opened():
+            raise ValueError("a table opens only once")
+
+
+def _played(table: Table, entry: e.PlayEntry) -> Table:
+    round, t, actions = table.round, table.clock(entry.at), table.actions
+    assert round
+    if isinstance(entry, e.Moved | e.LostRace):
+        actions = replaced(actions, entry.seat, actions[entry.seat] + 1)
+    match entry:
+        case e.Moved():
+            moved = make_move(round, entry.seat, entry.move, t)
+            assert isinstance(moved, Round), f"the log holds an illegal move: {moved}"
+            round = moved
+        case e.Voted():
+            round = replace(round, lull=replace(round.lull, votes=(*round.lull.votes, entry.seat)))
+        case e.Warned():
+            round = replace(round, lull=replace(round.lull, warned_at=t))
+        case e.Rotated():
+            round = rotate(round, t, counted=entry.counted)
+        case e.Stalled():
+            round = stall(round)
+    table = replace(table, round=round, t=t, actions=actions)
+    return table if round.end == "open" else _scored(table, scoring.result(round), entry.at)
+
+
+def _scored(table: Table, result: scoring.Result, at: int) -> Table:
+    table = replace(table, results=(*table.results, result), stage="scores", since=at, pause=None)
+    last = table.policy.fixed_rounds and table.number >= table.rules.max_rounds
+    if last or scoring.winner(table.rules, table.results) is not None:
+        return replace(table, stage="finished", ending="played")
+    return table
+
+
+def _dealt(table: Table, entry: e.Dealt) -> Table:
+    return replace(
+        table,
+        seats=tuple(seating.for_next_round(seat, entry.at) for seat in table.seats),
+        size=len(table.seats),
+        stage="countdown",
+        since=entry.at,
+        first_ready_at=None,
+        number=table.number + 1,
+        round=deal(table.rules, entry.decks, [result.caller for result in table.results]),
+        t=0,
+        actions=(0,) * len(table.seats),
+    )
+
+
+def _attended(table: Table, entry: e.SeatEntry) -> Table:
+    """A round pauses when the last person goes, and goes on when the first comes back."""
+    if table.people:
+        return _resumed(table, entry.at) if table.pause and table.pause.by is None else table
+    if table.stage in ("countdown", "playing") and not table.pause:
+        # The time that a dead server took to come back was not play.
+        lapsed = isinstance(entry, e.Away) and entry.lapsed
+        return _paused(table, entry.at, table.t if lapsed else table.clock(entry.at), by=None)
+    return table
+
+
+def _paused(table: Table, at: int, t: int, by: int | None) -> Table:
+    stage = "countdown" if table.stage == "playing" else table.stage
+    return replace(table, pause=Pause(by), stage=stage, since=at, t=t)
+
+
+def _resumed(table: Table, at: int) -> Table:
+    return replace(table, pause=None, since=at, first_ready_at=table.first_ready_at and at)

@@ -1,0 +1,84 @@
+"""The one public view of a table, and the public event for each entry. Nothing else leaves the server."""
+
+from games.engine import jam, scoring
+from games.engine.foundations import latest_landing, pile_for
+from games.engine.moves import FOUNDATIONS, Play
+from games.engine.round import Round
+from games.engine.rules import describe, name_of
+from games.engine.view import RoundView, covered_view, hand_view, round_view
+from games.live import entries as e
+from games.live import protocol as p
+from games.live.deadlines import waits_until
+from games.live.table import Seat, Table
+
+
+def table_view(table: Table, at: int) -> p.TableView:
+    round, t, until = table.round, table.clock(at), waits_until(table)
+    shown = round is not None and (table.stage == "playing" or round.end != "open")
+    cards = RoundView((), ()) if round is None else round_view(round) if shown else covered_view(round)
+    return p.TableView(
+        kind=table.opened.kind,
+        phase="paused" if table.pause else table.stage,
+        rules=table.rules,
+        rules_name=name_of(table.rules),
+        rules_text=tuple(describe(table.rules)),
+        size=table.size,
+        seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, table.totals, strict=True)),
+        host=table.seat_of(table.host),
+        round=table.number,
+        t=t,
+        wait_ms=None if until is None else max(until - at, 0),
+        hands=cards.hands,
+        foundations=cards.foundations,
+        jam=_jam_view(round, t) if round and table.stage == "playing" else None,
+        results=table.results,
+        can_pause=table.policy.pausable,
+        paused_by=table.pause.by if table.pause else None,
+        ending=table.ending,
+        winner=scoring.winner(table.rules, table.results),
+    )
+
+
+def event(before: Table, entry: e.Entry, after: Table) -> p.Event:
+    if isinstance(entry, e.Moved) and after.stage == "playing":
+        return _moved(before, entry, after)
+    if isinstance(entry, e.LostRace) and after.round:
+        twin = latest_landing(after.round.foundations, entry.move.card)
+        assert twin
+        return p.Lost(after.seq, after.t, entry.seat, entry.move.card, winner=twin.seat, by_ms=after.t - twin.t)
+    return p.Update(after.seq, str(entry.__struct_config__.tag), table_view(after, entry.at))
+
+
+def _moved(before: Table, entry: e.Moved, after: Table) -> p.Moved:
+    assert before.round and after.round
+    card = to = pile = None
+    if isinstance(move := entry.move, Play):
+        card, to = move.card, move.to
+        pile = pile_for(before.round.foundations, card, move.pile) if to == FOUNDATIONS else None
+    jam_view = None if after.round.lull is before.round.lull else _jam_view(after.round, after.t)
+    hand = hand_view(after.round, entry.seat)
+    return p.Moved(after.seq, after.t, entry.seat, entry.n, hand, card, to, pile, jam_view)
+
+
+def _seat_view(seat: Seat, total: int) -> p.SeatView:
+    return p.SeatView(
+        name=seat.name,
+        back=seat.back,
+        user=seat.person.id if seat.person else None,
+        bot=seat.bot,
+        connection=seat.connection,
+        left=seat.left,
+        ready=seat.ready,
+        total=total,
+        successor=seat.successor.name if seat.successor else None,
+    )
+
+
+def _jam_view(round: Round, t: int) -> p.JamView:
+    lull = round.lull
+    return p.JamView(
+        may_vote=tuple(seat for seat in range(len(round.hands)) if jam.may_vote(round, seat)),
+        votes=lull.votes,
+        warning_ms=None if lull.warned_at is None else max(lull.warned_at + jam.WARNING_MS - t, 0),
+        jams=lull.jams,
+    )

@@ -1,0 +1,80 @@
+"""A table's club, access and status. What happens at it is in its log; the seats here are a copy."""
+
+import secrets
+
+import msgspec
+from django.conf import settings
+from django.db import models
+
+from clubs.models import ClubOwned
+from games.engine.rules import Rules
+
+
+def new_table_id() -> str:
+    """The link is the invitation, so it cannot be guessed; and it survives being read aloud."""
+    return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
+
+
+class Kind(models.TextChoices):
+    CASUAL = "casual"
+    RANKED = "ranked"
+    LADDER = "ladder"
+    CHALLENGE = "challenge"
+    LESSON = "lesson"
+
+
+class Ruled(ClubOwned):
+    rule_changes = models.JSONField(default=dict, blank=True, help_text="The house rules that differ from Classic.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rules(self) -> Rules:
+        return msgspec.convert(self.rule_changes, Rules)
+
+
+class Table(Ruled):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        PLAYING = "playing"
+        FINISHED = "finished"
+
+    id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
+    public = models.BooleanField(default=False, help_text="Listed in the lobby, and not only reached by its link.")
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Copied from the log
+    seq = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    ending = models.CharField(max_length=12, blank=True)
+    size = models.PositiveSmallIntegerField()
+    rounds_played = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "club"])]
+
+    def __str__(self) -> str:
+        return f"Table {self.id}"
+
+    @property
+    def url(self) -> str:
+        return self.club.url("table", self.id)
+
+
+class TableSeat(ClubOwned):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
+    index = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    bot_name = models.CharField(max_length=40, blank=True)
+    bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
+    left = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint(fields=["table", "index"], name="one_player_a_seat")]
+
+    def __str__(self) -> str:
+        return str(self.user or self.bot_name)

@@ -1,0 +1,40 @@
+"""Nudges for open pages. A nudge carries no data: the page fetches what changed, as whoever is looking."""
+
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from accounts.signals import access_changed
+from games.live.store import group_of
+from games.services import runtime
+
+
+def user_group(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+def club_group(club_id: int) -> str:
+    return f"club.{club_id}"
+
+
+def tell_table(table_id: str, topic: str) -> None:
+    _tell(group_of(table_id), topic)
+
+
+def tell_user(user_id: int, topic: str) -> None:
+    _tell(user_group(user_id), topic)
+
+
+def tell_club(club_id: int, topic: str) -> None:
+    _tell(club_group(club_id), topic)
+
+
+@receiver(access_changed)
+def recheck_sockets(user_id: int, **kwargs: Any) -> None:
+    runtime.publish(user_group(user_id), {"type": "recheck"})
+
+
+def _tell(group: str, topic: str) -> None:
+    transaction.on_commit(partial(runtime.publish, group, {"type": "news", "topic": topic}))

@@ -1,0 +1,4 @@
+from django.urls import URLPattern
+
+club_patterns: list[URLPattern] = []
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from games.views import play, tables
+
+club_patterns = [
+    path("play/", play.play_now, name="play_now"),
+    path("play/friends/", play.play_friends, name="play_friends"),
+    path("t/<slug:table_id>/", tables.table_page, name="table"),
+    path("t/<slug:table_id>/sit/", tables.sit, name="sit"),
+    path("t/<slug:table_id>/result/", tables.table_result, name="table_result"),
+    path("t/<slug:table_id>/rematch/", tables.rematch, name="rematch"),
+]

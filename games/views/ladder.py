@@ -1,0 +1,46 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from clubs.scope import ClubRequest, club_view
+from games.bots.levels import LEVELS
+from games.bots.profile import Profile
+from games.services import ladder, tables
+from games.views.actions import player, table_action
+
+PAGE_SIZE = 20
+
+
+@club_view
+@require_safe
+def ladder_page(request: ClubRequest) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    climb = ladder.climb_of(user) if user else None
+    page = Paginator(ladder.board(), PAGE_SIZE).get_page(request.GET.get("page"))
+    rung = ladder.next_rung(climb)
+    context = {
+        "club": request.club,
+        "levels": LEVELS,
+        "rules": ladder.RULES,
+        "climb": climb,
+        "beaten": climb.level if climb else 0,
+        "rung": rung,
+        "opponent": LEVELS[rung],
+        "running": ladder.running_table(user) if user else None,
+        "page": page,
+        "rank_elsewhere": ladder.rank_of(climb) if climb and climb not in page else None,
+    }
+    return render(request, "games/ladder/page.html", context)
+
+
+@table_action
+def play_rung(request: ClubRequest, level: int) -> HttpResponse:
+    user = player(request)
+    ladder.check_rung(user, level)
+    table = ladder.running_table(user)
+    if not table or ladder.rung_of(table) != level:
+        bots = [Profile(level)] * ladder.OPPONENTS
+        table = tables.open_table(request.club, user, kind="ladder", rules=ladder.RULES, bots=bots, auto_start=True)
+    return redirect(table.url)

@@ -1,0 +1,44 @@
+"""The two buttons of the front page."""
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from accounts.models import User
+from clubs.scope import ClubRequest
+from games.bots.profile import Profile
+from games.engine.rules import MAX_SEATS, Rules
+from games.forms.play import PlayForm
+from games.services import tables
+from games.views.actions import player, table_action
+
+SEATS_AGAINST_BOTS = 4
+
+
+@table_action
+def play_now(request: ClubRequest) -> HttpResponse:
+    form, user = _choices(request), player(request)
+    bots = [_bot(form, user)] * ((form.cleaned_data["seats"] or SEATS_AGAINST_BOTS) - 1)
+    return redirect(tables.open_table(request.club, user, rules=form.rules, bots=bots, auto_start=True).url)
+
+
+@table_action
+def play_friends(request: ClubRequest) -> HttpResponse:
+    form, user = _choices(request), player(request)
+    size = form.cleaned_data["seats"] or MAX_SEATS
+    bots = [_bot(form, user)] * min(form.cleaned_data["bots"] or 0, size - 1)
+    return redirect(tables.open_table(request.club, user, rules=form.rules, bots=bots, size=size).url)
+
+
+def _choices(request: ClubRequest) -> PlayForm:
+    form = PlayForm(request.POST, rules=msgspec.convert(request.club.default_rules, Rules))
+    if not form.is_valid():
+        raise ValidationError([f"{name}: {errors[0]}" for name, errors in form.errors.items()])
+    return form
+
+
+def _bot(form: PlayForm, user: User) -> Profile:
+    pace = form.cleaned_data["pace_ms"]
+    level = form.cleaned_data["level"] or tables.person_of(user).level
+    return Profile(level, pace_ms=pace, reaction_ms=pace and min(pace, 5000))

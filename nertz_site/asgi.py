@@ -1,0 +1,35 @@
+import asyncio
+import os
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nertz_site.settings")
+pages = get_asgi_application()  # sets Django up, which the imports below need
+
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from channels.sessions import CookieMiddleware  # noqa: E402
+from django.conf import settings  # noqa: E402
+from django.urls import re_path  # noqa: E402
+
+from games.consumers.routing import socket_patterns  # noqa: E402
+from games.live.host import BotHost  # noqa: E402
+from games.services import runtime  # noqa: E402
+from nertz_site.celery import run_schedule  # noqa: E402
+from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
+
+sockets = SameOriginMiddleware(CookieMiddleware(URLRouter([*socket_patterns, re_path("", refuse)])))  # type: ignore[arg-type]
+_router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+_background: list[asyncio.Task[None]] = []
+
+
+async def start() -> None:
+    """Makes this the tables' event loop. Standalone, it also does the work of Celery's workers and beat."""
+    hub = runtime.hub()
+    if not settings.REDIS_URL and not _background:
+        _background.extend(map(asyncio.create_task, (BotHost(hub).run(), run_schedule())))
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    await start()  # Daphne has no lifespan events
+    await _router(scope, receive, send)
