@@ -1,6 +1,7 @@
 """Who may do what in a club. These name their club, so they work in any scope or none."""
 
 from django.contrib.auth.models import AnonymousUser
+from django_scopes import scopes_disabled
 
 from accounts.models import User
 from clubs.models import Club, Membership, Role
@@ -15,8 +16,8 @@ def role_of(user: Visitor, club: Club) -> Role | None:
         return None
     if user.is_superuser and (club.is_default or club.closed):
         return Role.OWNER
-    # By slug, which the stand-in for the default club has too.
-    memberships = Membership.objects.with_scopes_disabled().filter(club__slug=club.slug, user=user)
+    with scopes_disabled():  # By slug, which the stand-in for the default club has too.
+        memberships = Membership.objects.filter(club__slug=club.slug, user=user)
     if role := memberships.values_list("role", flat=True).first():
         return Role(role)
     return Role.MEMBER if club.is_default else None

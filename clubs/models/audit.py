@@ -2,9 +2,8 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.db import models
-from django_scopes import ScopedManager
 
-from clubs.models.club import Club, check_scope
+from clubs.models.club import Club, ClubOwnedManager, check_scope
 
 
 class AppendOnlyError(Exception):
@@ -17,6 +16,10 @@ class AppendOnlyQuerySet(models.QuerySet):
 
     def delete(self) -> NoReturn:
         raise AppendOnlyError
+
+
+class AuditManager(ClubOwnedManager["AuditEntry"]):
+    _queryset_class = AppendOnlyQuerySet
 
 
 class AuditEntry(models.Model):
@@ -32,7 +35,7 @@ class AuditEntry(models.Model):
     detail = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = ScopedManager(club="club", _manager_class=models.Manager.from_queryset(AppendOnlyQuerySet))
+    objects = AuditManager()
 
     class Meta:
         ordering = ["-id"]

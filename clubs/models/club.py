@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -72,8 +72,16 @@ def check_scope(row: Any) -> None:
         raise ScopeError(f"{type(row).__name__} written outside its club's scope")
 
 
-class ClubOwnedManager(models.Manager):
-    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
+if TYPE_CHECKING:
+    from django.db.models import Manager as InScope
+else:  # django-scopes makes its manager's class at run time, out of mypy's sight.
+    InScope = type(ScopedManager(club="club"))
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class ClubOwnedManager(InScope[Row]):
+    def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
         rows = list(objs)
         for row in rows:
             check_scope(row)
@@ -85,7 +93,7 @@ class ClubOwned(models.Model):
 
     club = models.ForeignKey(Club, on_delete=models.CASCADE, related_name="+")
 
-    objects = ScopedManager(club="club", _manager_class=ClubOwnedManager)
+    objects: ClassVar[ClubOwnedManager[Self]] = ClubOwnedManager()
 
     class Meta:
         abstract = True

@@ -81,14 +81,14 @@ def test_searching_forgives_case_and_odd_input(client, club, other_club, member)
 
 
 def test_a_private_club_answers_outsiders_exactly_as_a_missing_one(client_for, private_club, member, outsider):
-    def answers(club):
+    def answers(client, club):
         addresses = [club.url("home"), club.url("rules"), *every_address(club, member.pk)]
         for response in (send(url) for url in addresses for send in (client.get, client.post)):
             assert response.status_code == 404
             yield re.sub(r"\w{64}", "token", response.text).replace(club.slug, "slug")
 
     for client in (client_for(None), client_for(outsider)):
-        assert list(answers(private_club)) == list(answers(Club(slug="missing")))
+        assert list(answers(client, private_club)) == list(answers(client, Club(slug="missing")))
 
 
 def test_members_and_other_clubs_staff_cannot_run_a_club(client_for, club, other_club, moderator, member, outsider):
