@@ -1,8 +1,9 @@
 from django.urls import path
 
+from games.consumers.news import NewsConsumer
 from games.consumers.table import TableConsumer
 
-CONSUMERS = {"ws/t/<slug:table_id>/": TableConsumer}
+CONSUMERS = {"ws/t/<slug:table_id>/": TableConsumer, "ws/news/": NewsConsumer}
 
 socket_patterns = [
     path(prefix + route, consumer.as_asgi())  # type: ignore[arg-type]

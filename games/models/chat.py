@@ -1,0 +1,47 @@
+from django.conf import settings
+from django.db import models
+
+from clubs.models import ClubOwned
+from games.models.tables import Table
+
+MAX_LENGTH = 200
+
+
+class Phrase(models.TextChoices):
+    """What anybody may say, in family mode too. None of them can be a taunt."""
+
+    HELLO = "hello", "Hello!"
+    LUCK = "luck", "Good luck!"
+    NICE = "nice", "Nice one!"
+    CLOSE = "close", "So close!"
+    OOPS = "oops", "Oops!"
+    WAIT = "wait", "One moment"
+    THANKS = "thanks", "Thanks!"
+    GOOD_GAME = "good_game", "Good game!"
+    THUMBS_UP = "thumbs_up", "👍"
+    APPLAUSE = "applause", "👏"
+    SMILE = "smile", "😄"
+    SURPRISE = "surprise", "😮"
+    PHEW = "phew", "😅"
+    FIRE = "fire", "🔥"
+
+
+class Message(ClubOwned):
+    """A line of table chat: either a quick phrase, or free text."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="messages")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    text = models.CharField(max_length=MAX_LENGTH, blank=True)
+    phrase = models.CharField(max_length=12, choices=Phrase, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.author}: {self.words}"
+
+    @property
+    def words(self) -> str:
+        return self.get_phrase_display() if self.phrase else self.text

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
-from games.engine.rules import Rules
+from games.engine.rules import Rules, describe, name_of
 
 
 def new_table_id() -> str:
@@ -33,6 +33,14 @@ class Ruled(ClubOwned):
     def rules(self) -> Rules:
         return msgspec.convert(self.rule_changes, Rules)
 
+    @property
+    def rules_name(self) -> str:
+        return name_of(self.rules)
+
+    @property
+    def rules_text(self) -> list[str]:
+        return describe(self.rules)
+
 
 class Table(Ruled):
     class Status(models.TextChoices):
@@ -43,6 +51,7 @@ class Table(Ruled):
     id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
     public = models.BooleanField(default=False, help_text="Listed in the lobby, and not only reached by its link.")
+    code = models.CharField(max_length=6, unique=True, null=True, editable=False, help_text="Only while it runs.")
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -52,6 +61,8 @@ class Table(Ruled):
     ending = models.CharField(max_length=12, blank=True)
     size = models.PositiveSmallIntegerField()
     rounds_played = models.PositiveSmallIntegerField(default=0)
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    barred = models.JSONField(default=list, blank=True, help_text="The ids of the players who were removed.")
 
     class Meta:
         indexes = [models.Index(fields=["status", "club"])]
@@ -62,6 +73,15 @@ class Table(Ruled):
     @property
     def url(self) -> str:
         return self.club.url("table", self.id)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether strangers may be there. Anybody may watch a ranked match."""
+        return self.kind == Kind.RANKED or (self.kind == Kind.CASUAL and self.public)
+
+    @property
+    def has_chat(self) -> bool:
+        return self.kind in (Kind.CASUAL, Kind.RANKED)
 
 
 class TableSeat(ClubOwned):
