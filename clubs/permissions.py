@@ -1,10 +1,13 @@
 """Who may do what in a club. These name their club, so they work in any scope or none."""
 
+from typing import Any
+
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import F, Q, QuerySet
 from django_scopes import scopes_disabled
 
 from accounts.models import User
-from clubs.models import Club, Membership, Role
+from clubs.models import Club, Membership, Role, Sanction
 
 Visitor = User | AnonymousUser
 RANKS = {None: 0, Role.MEMBER: 1, Role.MODERATOR: 2, Role.OWNER: 3}
@@ -45,8 +48,39 @@ def can_see(user: Visitor, club: Club) -> bool:
     return (club.listed and not club.closed) or user.is_superuser or is_member(user, club)
 
 
+def sanctions_in(club: Club | None) -> QuerySet[Sanction]:
+    """Those in force in this club, the site-wide ones included. With no club, only the site-wide ones."""
+    here = Q(club__slug=club.slug) if club else Q()
+    with scopes_disabled():
+        return Sanction.objects.in_force().filter(Q(club=None) | here)
+
+
+def banned_users(club: Club) -> "QuerySet[Sanction, Any]":
+    """A subquery of ids, for `.exclude(user__in=...)`."""
+    return sanctions_in(club).filter(kind=Sanction.Kind.BAN).order_by().values("user_id")
+
+
+def why_sanctioned(user: User, club: Club | None, *kinds: Sanction.Kind) -> str | None:
+    """What, why and until when, for the longest sanction among these kinds."""
+    held = sanctions_in(club).filter(user=user, kind__in=kinds).select_related("club")
+    longest = held.order_by(F("expires").desc(nulls_first=True)).first()
+    return longest.sentence if longest else None
+
+
 def why_cannot_play(user: User, club: Club) -> str | None:
     """A sentence for somebody who may not sit at this club's tables; None for one who may."""
+    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN)
+
+
+def why_cannot_chat(user: User, club: Club) -> str | None:
+    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN, Sanction.Kind.MUTE)
+
+
+def why_cannot_play_ranked(user: User, club: Club) -> str | None:
+    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN, Sanction.Kind.BAR)
+
+
+def why_shut_out(user: User, club: Club) -> str | None:
     if not user.is_active:
         return "This account is closed."
     if club.closed:

@@ -1,6 +1,7 @@
 from clubs.models.audit import AuditEntry
 from clubs.models.club import DEFAULT_NAME, DEFAULT_SLUG, Accent, Club, ClubOwned, Joining
 from clubs.models.members import Invite, JoinRequest, Membership, Role
+from clubs.models.sanctions import Sanction
 
 __all__ = [
     "DEFAULT_NAME",
@@ -14,4 +15,5 @@ __all__ = [
     "Joining",
     "Membership",
     "Role",
+    "Sanction",
 ]
