@@ -1,0 +1,31 @@
+"""Really played and archived matches, for any test that has the database."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from clubs.scope import club_scope
+from games.engine.rules import Rules
+from games.models import Match
+from games.services.simulated import simulate, store
+
+QUICK = Rules(nertz_size=5, max_rounds=1)
+
+
+def played_log(users, kind="casual", *, levels=None, bots=(), rules=QUICK, when=None, seed="0"):
+    """Seats go to `users`, who play at `levels`, and then to `bots`, which are levels too. Levels 10 and 1 settle
+    who wins. The same seed gives the same match."""
+    levels = dict(zip(users, levels or [6] * len(users), strict=True))
+    return simulate(levels, bots, rules, kind, when or timezone.now() - timedelta(hours=1), seed)
+
+
+def stored_match(club, users, kind="casual", **options):
+    """Takes the options of `played_log`. The archive's signals are sent as usual."""
+    return stored_log(club, played_log(users, kind, **options))
+
+
+def stored_log(club, log):
+    """For a log that a test has cut short or added to."""
+    table = store(club, log)
+    with club_scope(club):
+        return Match.objects.select_related("club", "table").get(table=table)
