@@ -7,6 +7,8 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils.decorators import async_only_middleware
 
+from games.services import runtime
+
 Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 
 
@@ -23,8 +25,6 @@ def health_middleware(get_response: Handler) -> Handler:
 
 
 def report() -> JsonResponse:
-    from games.services import runtime
-
     parts = {"database": database_answers(), **runtime.health()}
     status = 200 if parts["database"] and parts["store"] else 503
     return JsonResponse(parts, status=status, headers={"Cache-Control": "no-store"})

@@ -27,7 +27,7 @@ def test_a_record_is_one_line_of_json_whatever_it_holds():
         "postgres://ann:hunter2@db/nertz",
         "/password/reset/key/1-hunter2/",
         "/confirm-email/hunter2/",
-        "/invite/hunter2/",
+        "/clubs/join/aunts/hunter2/",
     ],
 )
 def test_secrets_are_blanked(formatter, text):

@@ -2,15 +2,14 @@ import json
 import os
 import signal
 import subprocess
-from urllib.request import Request, urlopen
 
+from tests.harness.player import Player
 from tests.harness.services import is_listening
 from tests.harness.waiting import wait_until
 
 
 def health(url, **headers):
-    with urlopen(Request(f"{url}/healthz", headers=headers), timeout=30) as response:
-        return json.load(response)
+    return json.loads(Player(url).get("/healthz", headers))
 
 
 def processes():

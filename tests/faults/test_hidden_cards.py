@@ -1,0 +1,90 @@
+"""Everything sent during a whole match, held against the match's own record."""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+
+from games.engine.moves import Illegal
+from games.engine.record import read_record
+from games.engine.replay import replay, step
+from tests.harness.player import SHORT_MATCH, Player, match_page
+from tests.harness.tables import archived_record
+
+CARD = re.compile(r"""(?<![\w-])[A2-9TJQK][SHDC](?![\w-])""")
+
+
+def cards_in(value):
+    return set(CARD.findall(json.dumps(value)))
+
+
+def face_up(hand):
+    return {*hand.nertz[-1:], *hand.waste, *hand.played, *(card for pile in hand.work for card in pile)}
+
+
+def positions(record):
+    """For each round, its positions after 0, 1, 2… changes: accepted moves, rotations and a stall."""
+    for recorded, replayed in zip(record.rounds, replay(record), strict=True):
+        states = [replayed.first]
+        for event in recorded.events:
+            if not isinstance(after := step(states[-1], event), Illegal):
+                states.append(after)
+        yield states
+
+
+def give_aways(frames, record):
+    """The frames of a socket that was open throughout, each with the cards that it had no right to name."""
+    rounds = dict(enumerate(positions(record), 1))
+    number, changes, in_play = 0, defaultdict(int), False
+    for frame in frames:
+        rest = dict(frame)
+        table = dict(rest.pop("table", {}))
+        number = table.get("round", number)
+        in_play = table["phase"] in ("playing", "scores", "finished") if table else in_play
+        changes[number] += frame["type"] == "move" or frame.get("cause") in ("moved", "rotated", "stalled")
+        shown = [face_up(hand) for hand in rounds[number][changes[number]].hands] if in_play else defaultdict(set)
+
+        secret = set()
+        for seat, hand in enumerate(table.pop("hands", ())):
+            secret |= cards_in(hand) - shown[seat]
+        for pile in table.pop("foundations", ()):
+            secret |= cards_in(pile) - shown[pile["seat"]]
+        secret |= cards_in(table) | cards_in(rest) - (shown[frame["seat"]] if "seat" in frame else set())
+        if secret:
+            yield frame, secret
+
+
+async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any_site):
+    player, watcher = Player(any_site.urls[0]), Player(any_site.urls[-1])
+    table = player.post("/play/", **SHORT_MATCH | {"max_rounds": 2})
+
+    def read_pages(*paths):
+        return [visitor.get(path) for visitor in (player, watcher) for path in ("/", table, f"{table}result/", *paths)]
+
+    async with watcher.at(table) as watching, player.at(table) as tab:
+        await tab.phase("playing")
+        pages = await asyncio.to_thread(read_pages)
+        await tab.play_round()
+        await tab.send("ready")
+        await tab.phase("countdown")
+        await tab.send("pause")
+        await tab.phase("paused")
+        await tab.send("sync")
+        await tab.until(lambda: any(frame["type"] == "news" for frame in tab.frames))  # the first round is archived
+        pages += await asyncio.to_thread(read_pages, match_page(table))
+        assert len(read_record(player.record(table)).rounds) == 1
+        await tab.send("resume")
+        await tab.play_match()
+        await watching.phase("finished")
+        record = await archived_record(player, tab, table)
+
+    assert not [card for page in pages for card in CARD.findall(page)]
+    for frames in (tab.frames, watching.frames):
+        assert sum(frame["type"] == "move" for frame in frames) > 20
+        assert list(give_aways(frames, record)) == []
+
+    # The check can fail: the same frames, with the bottom card of a nertz pile slipped into one.
+    first = next(frame for frame in tab.frames if frame.get("cause") == "go")
+    bottom = record.rounds[0].piles[0][0]
+    first["table"]["hands"][0]["next"] = bottom
+    assert list(give_aways(tab.frames, record)) == [(first, {bottom})]

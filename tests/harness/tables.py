@@ -1,0 +1,61 @@
+"""Setting up tables on a running site, and checking what became of them."""
+
+import json
+from urllib.error import HTTPError
+
+from games.engine.cards import DECK
+from games.engine.record import read_record
+from games.engine.replay import outcome
+from tests.harness.player import Player
+from tests.harness.waiting import eventually
+
+OPEN_TABLES = """
+    import json
+    from django.test import Client
+    from accounts.guests import suggest_name
+    from accounts.models import User
+    from clubs.models import DEFAULT_SLUG, Club
+    from clubs.scope import club_scope
+    from games.engine.rules import Rules
+    from games.services.tables import open_table
+
+    users = [User.objects.create_user(suggest_name(), is_guest=True) for _ in range({people})]
+    clients = [Client() for _ in users]
+    for client, user in zip(clients, users):
+        client.force_login(user)
+    with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
+        options = dict(rules=Rules(**{rules}), decks={decks}, auto_start=True)
+        tables = [open_table(club, *users, **options).url for _ in range({tables})]
+    print(json.dumps([[client.session.session_key for client in clients], tables]))
+"""
+
+
+def deck(*first):
+    """These cards, and then the rest."""
+    return [*first, *(card for card in DECK if card not in first)]
+
+
+def stacked_tables(site, rules, decks, tables=1):
+    """Players spread over the site's web processes, and tables that deal them `decks[round][seat]`."""
+    code = OPEN_TABLES.format(people=len(decks[0]), rules=rules, decks=decks, tables=tables)
+    sessions, paths = json.loads(site.shell(code))
+    return [Player(site.urls[seat % len(site.urls)], session=key) for seat, key in enumerate(sessions)], paths
+
+
+async def archived_record(player, tab, table):
+    """The finished match's record, which must replay to the totals and the winner that the table showed."""
+
+    def whole_record():
+        try:
+            record = read_record(player.record(table))
+        except HTTPError as error:
+            error.close()
+            assert error.code == 404
+            return None
+        return len(record.rounds) >= len(tab.table["results"]) and record
+
+    record = await eventually(whole_record, what="the match to be archived")
+    replayed = outcome(record)
+    assert replayed["totals"] == [seat["total"] for seat in tab.table["seats"]]
+    assert replayed["winner"] == tab.table["winner"] is not None
+    return record
