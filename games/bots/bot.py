@@ -81,14 +81,8 @@ class Bot:
         traits, senses = self.traits, self.senses
         if not traits.foresight:
             return whatever_fits(position, options)
-        planner = Planner(
-            self.rules,
-            self.weights,
-            rivals=senses.rivals(t) if traits.shrewd else (),
-            stock=senses.stock if traits.remembers else None,
-            restless=self._is_stuck(),
-        )
-        return planner.plan(position, options, traits.foresight)
+        known = senses.knowledge(t, remembers=traits.remembers, watches=traits.shrewd)
+        return Planner(self.rules, self.weights, known, traits.foresight, self._is_stuck()).plan(position, options)
 
     def _calls(self, options: Sequence[Play], t: int) -> bool:
         can_score = any(play.to == FOUNDATIONS for play in options)

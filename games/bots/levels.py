@@ -15,14 +15,14 @@ class Level(Struct, frozen=True):
 
 
 LEVELS = {
-    1: Level("Snail", "In no hurry at all, and misses a lot.", 4000, 2600, 75, 0),
-    2: Level("Tortoise", "Slow and steady. Plays whatever fits.", 3200, 2100, 79, 0),
-    3: Level("Panda", "Knows the game, but is easily distracted.", 2550, 1700, 83, 0),
-    4: Level("Penguin", "Thinks before filling a work pile.", 2050, 1350, 86, 1),
-    5: Level("Frog", "Hops from the waste to the nertz card.", 1650, 1050, 89, 2),
-    6: Level("Rabbit", "As quick as the best player in the family.", 1300, 820, 92, 2),
-    7: Level("Cat", "Keeps an eye on your nertz card, and on the score.", 1030, 630, 95, 3, shrewd=True),
-    8: Level("Owl", "Remembers every card in its stock.", 810, 480, 97, 3, shrewd=True, remembers=True),
+    1: Level("Snail", "In no hurry at all, and misses a lot.", 3600, 2400, 85, 0),
+    2: Level("Tortoise", "Slow and steady. Plays whatever fits.", 2950, 2000, 87, 0),
+    3: Level("Panda", "Knows the game, but is easily distracted.", 2400, 1650, 89, 0),
+    4: Level("Penguin", "Thinks before filling a work pile.", 1980, 1350, 91, 1),
+    5: Level("Frog", "Hops from the waste to the nertz card.", 1620, 1050, 93, 2),
+    6: Level("Rabbit", "As quick as the best player in the family.", 1300, 820, 95, 2),
+    7: Level("Cat", "Keeps an eye on your nertz card, and on the score.", 1030, 630, 97, 3, shrewd=True),
+    8: Level("Owl", "Remembers every card in its stock.", 810, 480, 98, 3, shrewd=True, remembers=True),
     9: Level("Fox", "Plans four moves ahead and rarely blinks.", 640, 360, 99, 4, shrewd=True, remembers=True),
     10: Level("Cheetah", "Misses nothing. Good luck.", 500, 260, 100, 4, shrewd=True, remembers=True),
 }

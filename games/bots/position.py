@@ -13,6 +13,7 @@ ACES = frozenset(card for card in DECK if RANK[card] == ACE)
 ABOVE = {top: card for top in DECK for card in DECK if follows(card, top)}
 BELOW = {card: top for top, card in ABOVE.items()}
 PARENTS = {card: frozenset(top for top in DECK if builds_on(card, top)) for card in DECK}
+CHILDREN = {top: frozenset(card for card in DECK if builds_on(card, top)) for top in DECK}
 
 
 class Position(Struct, frozen=True):

@@ -2,9 +2,23 @@
 
 from collections import deque
 
+from msgspec import Struct
+
 from games.bots.position import ABOVE, ACES, Position
-from games.engine.cards import Card
+from games.engine.cards import DECK, Card
 from games.engine.view import HandView, RoundView
+
+ALL_CARDS = frozenset(DECK)
+
+
+class Knowledge(Struct, frozen=True):
+    """What it knows beyond its face-up cards and the foundations."""
+
+    stock: tuple[Card | None, ...] | None  # next card first, if it remembers the order
+    stocked: frozenset[Card | None]  # known to be in its stock or waste
+    unseen: frozenset[Card]  # of its own deck
+    nertz_share: float  # the chance that an unseen card is in the nertz pile
+    rivals: frozenset[Card]  # the other seats' nertz cards, if it watches them
 
 
 class Senses:
@@ -13,6 +27,7 @@ class Senses:
         self.view = view
         self.views = deque([(t, view)])
         self.stock: tuple[Card | None, ...] = (None,) * self.hand.stock  # next card first; None if never shown
+        self.shown = _face_up(self.hand)
         self.idle_turnovers = 0  # since any seat made progress
 
     @property
@@ -24,8 +39,10 @@ class Senses:
         self.views.append((t, view))
         if view.foundations != earlier.foundations or self.hand.nertz != before.nertz:
             self.idle_turnovers = 0
-        if self.hand.stock != before.stock:
-            self._follow_stock(before, self.hand, moved)
+        if (hand := self.hand) is not before:
+            self.shown |= _face_up(hand)
+            if hand.stock != before.stock:
+                self._follow_stock(before, hand, moved)
 
     def noticed(self, t: int) -> RoundView:
         while len(self.views) > 1 and self.views[1][0] <= t - self.reaction_ms:
@@ -40,8 +57,16 @@ class Senses:
         hand = self.hand
         return Position(hand.top, hand.nertz, hand.work, hand.waste, wanted)
 
-    def rivals(self, t: int) -> list[Card]:
-        return [hand.top for seat, hand in enumerate(self.noticed(t).hands) if hand.top and seat != self.seat]
+    def knowledge(self, t: int, *, remembers: bool, watches: bool) -> Knowledge:
+        hand, hands = self.hand, self.noticed(t).hands if watches else ()
+        unseen = ALL_CARDS - (self.shown if remembers else _face_up(hand))
+        return Knowledge(
+            stock=self.stock if remembers else None,
+            stocked=frozenset(hand.waste + self.stock if remembers else hand.waste),
+            unseen=unseen,
+            nertz_share=max(hand.nertz - 1, 0) / max(len(unseen), 1),
+            rivals=frozenset(other.top for seat, other in enumerate(hands) if other.top and seat != self.seat),
+        )
 
     def _follow_stock(self, before: HandView, hand: HandView, moved: bool) -> None:
         if (turned := before.stock - hand.stock) > 0:
@@ -57,3 +82,7 @@ class Senses:
             else:
                 stock = stock[1:] + stock[:1]
         self.stock = stock if len(stock) == hand.stock else (None,) * hand.stock
+
+
+def _face_up(hand: HandView) -> set[Card]:
+    return set(hand.waste).union(*hand.work, [hand.top] if hand.top else ())

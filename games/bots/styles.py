@@ -1,27 +1,34 @@
-"""What a planning bot cares about, in points. The balanced weights are tuned by simulation."""
+"""What a planning bot cares about. The balanced weights are tuned by simulation, and only their ratios matter."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 
 class Weights(Struct, frozen=True):
-    action: float = 0.4  # the cost of the time that a move takes
-    foundation: float = 1.3
-    nertz: float = 3.0
-    space: float = 2.4  # an empty work pile, which is nearly a nertz card played
-    nearness: float = 0.6  # the chance that a foundation comes one card closer in time
-    bridge: float = 0.6  # being one card short of a place for the nertz card or for a whole pile
-    stirring: float = 0.1  # taking a card out of the waste, which changes what the next pass shows
-    prospect: float = 0.2  # a useful card that the next pass will show
-    gift: float = 0.8  # opening a foundation for another seat's nertz card
-    block: float = 0.8  # taking the place that another seat's nertz card needs
+    # For a move
+    action: float = 0.45  # the cost of the time that it takes
+    foundation: float = 1.1
+    nertz: float = 7.4
+    stirring: float = 0.55  # taking a card out of the waste, which changes what the next pass shows
+    gift: float = 2.2  # the cost of opening a foundation for another seat's nertz card
+    block: float = 2.0  # taking the place that another seat's nertz card needs
+    # For the cards as they lie
+    space: float = 4.0  # an empty work pile
+    ripe: float = 1.7  # a work pile's card, by the chance that it will get to a foundation
+    clutter: float = 0.22  # the cost of each card in the work piles
+    room: float = 0.13  # each card that the work piles would take
+    nertz_room: float = 0.5  # and more, by the chance that it is in the nertz pile
+    bridge: float = 0.5  # each stock card that would join the nertz card, or a whole pile, to another pile
+    prospect: float = 0.15  # a card for the foundations that the next pass will show
+    bridge_prospect: float = 0.6  # a bridge that it will show
+
     lingers: bool = False  # plays what fits the foundations before it calls
 
 
 BALANCED = Weights()
 STYLES = {
     "balanced": BALANCED,
-    "racer": replace(BALANCED, foundation=0.7, nertz=4.5, space=3.8, bridge=1.2, gift=0, block=0),
-    "hoarder": replace(BALANCED, foundation=2.5, nertz=1.5, space=1.0, bridge=0.2, gift=0, lingers=True),
-    "blocker": replace(BALANCED, gift=5.0, block=3.0),
+    "racer": replace(BALANCED, foundation=-0.7, ripe=0.5, stirring=0.7, bridge=0.8, gift=0, block=0),
+    "hoarder": replace(BALANCED, foundation=5.0, ripe=5.0, nertz=2.0, space=1.0, bridge=0.1, gift=0, lingers=True),
+    "blocker": replace(BALANCED, gift=12.0, block=8.0),
 }

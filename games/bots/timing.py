@@ -3,7 +3,7 @@
 from random import Random
 
 GLANCE = 0.75  # before every action; all that a flip, or the next move of a plan, takes
-THOUGHT = 0.75  # more before a play that it has only just found
+THOUGHT = 0.55  # more before a play that it has only just found
 SURPRISE = 0.8  # more when a card has come back, or its place has gone
 UNEVENNESS = 0.25
 QUICKEST_MS = 50
