@@ -3,12 +3,17 @@
 import pytest
 from django.core.cache import cache
 from django.test import Client
+from hypothesis import HealthCheck, settings
 
 from accounts.models import User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, Joining, Membership, Role
 from clubs.scope import club_scope
 
 pytest_plugins = ["tests.harness.fixtures"]
+
+# Seeded, and never failing for being slow on a busy machine.
+settings.register_profile("nertz", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("nertz")
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,7 @@ from clubs.scope import club_scope, visible_club
 from games.live.groups import listening, running
 from games.live.protocol import CloseCode
 from games.live.store import LogGone, StoreUnavailable
-from games.services import runtime
+from games.services import online, runtime
 from games.services.news import user_group
 
 logger = logging.getLogger(__name__)
@@ -69,15 +69,28 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     async def send_text(self, text: str) -> None:
         if not self._closed:
-            await self.base_send({"type": "websocket.send", "text": text})
+            await self._send({"type": "websocket.send", "text": text})
 
     async def end(self, code: CloseCode) -> None:
         """Closes, without waiting for a peer that may never answer."""
         if not self._closed:
             self._closed = True
-            await self.close(int(code))
-            if self._reading:
-                self._reading.reschedule(0)
+            await self._send({"type": "websocket.close", "code": int(code)})
+            self._stop()
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        """Whoever sends may be sending to a whole table, so one socket's failure ends with that socket."""
+        try:
+            await self.base_send(message)
+        except Exception as error:  # each server has its own for a peer that is just going
+            logger.info("Could not send to a socket: %r", error)
+            self._stop()
+
+    def _stop(self) -> None:
+        self._closed = True
+        if reading := self._reading:
+            self._reading = None
+            reading.reschedule(0)
 
     async def _serve(self, receive: Callable[[], Awaitable[Any]]) -> None:
         self.user, self.club, self.grant = await self._check()
@@ -87,9 +100,11 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         async with self.serving(), listening(runtime.hub().layer, groups, self._hear), running(self._keep_checking()):
             with suppress(TimeoutError):
                 async with asyncio.timeout(None) as self._reading:
-                    while not self._closed and (message := await receive())["type"] == "websocket.receive":
-                        await self.receive(message.get("text"), message.get("bytes"))
-            self._closed = True
+                    try:
+                        while not self._closed and (message := await receive())["type"] == "websocket.receive":
+                            await self.receive(message.get("text"), message.get("bytes"))
+                    finally:
+                        self._closed, self._reading = True, None
 
     async def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] == "recheck":
@@ -120,6 +135,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         user = get_user(request)
         try:
             club = visible_club(self.scope["url_route"]["kwargs"].get("club_slug"), user)
+            online.mark(club, user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME))
             with club_scope(club):
                 return user, club, self.authorise(club, user)
         except Http404:

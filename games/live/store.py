@@ -43,7 +43,7 @@ START = Head(0, b"")
 
 
 class Missed(NamedTuple):
-    """The rows after the reader's head. If the log does not hold that head, they are the `whole` log, or none is left."""
+    """The rows after the reader's head; or, if the log does not hold that head, the `whole` log, which may be gone."""
 
     rows: list[Row]
     whole: bool

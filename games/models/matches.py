@@ -19,7 +19,7 @@ class Match(Ruled):
 
     class Meta:
         verbose_name_plural = "matches"
-        indexes = [models.Index(fields=["club", "-finished_at"])]
+        indexes = [models.Index(fields=["club", "-id"])]
 
     def __str__(self) -> str:
         return f"Match {self.table_id}"
@@ -52,6 +52,7 @@ class Player(ClubOwned):
 
     class Meta:
         ordering = ["seat"]
+        indexes = [models.Index(fields=["user", "club", "-match"])]
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
 
     def __str__(self) -> str:

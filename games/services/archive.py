@@ -71,6 +71,7 @@ def copy_table(table: Table, state: live.Table) -> None:
     )
     table.seq, table.ending, table.size = state.seq, state.ending or "", state.size
     table.rule_changes, table.rounds_played = state.rules.changes(), len(state.results)
+    table.host_id, table.barred = state.host, list(state.barred)
     table.save()
     table.seats.all().delete()
     TableSeat.objects.bulk_create(

@@ -23,14 +23,14 @@ from games.live.protocol import Refusal
 from games.live.replica import due_time
 from games.live.store import StoreUnavailable, to_row
 from games.models import Table
-from games.services import news, runtime
+from games.services import ladder, news, runtime
 from games.services.archive import copy_table
 
 TABLES_IN_TEN_MINUTES = 40
 
 
 def person_of(user: User) -> Person:
-    return Person(user.pk, str(user), back=preferences_of(user)["back"])
+    return Person(user.pk, str(user), ladder.level_for(user), preferences_of(user)["back"])
 
 
 def open_table(

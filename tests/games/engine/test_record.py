@@ -1,0 +1,144 @@
+import json
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games.engine.cards import DECK
+from games.engine.record import MAX_BYTES, RecordError, read_record, write_record
+from games.engine.replay import outcome
+
+SAMPLES = sorted((Path(__file__).parent / "records").glob("*[0-9].json"))
+IN_ORDER = " ".join(DECK)
+STALLED = {"decks": [IN_ORDER] * 2, "events": [{"t": 1, "do": "stall"}]}
+WON = {
+    "decks": ["5S 4S 3S 2S AS " + " ".join(DECK[5:])] * 2,
+    "events": [*({"t": 0, "seat": 0, "do": "play", "card": f"{rank}S", "to": "f"} for rank in "A2345")],
+}
+
+
+def document(*events, **changes):
+    rounds = [{"decks": [IN_ORDER] * 2, "events": list(events)}]
+    seats = [{"name": "North"}, {"name": "South"}]
+    return {"format": "nertz-record", "version": 1, "rules": {}, "seats": seats, "rounds": rounds} | changes
+
+
+def play(**changes):
+    return {"t": 5, "seat": 0, "do": "play", "card": "AH", "to": "f"} | changes
+
+
+def replayed(data):
+    return outcome(read_record(data if isinstance(data, bytes) else json.dumps(data).encode()))
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_each_sample_gives_its_outcome_before_and_after_being_written_again(path):
+    expected = json.loads(path.with_suffix(".outcome.json").read_text())
+    assert replayed(path.read_bytes()) == expected
+    assert replayed(write_record(read_record(path.read_bytes()))) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_record_is_read_as_people_save_it(encoding):
+    loose = document(play(card="ah", note="!"), play(card="10s"), extra={"by": "Zoë"})
+    loose["rounds"][0]["decks"] = [IN_ORDER.lower().replace("t", "10").replace(" ", "  ")] * 2
+    text = json.dumps(loose, indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    assert replayed(text.encode(encoding)) == replayed(document(play(), play(card="TS")))
+
+
+def test_illegal_events_are_refused_and_replay_goes_on():
+    events = play(to="w9"), play(card="2H"), play(pile=7), {"t": 9, "do": "stall"}, {"t": 9, "do": "rotate"}
+    (round,) = replayed(document(*events))["rounds"]
+    assert (round["refused"], round["foundations"], round["end"]) == ([0, 1, 4], ["AH"], "stalled")
+
+
+def test_an_open_round_shows_its_scores_and_adds_nothing():
+    result = replayed(document(play()))
+    assert (result["rounds"][0]["scores"], result["totals"], result["winner"]) == ([-25, -26], [0, 0], None)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "line 1, column 1: not valid JSON"),
+        (b'{"a": "\xff"}', "byte 7: not UTF-8"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b" " * (MAX_BYTES + 1), "larger than 16 MB"),
+        ([], "format: not a match record"),
+        (document(version=2), "version: 2 is newer"),
+        (document(version=True), "version: must be a whole number"),
+        (document(rules={"flip": 4}), "rules: flip must be from 1 to 3, not 4"),
+        (document(rules={"flip": True}), "rules.flip: Expected `int`"),
+        (document(rules={"jo\nkers": 2}), "rules: Object contains unknown field `jo?kers`"),
+        (document(rules={"fill": "kings"}), "rules.fill: Invalid enum value"),
+        (document(seats=[{}]), "seats: Expected `array` of length >= 2"),
+        (document(seats=[{}] * 3), "rounds[0].decks: 3 seats need 3 decks, not 2"),
+        (document(rounds=[{"decks": [IN_ORDER, IN_ORDER[3:]]}]), "rounds[0].decks[1]: a deck has 52 cards, not 51"),
+        (document(rounds=[{"decks": [IN_ORDER.replace("2S", "AS")] * 2}]), "decks[0]: AS is in the deck twice"),
+        (document(play(seat=2)), "rounds[0].events[0].seat: must be a seat from 0 to 1, not 2"),
+        (document(play(seat=-1)), "events[0].seat"),
+        (document({"t": 1, "do": "flip"}), "events[0].seat"),
+        (document(play(do="jump")), "events[0].do: Invalid enum value 'jump'"),
+        (document(play(card="1S")), 'events[0].card: "1S" is not a card'),
+        (document(play(card=None)), "events[0].card"),
+        (document(play(to="w")), "events[0].to"),
+        (document(play(to="w-1")), "events[0].to"),
+        (document(play(), play(t=4)), "events[1].t: time goes back from 5 to 4"),
+        (document(rounds=[{"decks": [IN_ORDER] * 2}, STALLED]), "rounds[1]: comes after a round that has not ended"),
+        (
+            document(rules={"nertz_size": 5, "call": "auto", "max_rounds": 1}, rounds=[WON, STALLED]),
+            "rounds[1]: comes after the match was won",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_invalid_record_gets_one_line_with_the_cause_and_the_place(data, message):
+    with pytest.raises(RecordError) as error:
+        replayed(data)
+    assert message in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(st.characters(), max_size=3), inner),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=300)
+@given(value=json_values, data=st.data())
+def test_no_value_in_any_place_crashes_the_reader(value, data):
+    record = parent = document(play(pile=0), {"t": 6, "seat": 1, "do": "flip"}, rules={"flip": 2})
+    while True:
+        key = data.draw(st.sampled_from(list(parent if isinstance(parent, dict) else range(len(parent)))))
+        if not isinstance(parent[key], dict | list) or data.draw(st.integers(0, 5)) == 0:
+            break
+        parent = parent[key]
+    parent[key] = value
+    try:
+        assert len(replayed(record)["totals"]) >= 2
+    except RecordError as error:
+        assert str(error).isprintable()
+
+
+def test_the_command_prints_a_score_sheet_or_json(capsys):
+    path = next(path for path in SAMPLES if path.stem == "relaxed-3")
+    call_command("replay", path, "--json")
+    assert json.loads(capsys.readouterr().out) == replayed(path.read_bytes())
+    call_command("replay", path)
+    assert capsys.readouterr().out.splitlines()[-1].split() == ["Total", "8", "-4", "-6", "Seat", "1", "wins"]
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "No such file"), ("{}", "not a match record")])
+def test_the_command_ends_with_status_1_and_one_line(tmp_path, capsys, content, cause):
+    path = tmp_path / "match.json"
+    if content:
+        path.write_text(content)
+    with pytest.raises(SystemExit) as stop:
+        call_command("replay", path)
+    printed = capsys.readouterr()
+    assert (stop.value.code, printed.out, printed.err.count("\n")) == (1, "", 1)
+    assert cause in printed.err
