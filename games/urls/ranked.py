@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-club_patterns: list[URLPattern] = []
+from games.views import leaderboard, ranked
+
+club_patterns = [
+    path("ranked/", ranked.ranked_page, name="ranked"),
+    path("ranked/join/", ranked.join, name="ranked_join"),
+    path("ranked/cancel/", ranked.cancel, name="ranked_cancel"),
+    path("ranked/poll/", ranked.poll, name="ranked_poll"),
+    path("ranked/banner/", ranked.poll_elsewhere, name="ranked_banner"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/<slug:kind>/", leaderboard.leaderboard, name="board"),
+]

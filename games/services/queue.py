@@ -1,0 +1,152 @@
+"""The ranked queue. It is rows in the database, and the polls of those who wait are what drives it."""
+
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.blocks import kept_apart
+from accounts.models import User
+from accounts.signals import account_deleted
+from clubs.models import Club
+from clubs.permissions import why_cannot_play_ranked
+from clubs.scope import all_clubs
+from games.bots.profile import Profile
+from games.engine.rules import Rules
+from games.live.store import LogGone
+from games.models import Kind, Table
+from games.models.ranked import RankedResult, Ticket
+from games.ranked import grouping, leavers
+from games.ranked.skill import NEWCOMER
+from games.services import ladder, news, ratings, tables
+from games.signals import table_copied
+
+PRESENT_FOR = timedelta(seconds=10)  # after a poll; anybody quieter is neither counted nor seated
+PLACE_KEPT = timedelta(minutes=2)  # outlasts a restart, and a browser's slowed timers in a hidden tab
+CONSIDERED = 200  # at one go, of those who have waited longest
+
+
+def rules_of(club: Club) -> Rules:
+    return msgspec.convert(club.ranked_rules, Rules)
+
+
+def waiting() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(table=None, seen_at__gte=timezone.now() - PRESENT_FOR)
+
+
+def ticket_of(user: User) -> Ticket | None:
+    """In whichever club."""
+    with all_clubs():
+        tickets = Ticket.objects.filter(user=user).exclude(pk__in=_lapsed().filter(user=user))
+        return tickets.select_related("club", "table__club").first()
+
+
+def why_cannot_join(user: User, club: Club) -> str | None:
+    if user.is_guest:
+        return "Sign up to play ranked matches."
+    return why_cannot_play_ranked(user, club) or _why_wait(user)
+
+
+def join(user: User, club: Club) -> None:
+    """Joining again keeps one's place. Joining in another club gives up the place in the first."""
+    if reason := why_cannot_join(user, club):
+        raise ValidationError(reason)
+    with all_clubs():
+        Ticket.objects.filter(user=user, table=None).exclude(club=club).delete()
+        _lapsed().filter(user=user).delete()
+    rating, now = ratings.rating_of(user) or NEWCOMER, timezone.now()
+    try:
+        with transaction.atomic():
+            Ticket.objects.create(club=club, user=user, rating=rating.mu, joined_at=now, seen_at=now)
+    except IntegrityError:
+        if (ticket := ticket_of(user)) and ticket.table:
+            raise ValidationError("Finish your ranked match before you start another.") from None
+
+
+def cancel(user: User) -> None:
+    """Too late once a table has been found; there, a player can still decline."""
+    with all_clubs():
+        Ticket.objects.filter(user=user, table=None).delete()
+
+
+def check_in(user: User) -> None:
+    """A sign of life."""
+    now = timezone.now()
+    Ticket.objects.filter(user=user, table=None, seen_at__gte=now - PLACE_KEPT).update(seen_at=now)
+
+
+def seat_groups(club: Club) -> None:
+    """Any number of processes may do this at once."""
+    now = timezone.now()
+    tickets = waiting().order_by("joined_at")[:CONSIDERED]
+    waiters = [grouping.Waiter(t.user_id, t.rating, (now - t.joined_at).total_seconds()) for t in tickets]
+    for group in grouping.groups(waiters, kept_apart([waiter.user for waiter in waiters])):
+        _seat(club, [waiter.user for waiter in group])
+
+
+def forget_lapsed() -> None:
+    with all_clubs():
+        _lapsed().delete()
+
+
+@receiver(table_copied)
+def release_tickets(table: Table, **kwargs: Any) -> None:
+    if table.kind != Kind.RANKED or table.status != Table.Status.FINISHED:
+        return
+    tickets = Ticket.objects.filter(table=table)
+    if table.ending == "unconfirmed":
+        # They count as absent until their page next polls.
+        tickets.filter(user__in=_let_down(table)).update(table=None, seen_at=timezone.now() - PRESENT_FOR)
+    tickets.delete()
+
+
+@receiver(account_deleted)
+def leave_the_queue(user: User, **kwargs: Any) -> None:
+    cancel(user)
+
+
+def _lapsed() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(table=None, seen_at__lt=timezone.now() - PLACE_KEPT)
+
+
+def _why_wait(user: User) -> str | None:
+    now = timezone.now()
+    left = RankedResult.objects.filter(user=user, left=True, at__gt=now - leavers.REMEMBERED)
+    if not (penalty := leavers.penalty(left.values_list("at", flat=True), now)):
+        return None
+    minutes = -((now - penalty.until) // timedelta(minutes=1))
+    return (
+        f"You left {penalty.matches_left} ranked matches unfinished in the last {leavers.REMEMBERED.days} days, "
+        f"which spoils them for the others. You can queue again in {minutes} minute{'s' * (minutes > 1)}."
+    )
+
+
+def _seat(club: Club, user_ids: list[int]) -> None:
+    users = list(User.objects.filter(pk__in=user_ids).order_by("?"))
+    if barred := [user for user in users if why_cannot_play_ranked(user, club)]:
+        Ticket.objects.filter(user__in=barred, table=None).delete()
+        return
+    # No stronger than the weakest person, so that the race is between the people.
+    bots = [Profile(min(map(ladder.level_for, users)))] * (grouping.SEATS - len(users))
+    with transaction.atomic():
+        tickets = Ticket.objects.filter(user__in=user_ids, table=None)
+        if len(tickets.select_for_update().order_by("pk")) < len(users):
+            return  # One of them has just cancelled, or been seated by another process.
+        tickets.update(table=tables.open_table(club, *users, kind="ranked", rules=rules_of(club), bots=bots))
+        for user in users:
+            news.tell_user(user.pk, "queue")
+
+
+def _let_down(table: Table) -> list[int]:
+    """Those who confirmed; and if somebody declined, which closes the table at once, those who had no time to."""
+    try:
+        seats = tables.look(table).seats
+    except LogGone:
+        return []
+    declined = any(seat.left for seat in seats)
+    return [seat.user for seat in seats if seat.user and not seat.left and (seat.ready or declined)]
