@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
+from games.bots.profile import Profile
 from games.engine.rules import Rules, describe, name_of
 
 
@@ -51,7 +52,7 @@ class Table(Ruled):
     id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
     public = models.BooleanField(default=False, help_text="Listed in the lobby, and not only reached by its link.")
-    code = models.CharField(max_length=6, unique=True, null=True, editable=False, help_text="Only while it runs.")
+    code = models.CharField(max_length=6, unique=True, null=True, blank=True, editable=False)  # only while it runs
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -80,6 +81,10 @@ class Table(Ruled):
         return self.kind == Kind.RANKED or (self.kind == Kind.CASUAL and self.public)
 
     @property
+    def is_running(self) -> bool:
+        return self.status != self.Status.FINISHED
+
+    @property
     def has_chat(self) -> bool:
         return self.kind in (Kind.CASUAL, Kind.RANKED)
 
@@ -98,3 +103,7 @@ class TableSeat(ClubOwned):
 
     def __str__(self) -> str:
         return str(self.user or self.bot_name)
+
+    @property
+    def level(self) -> int | None:
+        return None if self.bot is None else Profile(**self.bot).level

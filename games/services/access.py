@@ -41,4 +41,4 @@ def why_cannot_sit(table: Table, user: User) -> str | None:
         return reason
     if open_to(user).filter(id=table.id).exists():
         return None
-    return SHUT if table.status in RUNNING else "That table has closed."
+    return SHUT if table.is_running else "That table has closed."

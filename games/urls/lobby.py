@@ -1,3 +1,33 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-club_patterns: list[URLPattern] = []
+from games.views import chat, club_rules, lobby, room
+
+table_patterns = [
+    path("room/", room.seats, {"template": "waiting_seats"}, name="room"),
+    path("room/between/", room.seats, {"template": "between_rounds"}, name="room_between"),
+    path("room/way-in/", room.seats, {"template": "way_in"}, name="room_way_in"),
+    path("room/name/", room.name_dialog, name="room_name"),
+    path("room/rules/", room.rules_dialog, name="room_rules"),
+    path("room/bots/<int:seat>/", room.bot_dialog, name="room_bot"),
+    path("qr.svg", room.qr_code, name="table_qr"),
+    path("start/", room.start, name="table_start"),
+    path("rules/", room.set_rules, name="table_rules"),
+    path("public/", room.set_public, name="table_public"),
+    path("bots/", room.add_bot, name="table_add_bot"),
+    path("bots/<int:seat>/", room.set_bot, name="table_set_bot"),
+    path("remove/<int:seat>/", room.remove, name="table_remove"),
+    path("leave/", lobby.leave, name="table_leave"),
+    path("chat/", chat.chat_log, name="chat"),
+    path("chat/say/", chat.say, name="chat_say"),
+    path("people/<int:user_id>/", chat.person_dialog, name="table_person"),
+    path("people/<int:user_id>/mute/", chat.mute, name="table_mute"),
+    path("people/<int:user_id>/block/", chat.block, name="table_block"),
+]
+club_patterns = [
+    path("lobby/", lobby.lobby_page, name="lobby"),
+    path("lobby/quick/", lobby.quick_join, name="quick_join"),
+    path("lobby/new/", lobby.new_table, name="new_table"),
+    path("join/", lobby.join_code, name="join_code"),
+    path("club-settings/rules/", club_rules.club_rules, name="club_rules"),
+    path("t/<slug:table_id>/", include(table_patterns)),
+]

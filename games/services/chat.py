@@ -1,0 +1,109 @@
+"""Table chat: who may say what, and who is shown it."""
+
+import unicodedata
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.limits import allow
+from accounts.models import User
+from accounts.signals import account_deleted, collect_data
+from accounts.words import has_bad_word
+from clubs.permissions import Visitor, why_cannot_chat
+from clubs.scope import all_clubs
+from games.models import Kind, Table
+from games.models.chat import MAX_LENGTH, Message, Phrase
+from games.services import news
+from games.services.access import is_seated, open_to
+
+MESSAGES, IN_SECONDS = 5, 10
+SHOWN = 50
+JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
+
+
+def why_silent(table: Table, user: Visitor) -> str | None:
+    """A sentence for somebody who may not say anything here."""
+    if not table.has_chat:
+        return "This table has no chat."
+    if table.kind == Kind.RANKED and not is_seated(table, user):
+        return "Only the players chat at a ranked table."
+    if not isinstance(user, User):
+        return "Take a seat, or log in, to chat."
+    if reason := why_cannot_chat(user, table.club):
+        return reason
+    if user.pk in table.barred or not (is_seated(table, user) or open_to(user).filter(id=table.id).exists()):
+        return "You can only watch this table."
+    return None
+
+
+def why_phrases_only(table: Table, user: Visitor) -> str | None:
+    """A sentence for somebody who neither sends free text here nor is shown any."""
+    if table.club.family_mode:
+        return "This club is in family mode: quick phrases only."
+    if isinstance(user, User) and user.family_mode:
+        return "You are in family mode: quick phrases only."
+    if table.is_public and (not isinstance(user, User) or user.is_guest):
+        return "At public tables, guests see and send quick phrases only."
+    return None
+
+
+def say(table: Table, user: Visitor, *, text: str = "", phrase: str = "") -> Message:
+    if reason := why_silent(table, user) or (not phrase and why_phrases_only(table, user)):
+        raise ValidationError(reason)
+    assert isinstance(user, User)
+    if phrase and phrase not in Phrase.values:
+        raise ValidationError("That is not one of the quick phrases.")
+    text = "" if phrase else _one_line(text)
+    if not allow("chat", user.pk, MESSAGES, IN_SECONDS):
+        raise ValidationError(f"You can send {MESSAGES} messages in {IN_SECONDS} seconds. Wait a moment.")
+    if has_bad_word(text, table.club.extra_words.splitlines()):
+        raise ValidationError("That has a word that is not allowed here, so it was not sent.")
+    message = Message.objects.create(club=table.club, table=table, author=user, text=text, phrase=phrase)
+    news.tell_table(table.id, "chat")
+    return message
+
+
+def shown_to(table: Table, user: Visitor, hidden: Collection[int]) -> list[Message]:
+    """The latest messages, oldest first, without those of the `hidden` authors."""
+    messages = table.messages.filter(removed=False, created_at__gte=_oldest_kept()).exclude(author__in=hidden)
+    if why_phrases_only(table, user):
+        messages = messages.exclude(phrase="")
+    return list(messages.select_related("author").order_by("-id")[:SHOWN])[::-1]
+
+
+def forget_old() -> None:
+    with all_clubs():
+        Message.objects.filter(created_at__lt=_oldest_kept()).delete()
+
+
+@receiver(account_deleted)
+def forget_author(user: User, **kwargs: Any) -> None:
+    with all_clubs():
+        Message.objects.filter(author=user).delete()
+
+
+@receiver(collect_data)
+def chat_data(user: User, **kwargs: Any) -> dict[str, Any]:
+    with all_clubs():
+        said = Message.objects.filter(author=user)
+        return {"chat": [{"table": line.table_id, "said": line.words, "when": line.created_at} for line in said]}
+
+
+def _one_line(text: str) -> str:
+    """Without control characters, or those that turn the writing round."""
+    if len(text := text.strip()) > MAX_LENGTH:
+        raise ValidationError(f"A message can have {MAX_LENGTH} characters, and this one has {len(text):,}.")
+    kept = (c for c in text if c.isspace() or c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    line = " ".join("".join(kept).split())
+    if not line.strip(JOINERS + " "):
+        raise ValidationError("Type a message first.")
+    return line
+
+
+def _oldest_kept() -> datetime:
+    return timezone.now() - timedelta(days=settings.CHAT_DAYS)

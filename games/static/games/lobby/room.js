@@ -1,0 +1,68 @@
+// The waiting room's, the chat's and their dialogs' share of the table page.
+import "./presets.js";
+
+/** @type {(selector: string) => any} */
+const find = (selector) => document.querySelector(selector);
+/** @type {(type: string, listener: (event: any) => void) => void} */
+const on = (type, listener) => document.body.addEventListener(type, listener);
+/** @type {(topic: string, detail?: object) => void} */
+const tell = (topic, detail) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`, { detail }));
+
+const shown = new WeakMap();
+let lastMessage = NaN;
+
+// What is out of sight catches up when it shows.
+on("htmx:confirm", (event) => {
+  const hidden = event.target.matches(".room, .room *") && !event.target.getClientRects().length;
+  if (hidden && event.detail.triggeringEvent?.type === "nertz:table") event.preventDefault();
+});
+
+// Swapping in the same again would only lose a press, or a place in the chat.
+on("htmx:beforeSwap", ({ target, detail }) => {
+  if (!target.matches(".room[hx-get], .room > [hx-get]")) return;
+  if (shown.get(target) === detail.serverResponse) detail.shouldSwap = false;
+  shown.set(target, detail.serverResponse);
+});
+
+on("htmx:afterSwap", ({ target }) => {
+  if (target.matches(".room-dialog")) {
+    target.showModal();
+    target.onclose = () => target.remove();
+  }
+  if (target.matches(".chat-live")) announce(target.querySelectorAll("[data-message]"));
+});
+
+on("htmx:afterRequest", ({ detail: { xhr, requestConfig: { elt, formData } } }) => {
+  if (xhr.getResponseHeader("HX-Trigger") !== "nertz:done") return;
+  elt.closest(".room-dialog")?.close();
+  if (elt.name === "phrase") tell("spoke");
+  if (elt.matches(".chat-form")) elt.text.value = elt.text.value.replace(formData.get("text"), "");
+});
+
+on("nertz:table", () => find("[data-phase=countdown]") && find(".room-dialog")?.close());
+
+on("click", async ({ target }) => {
+  const link = find("#room-link");
+  if (target.matches("[data-share-link]")) navigator.share({ text: "Play Nertz with me!", url: link.value }).catch(() => {});
+  if (!target.matches("[data-copy-link]")) return;
+  link.select();
+  // A site on a home network is plain HTTP, where only the old command exists.
+  if (!document.execCommand("copy")) await navigator.clipboard.writeText(link.value);
+  target.textContent = "Copied";
+  setTimeout(() => (target.textContent = "Copy"), 1500);
+});
+
+find("[data-share-link]")?.toggleAttribute("hidden", !navigator.share);
+
+/** What was said before the page opened is no news. @param {HTMLElement[]} lines */
+function announce(lines) {
+  let newest = lastMessage || 0;
+  for (const line of lines) {
+    newest = Math.max(newest, Number(line.dataset.message));
+    if (Number(line.dataset.message) > lastMessage) {
+      tell("said", { user: Number(line.dataset.user), text: line.querySelector("bdi")?.textContent });
+      find("#chat-news").textContent = line.querySelector("p")?.textContent;
+    }
+  }
+  lastMessage = newest;
+}

@@ -1,0 +1,56 @@
+import json
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+from msgspec.structs import asdict
+
+from accounts.models import User
+from clubs.permissions import Visitor
+from games.engine.rules import PRESETS, Rules, describe
+from games.forms.rules import RulesForm
+from games.models import Table
+from games.models.chat import Phrase
+from games.services import lobby
+
+register = template.Library()
+
+
+@register.simple_tag
+def running_table(user: Visitor) -> Table | None:
+    return lobby.running_table(user) if isinstance(user, User) else None
+
+
+@register.inclusion_tag("games/room/invite.html")
+def invitation(request: HttpRequest, table: Table) -> dict[str, Any]:
+    return {
+        "table": table,
+        "link": request.build_absolute_uri(table.url),
+        "site": request.get_host(),
+        "local": split_domain_port(request.get_host())[0] in ("localhost", "127.0.0.1", "[::1]"),
+    }
+
+
+@register.inclusion_tag("games/lobby/rule_fields.html")
+def rule_fields(form: RulesForm) -> dict[str, Any]:
+    """The presets, with every house rule folded away beneath."""
+    fields = [form[rule] for rule in form.fields if rule in Rules.__struct_fields__]
+    presets = {
+        name: {"text": " · ".join(describe(rules)), "values": {rule: str(to) for rule, to in asdict(rules).items()}}
+        for name, rules in PRESETS.items()
+    }
+    preset = form["preset"].value()
+    return {
+        "form": form,
+        "fields": fields,
+        "presets": json.dumps(presets),
+        "summary": presets.get(preset, {}).get("text", ""),
+        "unfolded": preset not in presets or any(field.errors for field in fields),
+    }
+
+
+@register.simple_tag
+def quick_phrases() -> dict[str, list[Phrase]]:
+    words = [phrase for phrase in Phrase if phrase.label.isascii()]
+    return {"words": words, "reactions": [phrase for phrase in Phrase if phrase not in words]}

@@ -1,0 +1,105 @@
+"""The lobby, and the ways from it to a table."""
+
+from functools import partial
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.limits import client_address
+from clubs.permissions import is_member
+from clubs.scope import ClubRequest, club_view
+from games.bots.profile import Profile
+from games.engine.rules import Rules
+from games.forms.tables import NewTableForm
+from games.live import decide
+from games.live.store import StoreUnavailable
+from games.models import Table
+from games.services import archive, codes, lobby, online, tables
+from games.services.access import visible_table
+from games.views.actions import UNAVAILABLE, player, raise_for, table_action
+
+PAGE_SIZE = 20
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@club_view
+@require_safe
+@never_cache
+def lobby_page(request: ClubRequest) -> HttpResponse:
+    page = Paginator(lobby.listing(request.user), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "club": request.club,
+        "page": page,
+        "rows": [(table, lobby.offer(table, request.user), table.size - len(table.seats.all())) for table in page],
+        "online": max(online.count(request.club), 1),  # the viewer's own socket may not be open yet
+        "may_play": _may_play(request),
+    }
+    refresh = "HX-Request" in request.headers
+    return render(request, "games/lobby/tables.html" if refresh else "games/lobby/page.html", context)
+
+
+@table_action
+def quick_join(request: ClubRequest) -> HttpResponse:
+    return redirect(lobby.quick_join(request.club, player(request)).url)
+
+
+@club_view
+@form_page
+def new_table(request: ClubRequest) -> HttpResponse:
+    memory = f"new_table:{request.club.pk}"
+    form = NewTableForm(
+        request.POST if request.method == "POST" else None,
+        rules=msgspec.convert(request.club.default_rules, Rules),
+        initial=request.session.get(memory),
+    )
+    if form.is_valid():
+        try:
+            table = _open(request, form)
+        except ValidationError as refusal:
+            form.add_error(None, refusal)
+        except StoreUnavailable:
+            form.add_error(None, UNAVAILABLE)
+        else:
+            request.session[memory] = form.cleaned_data | NewTableForm(rules=form.rules).initial
+            return redirect(table.url)
+    return render(request, "games/lobby/new.html", {"club": request.club, "form": form, "may_play": _may_play(request)})
+
+
+@club_view
+@form_page
+def join_code(request: ClubRequest) -> HttpResponse:
+    typed, problem = request.POST.get("code", "")[:300], None
+    if request.method == "POST":
+        try:
+            return redirect(codes.find(typed, request.user, client_address(request)).url)
+        except ValidationError as refusal:
+            problem = refusal.messages[0]
+    return render(request, "games/lobby/code.html", {"club": request.club, "typed": typed, "problem": problem})
+
+
+@table_action
+def leave(request: ClubRequest, table_id: str) -> HttpResponse:
+    """Gives up a seat from another page."""
+    table = visible_table(table_id, request.user)
+    raise_for(tables.submit(table, partial(decide.leave, user=request.user.pk)))
+    archive.archive_table(table.id)  # now, or the next page would still lead back to it
+    return redirect(request.club.url("lobby"))
+
+
+def _may_play(request: ClubRequest) -> bool:
+    return not request.club.closed and (request.club.is_default or is_member(request.user, request.club))
+
+
+def _open(request: ClubRequest, form: NewTableForm) -> Table:
+    user, chosen = player(request), form.cleaned_data
+    if chosen["public"]:
+        lobby.check_may_list(user)
+    bots = [Profile(chosen["level"])] * chosen["bots"]
+    return tables.open_table(
+        request.club, user, rules=form.rules, bots=bots, size=chosen["seats"], public=chosen["public"]
+    )
