@@ -7,8 +7,8 @@ from accounts import guests
 
 # SMTP's own errors are OSErrors too.
 @shared_task(autoretry_for=(OSError,), retry_backoff=15, max_retries=5)
-def send_mail(subject: str, body: str, recipients: list[str]) -> None:
-    mail.send_mail(subject, body, None, recipients)
+def send_mail(subject: str, body: str, recipients: list[str], headers: dict[str, str] | None = None) -> None:
+    mail.EmailMessage(subject, body, None, recipients, headers=headers).send()
 
 
 @shared_task

@@ -184,6 +184,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "games.tasks.tables.sweep_tables": 10,
+        "games.tasks.ranked.retire_inactive_players": 3600,
         "accounts.tasks.expire_guests_and_sessions": 3600,
     }.items()
 }

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 RANGES = {
     "nertz_size": (5, 20),
@@ -71,10 +71,23 @@ PHRASES = {
 }
 
 
+def is_by_rounds(rules: Rules) -> bool:
+    """Whether the match is a few rounds long, with a target that is out of reach."""
+    return rules.target == RANGES["target"][1] and rules.max_rounds <= 5
+
+
 def name_of(rules: Rules) -> str:
+    if is_by_rounds(rules):
+        rules = replace(rules, target=CLASSIC.target, max_rounds=CLASSIC.max_rounds)
     return next((name for name, preset in PRESETS.items() if preset == rules), "House rules")
 
 
 def describe(rules: Rules) -> list[str]:
     """The target, and a phrase for each rule that differs from Classic."""
-    return [PHRASES[name].format(value) for name, value in ({"target": rules.target} | rules.changes()).items()]
+    phrases = {
+        name: PHRASES[name].format(value) for name, value in ({"target": rules.target} | rules.changes()).items()
+    }
+    if is_by_rounds(rules):
+        del phrases["max_rounds"]
+        phrases["target"] = "One round" if rules.max_rounds == 1 else f"{rules.max_rounds} rounds"
+    return list(phrases.values())

@@ -94,8 +94,11 @@ def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
     elif people:
         yield table.at + IDLE_MS, partial(e.Closed, ending="expired")
     else:
-        empty = not any(seat.person for seat in table.seats)
-        yield table.at + (0 if empty else ABANDON_MS), partial(e.Closed, ending="abandoned")
+        persons = [seat for seat in table.seats if seat.person]
+        # Nobody is expected back at an empty waiting room, or at a ranked match that all have left.
+        over = all(seat.left and table.policy.confirmed for seat in persons)
+        fault = persons and max(persons, key=lambda seat: seat.away_since).lapsed
+        yield table.at + (0 if over else ABANDON_MS), partial(e.Closed, ending="interrupted" if fault else "abandoned")
 
 
 def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:

@@ -56,7 +56,7 @@ class Connected(Stamped, frozen=True, tag="connected"):
 
 class Away(Stamped, frozen=True, tag="away"):
     seat: int
-    lapsed: bool = False  # the process that held the connection died
+    lapsed: bool = False  # the process that held the connection died, or was stopped
 
 
 class Absent(Stamped, frozen=True, tag="absent"):

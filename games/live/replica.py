@@ -189,16 +189,8 @@ def _needs_archiving(before: Table, after: Table) -> bool:
 
     def kept(table: Table) -> object:
         players = [(seat.person or seat.bot, seat.left) for seat in table.seats]
-        return (
-            players,
-            table.host,
-            table.barred,
-            table.rules,
-            table.size,
-            table.number > 0,
-            len(table.results),
-            table.ending,
-        )
+        progress = table.number > 0, len(table.results), table.ending
+        return players, table.host, table.barred, table.rules, table.size, progress
 
     quiet = before.stage == after.stage == "playing" and before.seats is after.seats
     return not quiet and kept(before) != kept(after)

@@ -43,7 +43,7 @@ class Room:
 
     @asynccontextmanager
     async def visit(self, client: Client, *, watch: bool = False) -> AsyncIterator[None]:
-        replica = self.replica
+        replica, lapsed = self.replica, False
         try:
             await replica.poll([client.connection])
             await replica.submit(client.claim(if_vacant=watch))
@@ -51,11 +51,14 @@ class Room:
             replica.listeners.add(client)
             await client.send_snapshot()
             yield
+        except asyncio.CancelledError:  # the server is stopping
+            lapsed = True
+            raise
         finally:
             self.clients.discard(client)
             replica.listeners.discard(client)
             with suppress(LogGone):
-                await replica.submit(partial(decide.disconnect, connection=client.connection))
+                await replica.submit(partial(decide.disconnect, connection=client.connection, lapsed=lapsed))
 
     async def look_around(self) -> Pulse:
         pulse = await self.replica.poll([client.connection for client in self.clients if client.user])

@@ -48,7 +48,7 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
             table = table if table.people else replace(table, company_since=entry.at)
             return changed(table, connection=entry.connection, name=entry.name, bot=None, left=False)
         case e.Away():
-            return changed(table, connection=None, away_since=entry.at)
+            return changed(table, connection=None, away_since=entry.at, lapsed=entry.lapsed)
         case e.Absent():
             return changed(table, bot=_stand_in(table, entry.seat))
         case e.Readied():
@@ -59,7 +59,7 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
             if table.stage == "waiting" and table.policy.hosted:
                 return replace(table, seats=table.seats[: entry.seat] + table.seats[entry.seat + 1 :], started=False)
             bot = _stand_in(table, entry.seat)
-            return changed(table, connection=None, away_since=entry.at, left=True, ready=False, bot=bot)
+            return changed(table, connection=None, away_since=entry.at, lapsed=False, left=True, ready=False, bot=bot)
 
 
 def _stand_in(table: Table, index: int) -> Profile | None:

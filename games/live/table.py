@@ -39,6 +39,7 @@ class Seat(Struct, frozen=True):
     bot: Profile | None = None  # with a person: their stand-in
     connection: str | None = None  # the one controller
     away_since: int = 0
+    lapsed: bool = False  # away through a fault of the server
     left: bool = False
     ready: bool = False
     successor: Person | None = None

@@ -40,4 +40,5 @@ def test_the_one_highest_total_wins_at_the_target_or_the_last_round(points, expe
 def test_rules_are_named_and_put_in_words():
     assert [name_of(rules) for rules in PRESETS.values()] == list(PRESETS)
     assert name_of(Rules(target=30)) == "House rules"
+    assert (name_of(short := Rules(target=500, max_rounds=3)), describe(short)) == ("Classic", ["3 rounds"])
     assert describe(PRESETS["Strict 150"]) == ["Play to 150", "Only a work pile’s top card moves"]

@@ -184,3 +184,21 @@ def test_a_ranked_match_is_dealt_only_if_everybody_confirms(confirming, phase, e
     assert table.send(ANN, p.Pause()) is table.send(ANN, p.Start()) is table.sit(CAT) is Denied.NOT_AT_THIS_TABLE
     table.wait(CONFIRM_MS)
     assert (table.view.phase, table.view.ending) == (phase, ending)
+
+
+@pytest.mark.parametrize(("lapsed", "ending"), [(False, "abandoned"), (True, "interrupted")])
+def test_a_match_that_nobody_came_back_to_after_a_fault_was_not_abandoned(lapsed, ending):
+    table = Driver.playing(ANN, BOT)
+    table.disconnect(ANN, lapsed=lapsed)
+    table.wait(ABANDON_MS)
+    assert table.view.ending == ending
+
+
+def test_a_ranked_match_that_all_have_left_closes_at_once():
+    table = Driver(ANN, BEN, kind="ranked")
+    for person in ANN, BEN:
+        table.connect(person)
+        table.send(person, p.Ready(0))
+    table.leave(ANN)
+    table.leave(BEN)
+    assert table.view.ending == "abandoned"

@@ -1,0 +1,129 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connections
+
+from clubs.scope import club_scope
+from games.engine.replay import outcome
+from games.engine.rules import Rules
+from games.live import entries as e
+from games.live.store import START, to_row
+from games.models import Match, Player, Round, Table
+from games.services import runtime
+from games.signals import match_finished, round_archived
+from games.tasks.tables import archive_table, sweep_tables
+from tests.games.matches import played_log
+
+TWO_ROUNDS = Rules(nertz_size=5, max_rounds=2)
+
+
+@pytest.fixture(autouse=True)
+def scope(club):
+    with club_scope(club):
+        yield
+
+
+@pytest.fixture
+def log(owner, member):
+    return played_log([owner, member], bots=[5], rules=TWO_ROUNDS)
+
+
+@pytest.fixture
+def table(club):
+    return Table.objects.create(club=club, size=3)
+
+
+@pytest.fixture
+def signals():
+    heard = []
+
+    def hear(signal, **kwargs):
+        heard.append(signal)
+
+    round_archived.connect(hear)
+    match_finished.connect(hear)
+    yield heard
+    round_archived.disconnect(hear)
+    match_finished.disconnect(hear)
+
+
+def write(table, entries):
+    """Brings the table's log up to these entries, and marks it."""
+
+    async def write(hub):
+        if not await hub.store.read(table.id):
+            await hub.store.create(table.id, to_row(entries[0]), 2**50)
+        rows = await hub.store.read(table.id)
+        await hub.store.append(table.id, START.after(rows), [*map(to_row, entries[len(rows) :])], None, True)
+
+    runtime.run(write)
+
+
+def first_round(log):
+    return log[: next(index for index, entry in enumerate(log) if isinstance(entry, e.Readied))]
+
+
+def marked():
+    return runtime.run(lambda hub: hub.store.marked())
+
+
+def test_each_round_and_the_match_are_stored_once_however_often_the_task_is_delivered(table, log, signals):
+    for entries in first_round(log), log:
+        write(table, entries)
+        archive_table(table.id)
+        archive_table(table.id)
+    match = Match.objects.get()
+    replayed = outcome(match.record())
+    assert signals == [round_archived, round_archived, match_finished]
+    assert [player.total for player in match.players.all()] == replayed["totals"]
+    assert [player.seat for player in match.players.filter(won=True, place=1)] == [replayed["winner"]]
+    assert (match.ending, match.table.status, table.id in marked()) == ("played", "finished", False)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_deliveries_at_the_same_moment_store_once(table, log, signals):
+    write(table, log)
+    together = Barrier(4)
+
+    def deliver(_):
+        together.wait()
+        try:
+            archive_table(table.id)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(deliver, range(4)))
+    assert signals == [round_archived, round_archived, match_finished]
+    assert (Round.objects.count(), Player.objects.count()) == (2, 3)
+
+
+def test_a_failure_half_way_stores_nothing_and_the_sweep_tries_again(table, log):
+    def fail(**kwargs):
+        raise ConnectionError
+
+    write(table, log)
+    match_finished.connect(fail)
+    with pytest.raises(ConnectionError):
+        archive_table(table.id)
+    match_finished.disconnect(fail)
+    assert (Round.objects.count(), table.id in marked()) == (0, True)
+    sweep_tables()
+    assert Match.objects.get().ending == "played"
+
+
+def test_the_sweep_closes_a_table_whose_log_is_gone_and_keeps_its_rounds(table, log):
+    write(table, first_round(log))
+    archive_table(table.id)
+    runtime.run(lambda hub: hub.store.unmark(table.id, len(log), expire_ms=0))
+    sweep_tables()
+    match = Match.objects.get()
+    assert (match.ending, match.table.status, match.rounds.count()) == ("interrupted", "finished", 1)
+    assert not match.players.filter(won=True).exists()
+
+
+def test_a_table_closed_before_any_round_ended_leaves_no_match(table, log):
+    write(table, [*log[:10], e.Closed(log[9].at, "abandoned")])
+    archive_table(table.id)
+    assert (Table.objects.get().ending, Match.objects.count()) == ("abandoned", 0)

@@ -1,0 +1,135 @@
+"""The table's consumer, behind the site's own routing."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.db import OperationalError
+
+from clubs import members
+from clubs.models import Membership
+from clubs.scope import club_scope
+from games.consumers import guarded
+from games.live.groups import running
+from games.live.protocol import CloseCode
+from games.services import runtime, tables
+from nertz_site.asgi import sockets
+from tests.harness.waiting import eventually
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class Peer:
+    def __init__(self):
+        self.inbox, self.sent, self.broken = asyncio.Queue(), [], False
+        self.inbox.put_nowait({"type": "websocket.connect"})
+
+    async def take(self, message):
+        if self.broken:
+            raise ConnectionResetError
+        self.sent.append(message)
+
+    def say(self, **command):
+        self.inbox.put_nowait({"type": "websocket.receive", "text": json.dumps(command)})
+
+    @property
+    def frames(self):
+        return [json.loads(message["text"]) for message in self.sent if "text" in message]
+
+    @property
+    def seats(self):
+        return [frame["table"] for frame in self.frames if "table" in frame][-1]["seats"]
+
+    @property
+    def closed(self):
+        return next((message.get("code", 403) for message in self.sent if message["type"] == "websocket.close"), None)
+
+
+@pytest.fixture
+def table(private_club, owner, member):
+    with club_scope(private_club):
+        return tables.open_table(private_club, owner, member, size=3)
+
+
+@pytest.fixture
+def browsers(client_for, owner, member, outsider):
+    return {user.username: client_for(user) for user in (owner, member, outsider)}
+
+
+@pytest.fixture
+async def connect(table, browsers):
+    async def connect(name, origin="http://testserver"):
+        cookie = f"sessionid={browsers[name].cookies['sessionid'].value}"
+        headers = [(b"host", b"testserver"), (b"origin", origin.encode()), (b"cookie", cookie.encode())]
+        scope = {"type": "websocket", "path": f"/c/kitchen/ws/t/{table.id}/", "headers": headers, "query_string": b""}
+        peer = Peer()
+        await stack.enter_async_context(running(sockets(scope, peer.inbox.get, peer.take)))
+        await eventually(lambda: peer.frames or peer.closed)
+        return peer
+
+    hub = runtime.hub()
+    async with AsyncExitStack() as stack:
+        yield connect
+    await asyncio.get_running_loop().shutdown_default_executor()
+    assert not hub.tables
+    await hub.store.close()
+
+
+@pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://testserver:8001", "null"])
+async def test_a_socket_from_another_origin_is_refused(connect, origin):
+    peer = await connect("Olive", origin)
+    assert (peer.closed, peer.frames) == (403, [])
+
+
+async def test_a_private_clubs_table_does_not_exist_for_an_outsider(connect):
+    peer = await connect("Otto")
+    assert (peer.closed, peer.frames) == (CloseCode.GONE, [])
+
+
+async def test_logging_out_closes_the_socket_and_keeps_the_seat(connect, browsers):
+    olive, mabel = await connect("Olive"), await connect("Mabel")
+    await sync_to_async(browsers["Mabel"].post)("/accounts/logout/")
+    await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and not olive.seats[1]["connection"])
+    assert olive.closed is None
+
+
+async def test_removal_from_the_club_closes_the_socket_and_frees_the_seat(connect, private_club, owner, member):
+    def remove():
+        with club_scope(private_club):
+            members.remove(private_club, owner, member)
+
+    olive, mabel = await connect("Olive"), await connect("Mabel")
+    await sync_to_async(remove)()
+    await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and len(olive.seats) == 1)
+
+
+async def test_a_lost_signal_is_made_up_for_by_the_regular_check(connect, member, monkeypatch):
+    monkeypatch.setattr(guarded, "RECHECK_S", 0.02)
+    mabel = await connect("Mabel")
+    await Membership.objects.with_scopes_disabled().filter(user=member).adelete()
+    await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN)
+
+
+async def test_a_socket_plays_on_while_the_database_is_down(connect, monkeypatch):
+    failures = []
+
+    def down(*args):
+        failures.append(1)
+        raise OperationalError
+
+    monkeypatch.setattr(guarded, "RECHECK_S", 0.02)
+    olive = await connect("Olive")
+    monkeypatch.setattr(guarded, "get_user", down)
+    await eventually(lambda: len(failures) > 1)
+    olive.say(type="add_bot", n=1)
+    await eventually(lambda: len(olive.seats) == 3)
+
+
+async def test_a_peer_that_goes_in_the_middle_of_a_broadcast_costs_the_others_nothing(connect):
+    olive, mabel = await connect("Olive"), await connect("Mabel")
+    mabel.broken = True
+    olive.say(type="add_bot", n=1)
+    await eventually(lambda: len(olive.seats) == 3 and not olive.seats[1]["connection"])
+    assert olive.closed is None
