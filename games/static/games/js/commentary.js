@@ -1,0 +1,65 @@
+// Tells the player what has just happened: by a toast, a sound, and words for a screen reader.
+
+import { make, part, setText } from "./dom.js";
+import { cardName, rank } from "./rules.js";
+
+const TOAST_MS = 2600;
+/** Refusals that the table itself does not explain. @type {Record<string, string>} */
+const REFUSALS = {
+  too_fast: "Too many moves at once. That one did not count.",
+  busy: "The server is busy. That did not count.",
+  removed: "You were removed from this table.",
+};
+/** A major scale, so that a foundation rings higher as it grows. */
+const SEMITONES = [0, 2, 4, 5, 7, 9, 11, 12, 14, 16, 17, 19, 21];
+
+/** @param {string} text */
+export function toast(text, ms = TOAST_MS) {
+  const line = make("p", "toast", text);
+  part("toasts").replaceChildren(line);
+  setTimeout(() => line.remove(), ms);
+}
+
+/** @param {Store} store @param {import("./sound.js").Sound} sound */
+export function commentate(store, sound) {
+  const announce = (/** @type {string} */ text) => setText(part("announcer"), text);
+  let rounds = 0;
+  let nertzCard = /** @type {Card | null} */ (null);
+
+  store.subscribe((change) => {
+    const { confirmed: table, seat } = store;
+    if (!table) return;
+    const hand = table.hands[seat ?? -1];
+    if (change.type === "flip") sound.snap(3200, 0.35);
+    else if (change.type === "play") {
+      sound.snap(1500, 0.6);
+      if (change.to === "f") sound.tone(392 * 2 ** (SEMITONES[rank(change.card) - 1] / 12), 0.18);
+    } else if (change.type === "move") {
+      if (change.card?.[0] === "K" && change.pile !== undefined) sound.play("finished");
+      else if (change.to === "f" && change.seat !== seat) sound.snap(900, 0.25);
+      if (change.seat === seat) {
+        const waste = hand.waste.at(-1);
+        if (change.to === "f" && change.pile === undefined) toast("A dead heat: both cards count.");
+        if (hand.top !== nertzCard) announce(hand.top ? `Nertz card: ${cardName(hand.top)}, ${hand.nertz} left` : "Call Nertz!");
+        else if (!change.card) announce(waste ? cardName(waste) : "Waste turned over");
+        else announce(`Played the ${cardName(change.card)}`);
+      }
+    } else if (change.type === "lost" && change.seat === seat) {
+      sound.play("lost");
+      toast(`${table.seats[change.winner].name} got there first, by ${change.by_ms} ms.`);
+    } else if (change.type === "lost" && change.winner === seat && change.by_ms < 500) {
+      toast(`You beat ${table.seats[change.seat].name} to it by ${change.by_ms} ms.`);
+    } else if (change.type === "refused" && REFUSALS[change.reason]) toast(REFUSALS[change.reason]);
+    else if (change.type === "news" && change.topic === "rewound") toast("A server fault lost the last few moves. Play on from here.", 6000);
+    else if (change.type === "update") {
+      if (table.results.length > rounds) sound.play(table.results.at(-1)?.caller === seat || table.winner === seat ? "nertz" : "over");
+      else if (change.cause === "go") {
+        sound.play("go");
+        announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
+      } else if (change.cause === "warned") sound.play("warning");
+      else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
+    }
+    rounds = table.results.length;
+    nertzCard = hand?.top ?? null;
+  });
+}

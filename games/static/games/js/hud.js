@@ -1,0 +1,121 @@
+// Everything around the cards: the bar, the notice, and the panel of each phase.
+
+import { figure, fill, make, part, setAttribute, setText, show, signed } from "./dom.js";
+import { awaited, celebrate, drawScores } from "./scores.js";
+import { role } from "./seats.js";
+
+const seconds = (/** @type {number} */ end) => Math.max(Math.ceil((end - performance.now()) / 1000), 1);
+
+/** @param {HTMLElement} root @param {Board} board @param {import("./sound.js").Sound} sound */
+export function mountHud(root, board, sound) {
+  const { store } = board;
+  const panels = /** @type {HTMLElement[]} */ ([...root.querySelectorAll("[data-panel]")]);
+  const [status, stuck, notice, scores] = ["status", "stuck", "notice", "scores"].map((name) => part(name, root));
+  let shownPanel = "";
+  let rounds = 0;
+  let ticker = 0;
+
+  for (const type of /** @type {const} */ (["stuck", "ready", "pause", "resume", "claim"])) {
+    for (const button of root.querySelectorAll(`[data-send="${type}"]`)) button.addEventListener("click", () => store.send({ type }));
+  }
+
+  store.subscribe(({ type }) => {
+    const table = store.confirmed;
+    if (type === "flip" || type === "play") return;
+    if (table && ["snapshot", "update", "view"].includes(type)) drawPanels(table, type === "update");
+    if (table) drawBar(table);
+    drawClocks();
+  });
+
+  /** @param {Table} table */
+  function drawBar(table) {
+    const { seat, viewpoint } = store;
+    const hand = table.hands[viewpoint];
+    const live = hand && table.results.length < table.round && table.phase !== "countdown";
+    const who = seat === null ? `watching ${table.seats[viewpoint]?.name}` : "you";
+    fill(status, {
+      round: hand ? `Round ${table.round}` : table.rules_name,
+      standing: hand ? `${who} ${figure(table.seats[viewpoint].total)} of ${table.rules.target}` : "",
+      running: live ? signed(hand.points) : "",
+    });
+    const { may_vote = [], votes = [] } = table.jam ?? {};
+    const people = table.seats.filter((other) => other.connection).length;
+    show(stuck, seat !== null && table.phase === "playing" && table.kind !== "lesson");
+    stuck.toggleAttribute("disabled", !store.inControl || !may_vote.includes(viewpoint) || votes.includes(viewpoint));
+    setText(stuck, votes.length ? `Stuck ${votes.length}/${people}` : "Stuck");
+  }
+
+  /** @param {Table} table @param {boolean} live whether this has just happened */
+  function drawPanels(table, live) {
+    const { seat, me, inControl } = store;
+    const { phase } = table;
+    const name = phase === "waiting" && table.kind === "ranked" ? "confirm" : phase === "finished" ? "scores" : phase;
+    const changed = name !== shownPanel;
+    shownPanel = name;
+    setAttribute(root, "data-phase", phase);
+    for (const panel of panels) show(panel, panel.dataset.panel === name);
+    board.element.inert = !["playing", "countdown"].includes(phase);
+    show(part("pause"), table.can_pause && inControl && ["playing", "countdown"].includes(phase));
+    show(part("resume"), table.can_pause && inControl);
+    show(part("ready"), phase === "scores" && inControl && !me?.ready);
+    show(part("confirm"), inControl && !me?.ready);
+    show(part("watching"), seat === null && phase !== "waiting" && phase !== "finished");
+    show(part("between"), phase === "scores");
+    show(part("after"), phase === "finished");
+    const pauser = table.paused_by === null ? null : table.paused_by === seat ? "You" : table.seats[table.paused_by].name;
+    fill(root, {
+      pauser: pauser ? `${pauser} paused the game. The cards are hidden until it goes on.` : "The game goes on when a player comes back.",
+      "rules-line": table.rules_text.join(" · "),
+    });
+    if (name === "scores") drawScores(scores, table, seat);
+    if (name === "confirm") {
+      const line = (/** @type {Seat} */ other) => `${other.name}${other.bot ? ` (${role(other)})` : ""}: ${other.ready || other.bot ? "ready" : "not ready yet"}`;
+      part("confirmed").replaceChildren(...table.seats.map((other) => make("li", other.ready || other.bot ? "ready" : "", line(other))));
+    }
+    const hero = table.winner ?? table.results.at(-1)?.caller ?? null;
+    if (live && table.results.length > rounds && hero !== null && !board.element.classList.contains("still")) {
+      celebrate(part("confetti"), table.seats[hero].back);
+    }
+    rounds = table.results.length;
+    // The focus goes to a heading and not a button, which a last frantic Space would press.
+    if (changed && !document.activeElement?.closest(".drawer, dialog")) {
+      /** @type {HTMLElement | null} */ (root.querySelector(`[data-panel="${name}"] h2[tabindex]`))?.focus({ preventScroll: true });
+    }
+  }
+
+  function drawClocks() {
+    const table = store.confirmed;
+    const [text, claimable] = noticeFor(store);
+    show(notice, text);
+    setText(part("notice-text", notice), text);
+    show(part("claim", notice), claimable);
+    clearTimeout(ticker);
+    if (!table) return;
+    const left = seconds(store.waitEnds);
+    if (table.phase === "countdown") {
+      const numeral = part("numeral");
+      if (numeral.textContent !== `${left}`) {
+        numeral.replaceChildren(make("span", "", `${left}`));
+        sound.play("tick");
+      }
+    } else if (table.phase !== "playing") {
+      const who = awaited(table, store.seat);
+      const clock = table.wait_ms === null ? "" : ` The deal is in ${left} s.`;
+      fill(root, { awaited: who && `Waiting for ${who}.${clock}`, "confirm-clock": `${left} s left to confirm` });
+    }
+    if (table.wait_ms !== null || typeof table.jam?.warning_ms === "number") ticker = setTimeout(drawClocks, 100);
+  }
+}
+
+/** The most pressing thing to say, and whether the seat can be taken back. @param {Store} store @returns {[string, boolean?]} */
+function noticeFor({ confirmed: table, online, me, inControl, botsPaused, warningEnds }) {
+  if (table?.phase === "finished") return [""];
+  if (!online) return ["Reconnecting…"];
+  if (me && !inControl) {
+    return [me.connection ? "You are playing in another tab." : me.bot ? "A bot is playing your seat." : "You have left your seat.", true];
+  }
+  if (table?.phase === "playing" && typeof table.jam?.warning_ms === "number") {
+    return [`Everybody is stuck. ${table.jam.jams >= 2 ? "The stocks rotate, or the round ends," : "The stocks rotate"} in ${seconds(warningEnds)}…`];
+  }
+  return [botsPaused ? "The bots are paused while the server recovers." : ""];
+}

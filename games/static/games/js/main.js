@@ -1,0 +1,59 @@
+// The live table: puts the parts together.
+
+import { keepAwake } from "./awake.js";
+import { Board } from "./board.js";
+import { commentate, toast } from "./commentary.js";
+import { part } from "./dom.js";
+import { mountHud } from "./hud.js";
+import { listenToKeys } from "./keyboard.js";
+import { mountDrawer, mountMenu, showKeys } from "./menu.js";
+import { Player } from "./player.js";
+import { listenToPointers } from "./pointer.js";
+import { bindPreferences, loadPreferences, savePreferences } from "./preferences.js";
+import { connect } from "./socket.js";
+import { Sound } from "./sound.js";
+import { Store } from "./store.js";
+
+/** A page that is shut out before it ever saw the table waits this long, so that it cannot reload in a loop. */
+const RELOAD_MS = 5000;
+
+/** @type {Config} */
+const config = JSON.parse(document.getElementById("config")?.textContent ?? "");
+const root = part("table");
+const signedIn = "signedIn" in root.dataset;
+const preferences = loadPreferences(config, signedIn);
+const sound = new Sound(preferences);
+
+export const store = new Store();
+export const board = new Board(part("board"), store, preferences);
+const player = new Player(store, board, () => sound.play("miss"));
+
+listenToPointers(player);
+listenToKeys(player, showKeys);
+mountHud(root, board, sound);
+mountMenu(store, config.home);
+mountDrawer(store);
+commentate(store, sound);
+keepAwake(store);
+bindPreferences(part("preferences"), preferences, (change) => {
+  board.draw(false);
+  savePreferences(config, signedIn, preferences, change).catch(() => toast("That setting could not be saved, so it holds only for now."));
+});
+
+// The parts of the page that the server renders follow the table by these events.
+const tell = (/** @type {string} */ topic, detail = {}) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`, { detail }));
+store.subscribe((change) => {
+  if (change.type === "news") tell(change.topic);
+  if (change.type === "snapshot" || change.type === "update") {
+    tell("table", { table: change.table, seat: store.seat, cause: change.type === "update" ? change.cause : "snapshot" });
+  }
+});
+document.body.addEventListener("nertz:said", (event) => {
+  const { user, text } = /** @type {CustomEvent} */ (event).detail;
+  board.seats.say(store.confirmed?.seats.findIndex((seat) => seat.user === user) ?? -1, text);
+});
+
+connect(config.socket, store, () => {
+  store.disconnected();
+  if (store.confirmed?.phase !== "finished") setTimeout(() => location.reload(), store.confirmed ? 0 : RELOAD_MS);
+});

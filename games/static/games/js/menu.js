@@ -1,0 +1,81 @@
+// The ⋯ menu, the list of keys and the chat drawer.
+
+import { fill, make, part, show } from "./dom.js";
+
+/** How long leaving waits for the server to hear of it. */
+const LEAVE_MS = 1500;
+
+const dialog = (/** @type {string} */ name) => /** @type {HTMLDialogElement} */ (part(name));
+
+export function showKeys() {
+  dialog("keys").showModal();
+}
+
+/** @param {Store} store @param {string} home */
+export function mountMenu(store, home) {
+  const menu = dialog("menu");
+  // The seats' controls are one element, which lives in the scores panel and visits the menu.
+  const seating = part("seating");
+  const seatingHome = /** @type {HTMLElement} */ (seating.parentElement);
+  let leaving = false;
+
+  part("open-menu").onclick = () => {
+    const table = store.confirmed;
+    if (table) {
+      fill(menu, { "rules-name": table.rules_name });
+      part("rules").replaceChildren(...table.rules_text.map((text) => make("li", "", text)));
+    }
+    if (table?.phase !== "waiting" && table?.phase !== "finished") part("menu-seating").append(seating);
+    menu.showModal();
+  };
+  menu.addEventListener("close", () => seatingHome.append(seating));
+  part("open-keys").onclick = showKeys;
+  for (const sheet of document.querySelectorAll("dialog")) {
+    sheet.addEventListener("click", ({ target }) => {
+      if (target === sheet || /** @type {HTMLElement} */ (target).closest("[data-close]")) sheet.close();
+    });
+  }
+
+  function leave() {
+    leaving = true;
+    store.send({ type: "leave" });
+    setTimeout(() => location.assign(home), LEAVE_MS);
+  }
+  for (const link of document.querySelectorAll("[data-leave]")) {
+    link.addEventListener("click", (event) => {
+      const table = store.confirmed;
+      if (!table || !store.inControl || table.phase === "finished") return;
+      event.preventDefault();
+      if (table.phase === "waiting" || table.kind === "lesson") return leave();
+      show(part("leave-ranked"), table.kind === "ranked");
+      show(part("leave-shared"), table.seats.filter((seat) => seat.user !== null).length > 1);
+      dialog("leave").showModal();
+    });
+  }
+  part("really-leave").onclick = leave;
+  store.subscribe(() => {
+    if (!leaving || store.inControl) return;
+    leaving = false;
+    location.assign(home);
+  });
+}
+
+/** @param {Store} store */
+export function mountDrawer(store) {
+  const [drawer, button] = [part("drawer"), part("open-chat")];
+  /** @param {boolean} open */
+  function toggle(open) {
+    show(drawer, open);
+    button.ariaExpanded = `${open}`;
+    button.classList.remove("unread");
+    // A phone's keyboard would cover the quick phrases, so only a mouse gets the text box at once.
+    const box = matchMedia("(pointer: fine)").matches && drawer.querySelector("input:not([type=hidden]), textarea");
+    /** @type {HTMLElement} */ (open ? box || drawer : button).focus();
+  }
+  show(button, part("chat").children.length);
+  button.onclick = () => toggle(Boolean(drawer.hidden));
+  part("close-chat").onclick = () => toggle(false);
+  drawer.onkeydown = ({ key }) => void (key === "Escape" && toggle(false));
+  document.body.addEventListener("nertz:spoke", () => store.position && toggle(false));
+  document.body.addEventListener("nertz:said", () => button.classList.toggle("unread", Boolean(drawer.hidden)));
+}

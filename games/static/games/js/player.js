@@ -1,0 +1,107 @@
+// What the player can do with their cards, whether by finger, mouse or key.
+
+import { after, destination, freeCards, lift } from "./rules.js";
+
+/** After a card with nowhere to go, so that mashing is slower than looking. */
+const MISS_MS = 500;
+/** A card that comes this soon after its twin has lost a race, and is no miss. */
+const RACE_MS = 1000;
+
+export class Player {
+  #slowedUntil = 0;
+  /** When each card last landed from another deck. @type {Map<Card, number>} */
+  #landings = new Map();
+
+  /** @param {Store} store @param {Board} board @param {() => void} onMiss */
+  constructor(store, board, onMiss) {
+    this.store = store;
+    this.board = board;
+    this.onMiss = onMiss;
+    store.subscribe((change) => {
+      if (change.type === "move" && change.card && change.to === "f" && change.seat !== store.seat) {
+        this.#landings.set(change.card, performance.now());
+      }
+      const { card } = board.grip;
+      if (card && !(store.position && lift(store.position.hand, card))) board.hold(null);
+    });
+  }
+
+  get selected() {
+    return this.board.grip.how === "selected" ? this.board.grip.card : null;
+  }
+
+  get #rules() {
+    return /** @type {Table} */ (this.store.table).rules;
+  }
+
+  get #slowed() {
+    return performance.now() < this.#slowedUntil;
+  }
+
+  /** @param {string} pile */
+  cardsOf(pile) {
+    const { position } = this.store;
+    return position ? freeCards(position.hand, pile) : [];
+  }
+
+  /** @param {Card} card @param {string} to */
+  fits(card, to) {
+    const { position } = this.store;
+    return Boolean(position && after(position, { type: "play", card, to }, this.#rules, 0));
+  }
+
+  flip() {
+    const hand = this.store.position?.hand;
+    if (hand?.stock || hand?.waste.length) this.store.send({ type: "flip" });
+  }
+
+  /** Plays a pile as its key does, or calls Nertz on the empty nertz pile. @param {string} pile */
+  playPile(pile) {
+    const { position } = this.store;
+    if (pile === "stock") return this.flip();
+    if (pile === "nertz" && position?.hand.nertz === 0) return this.store.send({ type: "call" });
+    const cards = this.cardsOf(pile);
+    const top = cards.at(-1);
+    if (!position || !top || this.#slowed) return;
+    if (pile === "nertz" || pile === "waste") return this.tap(top);
+    if (this.drop(top, "f", undefined, false)) return;
+    const tops = position.hand.work.flatMap((other, index) => (other.length ? [`w${index}`] : []));
+    if (!cards.some((card) => tops.some((to) => this.drop(card, to)))) this.#attempt(top, "f");
+  }
+
+  /** @param {Card} card */
+  tap(card) {
+    const { position } = this.store;
+    if (position && lift(position.hand, card)) this.#attempt(card, destination(position, card, this.#rules) ?? "f");
+  }
+
+  /** Puts the selected card down. @param {string} to @param {number} [pile] */
+  place(to, pile) {
+    const card = this.selected;
+    if (!card || this.#slowed) return;
+    if (!this.cardsOf(to).includes(card)) this.#attempt(card, to, pile);
+    this.board.hold(null);
+  }
+
+  /**
+   * Sends a play that fits, or that has just lost a race: the server says by how much, and may call it a dead heat.
+   * @param {Card} card @param {string} to @param {number} [pile]
+   */
+  drop(card, to, pile, evenIfLost = true) {
+    const { position } = this.store;
+    const alone = position && lift(position.hand, card)?.run.length === 1;
+    const raced = evenIfLost && to === "f" && alone && performance.now() - (this.#landings.get(card) ?? -Infinity) < RACE_MS;
+    if (!raced && !this.fits(card, to)) return false;
+    this.board.grip.card = null;
+    this.store.send({ type: "play", card, to, pile });
+    return true;
+  }
+
+  /** @param {Card} card @param {string} to @param {number} [pile] */
+  #attempt(card, to, pile) {
+    if (this.#slowed || this.drop(card, to, pile)) return;
+    this.#slowedUntil = performance.now() + MISS_MS;
+    this.board.refuse(card, MISS_MS);
+    this.onMiss();
+  }
+}

@@ -1,0 +1,121 @@
+// Turns a table and a layout into a list of what to draw.
+
+import { TALL, runStep } from "./layout.js";
+import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
+
+const ON_FOUNDATION = 60;
+const IN_HAND = 200;
+/** The waste's top cards; those below never show. */
+const WASTE_DRAWN = 5;
+/** @type {Record<string, string>} */
+const KEYS = { nertz: "Q", waste: "W", stock: "Space" };
+
+/** The place of each foundation: its suit's next, in the order started. @param {Foundation[]} foundations @param {Layout} layout */
+export function foundationPlaces(foundations, layout) {
+  const rows = layout.places.map((row) => [...row]);
+  return foundations.map(({ top }) => /** @type {Box} */ (rows[SUITS.indexOf(top[1])].shift()));
+}
+
+/** The cards of a pile whose faces show. @param {Hand} hand @param {string} pile @returns {Card[]} */
+function shown(hand, pile) {
+  if (pile === "stock") return [];
+  const cards = pile === "nertz" ? [hand.top ?? UNSEEN] : pile === "waste" ? hand.waste.slice(-Math.max(hand.fan, 1)) : hand.work[Number(pile[1])];
+  return cards.filter((card) => card !== UNSEEN);
+}
+
+/**
+ * @param {Table} table @param {Layout} layout
+ * @param {{viewpoint: number, mine: boolean, grip: Grip, highlight: boolean}} view
+ * @returns {{sprites: Sprite[], places: Place[]}}
+ */
+export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
+  const count = table.seats.length;
+  const layoutOf = (/** @type {number} */ seat) => layout.seats[(seat - viewpoint + count) % count];
+  const hands = table.hands.map((hand, seat) => handSprites(hand, seat, table.seats[seat].back, layoutOf(seat), table.phase));
+  const places = table.hands.flatMap((hand, seat) => handPlaces(hand, seat, layoutOf(seat), mine && seat === viewpoint, table));
+
+  const hand = table.hands[viewpoint];
+  const held = (grip.card && lift(hand, grip.card)?.run) || [];
+  for (const sprite of hands[viewpoint]) {
+    if (!sprite.card) continue;
+    if (held.includes(sprite.card)) {
+      Object.assign(sprite, { x: sprite.x + grip.dx, y: sprite.y + grip.dy, z: sprite.z + IN_HAND, look: `${sprite.look} ${grip.how}` });
+    } else if (highlight && destination({ hand, foundations: table.foundations }, sprite.card, table.rules)) sprite.look += " playable";
+  }
+
+  const { w, h } = layout.foundation;
+  const piles = foundationPlaces(table.foundations, layout).map((place, index) => {
+    const { top, seat } = table.foundations[index];
+    const done = rank(top) === 13;
+    const label = `Foundation, ${done ? "finished with the " : ""}${cardName(top)}`;
+    const attributes = { role: "img", "aria-label": label, "data-pile": `f${index}`, "data-count": `${rank(top)}`, "data-cards": top };
+    places.push({ ...place, key: `f${index}`, look: "place", attributes });
+    const look = `card founded${w < 56 ? " tile" : ""}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
+    const [x, y] = [place.x + (place.w - w) / 2, place.y + (place.h - h) / 2];
+    return { key: `${seat}:${top}`, card: top, look, x, y, w, h, z: ON_FOUNDATION + rank(top), from: layoutOf(seat).piles.nertz };
+  });
+  const spots = layout.places.flatMap((row, suit) =>
+    row.map((place, index) => {
+      const [x, y] = [place.x + (place.w - w) / 2, place.y + (place.h - h) / 2];
+      return { key: `spot${suit}.${index}`, look: "spot", x, y, w, h, attributes: { "data-suit": SUITS[suit] } };
+    }),
+  );
+  return { sprites: [...hands.flat(), ...piles], places: [...spots, ...places] };
+}
+
+/** @param {Hand} hand @param {number} seat @param {number} back @param {SeatLayout} layout @param {Phase} phase */
+function handSprites(hand, seat, back, layout, phase) {
+  const { piles, card: w, form, step } = layout;
+  const face = { own: "card", open: "card mini", chip: "card tile" }[form];
+  const h = form === "chip" ? piles.nertz.h : w * TALL;
+  /** @type {Sprite[]} */
+  const sprites = [];
+  /** @type {(card: Card | null, slot: string, at: Box, dy: number, z: number, from?: Box) => void} */
+  const add = (card, slot, at, dy, z, from) => {
+    const seen = card && card !== UNSEEN ? card : null;
+    const was = `${seat}:${slot}`;
+    const look = seen ? face : `card back back-${back}`;
+    sprites.push({ key: seen ? `${seat}:${seen}` : was, was, card: seen, look, x: at.x, y: at.y + dy, w, h, z, from });
+  };
+
+  if (hand.nertz > 1 && form !== "chip") add(null, "pile", piles.nertz, w / 20, 1);
+  if (hand.nertz) add(hand.top, `nertz${hand.nertz}`, piles.nertz, 0, 2);
+  if (form === "chip") return sprites;
+
+  const covered = phase === "countdown" || phase === "paused";
+  hand.work.forEach((pile, index) => {
+    const place = piles[`w${index}`];
+    if (covered) add(null, `w${index}.0`, place, 0, 1, piles.stock && { ...piles.stock, h });
+    pile.forEach((card, depth) => add(card, `w${index}.${depth}`, place, depth * runStep(layout, pile.length), depth + 1));
+  });
+  const fanStart = hand.waste.length - Math.max(hand.fan, 1);
+  hand.waste.forEach((card, depth) => {
+    if (depth < hand.waste.length - WASTE_DRAWN) return;
+    const turned = hand.fan > 0 && depth >= fanStart;
+    add(card, `waste${depth}`, piles.waste, Math.max(depth - fanStart, 0) * step, depth + 3, turned ? piles.stock : undefined);
+  });
+  if (piles.stock && hand.stock) add(null, "stock", piles.stock, 0, 2, hand.waste.length || covered ? undefined : piles.waste);
+  if (piles.stock && hand.stock > 3) add(null, "stock-under", piles.stock, w / 20, 1);
+  return sprites;
+}
+
+/** @param {Hand} hand @param {number} seat @param {SeatLayout} layout @param {boolean} mine @param {Table} table @returns {Place[]} */
+function handPlaces(hand, seat, layout, mine, table) {
+  return Object.entries(layout.piles).map(([pile, place]) => {
+    const cards = shown(hand, pile);
+    const counts = /** @type {Record<string, number>} */ ({ nertz: hand.nertz, stock: hand.stock, waste: hand.waste.length });
+    const count = counts[pile] ?? cards.length;
+    const callable = mine && pile === "nertz" && !count && table.phase === "playing";
+    const name = pile in counts ? `${pile} pile` : `work pile ${Number(pile[1]) + 1}`;
+    const faces = (pile in counts ? cards.slice(-1) : cards).map(cardName);
+    const label = [`${mine ? "Your" : `${table.seats[seat].name}’s`} ${name}`, `${count} card${count === 1 ? "" : "s"}`, ...faces].join(", ");
+    const attributes = {
+      ...(mine ? { role: "button", tabindex: "0", "data-mine": "", "aria-keyshortcuts": KEYS[pile] ?? `${Number(pile[1]) + 1}` } : { role: "img" }),
+      "aria-label": callable ? "Nertz!" : label,
+      "data-pile": pile,
+      "data-count": `${count}`,
+      "data-cards": cards.join(" "),
+    };
+    return { ...place, key: `${seat}.${pile}.${mine}`, look: `place ${layout.form}${callable ? " callable" : ""}`, attributes };
+  });
+}

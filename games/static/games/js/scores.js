@@ -1,0 +1,74 @@
+// The end of a round and of the match, on the markup of templates/games/table/scores.html.
+
+import { figure, fill, fromTemplate, make, part, show, signed } from "./dom.js";
+import { identify, role } from "./seats.js";
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  abandoned: "Everybody left, so this table has closed.",
+  unconfirmed: "Not everybody was ready in time, so the match is off.",
+  expired: "This table ran out of time, and has closed.",
+  closed: "A moderator closed this table.",
+  interrupted: "A server fault ended this match. The finished rounds are kept.",
+};
+const CONFETTI = 28;
+const LIST = new Intl.ListFormat("en-GB");
+
+/** The names of the people who are not ready. @param {Table} table @param {number | null} me */
+export function awaited(table, me) {
+  return LIST.format(table.seats.flatMap((seat, index) => (seat.ready || seat.bot ? [] : [index === me ? "you" : seat.name])));
+}
+
+/** @param {Table} table @param {number | null} me @returns {[string, string]} */
+function headline(table, me) {
+  const who = (/** @type {number} */ seat) => (seat === me ? "You" : table.seats[seat].name);
+  const caller = table.results.at(-1)?.caller ?? null;
+  const how = caller === null ? `Round ${table.results.length} stalled, and is scored as it stood.` : `${who(caller)} called Nertz in round ${table.results.length}.`;
+  if (table.ending && table.ending !== "played") return ["Table closed", ENDINGS[table.ending] ?? ""];
+  if (table.winner !== null) return [`${who(table.winner)} win${table.winner === me ? "" : "s"}!`, how];
+  if (table.ending) return ["Match over", how];
+  const tied = table.results.length >= table.rules.max_rounds || table.seats.some((seat) => seat.total >= table.rules.target);
+  return [caller === null ? "Stalled" : "Nertz!", tied && table.kind !== "challenge" ? `${how} The lead is shared, so play goes on.` : how];
+}
+
+/** @param {HTMLElement} panel @param {Table} table @param {number | null} me */
+export function drawScores(panel, table, me) {
+  const result = table.results.at(-1);
+  const [title, subtitle] = headline(table, me);
+  const { target, penalty } = table.rules;
+  fill(panel, { title, subtitle, target: `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
+  show(part("sums", panel), result);
+  if (!result) return;
+  panel.classList.toggle("no-bonus", !result.scores.some((score) => score.bonus));
+  const order = [...table.seats.keys()].sort((a, b) => table.seats[b].total - table.seats[a].total);
+  const rows = order.map((index) => {
+    const [seat, score, row] = [table.seats[index], result.scores[index], fromTemplate("score")];
+    const ready = table.phase === "scores" && seat.ready && !seat.bot;
+    identify(row, seat);
+    fill(row, {
+      note: [index === result.caller && "Nertz!", role(seat), ready && "ready", seat.successor && `${seat.successor} takes over`].filter(Boolean).join(" · "),
+      played: signed(score.played),
+      left: score.left,
+      cost: score.left && penalty ? `(${signed(-penalty * score.left)})` : "",
+      bonus: score.bonus ? signed(score.bonus) : "",
+      points: signed(score.points),
+      total: figure(seat.total),
+    });
+    row.classList.toggle("mine", index === me);
+    row.style.setProperty("--share", `${Math.min(Math.max(seat.total / target, 0), 1) * 100}%`);
+    return row;
+  });
+  part("rows", panel).replaceChildren(...rows);
+}
+
+/** Throws the cards of one deck into the air. @param {HTMLElement} layer @param {number} back */
+export function celebrate(layer, back) {
+  for (let index = 0; index < CONFETTI; index++) {
+    const card = layer.appendChild(make("i", `confetti back back-${back}`, ""));
+    const angle = (index / CONFETTI) * 2 * Math.PI;
+    const reach = 45 + Math.random() * 35;
+    const transform = `translate(${Math.cos(angle) * reach}vmax,${Math.sin(angle) * reach}vmax) rotate(${Math.random() * 900 - 450}deg)`;
+    const flight = card.animate({ transform: ["scale(.3)", transform], opacity: [1, 1, 0] }, { duration: 1100 + Math.random() * 700, easing: "ease-out" });
+    flight.onfinish = () => card.remove();
+  }
+}

@@ -1,0 +1,128 @@
+// The table as the server has confirmed it, with the player's own unanswered moves on top. It knows no socket.
+
+import { after } from "./rules.js";
+
+export class Store {
+  /** @type {Table | null} */
+  confirmed = null;
+  /** What is on the screen. @type {Table | null} */
+  table = null;
+  /** @type {(Move & {n: number})[]} */
+  pending = [];
+  /** @type {number | null} */
+  user = null;
+  connection = "";
+  online = true;
+  botsPaused = false;
+  /** The seat from which somebody without one sees the table. */
+  watched = 0;
+  /** When the wait and the jam's warning end, by performance.now(). */
+  waitEnds = 0;
+  warningEnds = 0;
+  /** @type {((change: Change) => void)[]} */
+  #listeners = [];
+  #sent = 0;
+
+  /** @param {(frame: object) => void} [transmit] */
+  constructor(transmit = () => {}) {
+    this.transmit = transmit;
+  }
+
+  /** The player's own seat, or null for a watcher. */
+  get seat() {
+    const index = this.confirmed?.seats.findIndex((seat) => seat.user !== null && seat.user === this.user) ?? -1;
+    return index < 0 ? null : index;
+  }
+
+  get me() {
+    return this.confirmed?.seats[this.seat ?? -1];
+  }
+
+  get viewpoint() {
+    return this.seat ?? this.watched;
+  }
+
+  get inControl() {
+    return this.online && this.me?.connection === this.connection;
+  }
+
+  /** The player's cards and the foundations, while they may move. @returns {Position | null} */
+  get position() {
+    const { table } = this;
+    return table?.phase === "playing" && this.inControl ? { hand: table.hands[this.viewpoint], foundations: table.foundations } : null;
+  }
+
+  /** @param {(change: Change) => void} listener */
+  subscribe(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** @param {ServerEvent} event */
+  receive(event) {
+    if (event.type === "snapshot") {
+      this.user = event.user;
+      this.connection = event.connection;
+      this.online = true;
+      this.pending = [];
+    }
+    if (event.type === "snapshot" || event.type === "update") {
+      this.confirmed = event.table;
+      this.waitEnds = performance.now() + (event.table.wait_ms ?? 0);
+      this.warningEnds = performance.now() + (event.table.jam?.warning_ms ?? 0);
+    } else if (event.type === "move" && this.confirmed) {
+      const { hands, foundations, jam } = this.confirmed;
+      const landing = event.pile === undefined ? {} : { [event.pile]: { top: event.card, seat: event.seat } };
+      this.confirmed = {
+        ...this.confirmed,
+        t: event.t,
+        hands: Object.assign([...hands], { [event.seat]: event.hand }),
+        foundations: Object.assign([...foundations], landing),
+        jam: event.jam ?? jam,
+      };
+      if (event.seat === this.seat) this.#answered(event.n);
+    } else if (event.type === "refused") this.#answered(event.n);
+    else if (event.type === "beat") this.botsPaused = Boolean(event.bots_paused);
+    this.#publish(event);
+  }
+
+  /** @param {Command} command */
+  send(command) {
+    if (!this.online || !this.confirmed) return;
+    const n = ++this.#sent;
+    this.transmit({ ...command, n, round: this.confirmed.round });
+    if (command.type === "flip" || command.type === "play") this.pending.push({ ...command, n });
+    this.#publish(command);
+  }
+
+  disconnected() {
+    this.online = false;
+    this.#publish({ type: "view" });
+  }
+
+  /** @param {number} seat */
+  watch(seat) {
+    this.watched = seat;
+    this.#publish({ type: "view" });
+  }
+
+  /** @param {number | null} n */
+  #answered(n) {
+    this.pending = this.pending.filter((move) => move.n !== n);
+  }
+
+  /** @param {Change} change */
+  #publish(change) {
+    if (this.confirmed?.phase !== "playing" || !this.inControl) this.pending = [];
+    this.table = this.confirmed && this.#predicted(this.confirmed);
+    for (const listener of this.#listeners) listener(change);
+  }
+
+  /** A pending move that no longer fits is passed over, so its card goes back before the refusal comes. @param {Table} table */
+  #predicted(table) {
+    if (!this.pending.length) return table;
+    const seat = this.viewpoint;
+    let position = { hand: table.hands[seat], foundations: table.foundations };
+    for (const move of this.pending) position = after(position, move, table.rules, seat) ?? position;
+    return { ...table, hands: Object.assign([...table.hands], { [seat]: position.hand }), foundations: position.foundations };
+  }
+}

@@ -1,0 +1,75 @@
+// The wire format of docs/protocol.md, and the shapes that the table's modules share. Browsers never load this file.
+
+type Card = string;
+type Phase = "waiting" | "countdown" | "playing" | "paused" | "scores" | "finished";
+
+interface Rules {
+  nertz_size: number; work_piles: number; flip: number; move_runs: boolean; fill: "any" | "nertz";
+  call: "manual" | "auto"; target: number; max_rounds: number; penalty: number; dead_heat_ms: number;
+}
+interface Hand { nertz: number; top: Card | null; work: Card[][]; stock: number; waste: Card[]; fan: number; points: number }
+interface Foundation { top: Card; seat: number }
+interface Seat {
+  name: string; back: number; user: number | null; bot: { level?: number } | null; connection: string | null;
+  left: boolean; ready: boolean; total: number; successor: string | null;
+}
+interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
+interface Score { played: number; left: number; bonus: number; points: number }
+interface Result { end: "called" | "stalled"; caller: number | null; scores: Score[] }
+interface Table {
+  kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
+  host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
+  jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
+}
+
+type ServerEvent =
+  | { type: "snapshot"; seq: number; user: number | null; connection: string; table: Table }
+  | { type: "update"; seq: number; cause: string; table: Table }
+  | { type: "move"; seq: number; t: number; seat: number; n: number; hand: Hand; card?: Card; to?: string; pile?: number; jam?: Jam }
+  | { type: "lost"; seq: number; t: number; seat: number; card: Card; winner: number; by_ms: number }
+  | { type: "refused"; n: number | null; reason: string }
+  | { type: "beat"; seq: number; beat: number; bots_paused?: boolean }
+  | { type: "news"; topic: string };
+
+type Play = { type: "play"; card: Card; to: string; pile?: number };
+type Move = Play | { type: "flip" };
+type Command = Move | { type: "call" | "stuck" | "ready" | "pause" | "resume" | "leave" | "claim" };
+/** What a store's listeners hear: the server's events, the player's own commands, and changes of viewpoint or link. */
+type Change = ServerEvent | Command | { type: "view" };
+
+/** What one seat's moves can change. */
+interface Position { hand: Hand; foundations: Foundation[] }
+
+interface Preferences {
+  four_colour: boolean; large_print: boolean; left_handed: boolean; reduced_motion: boolean;
+  highlight: boolean; muted: boolean; theme: string;
+}
+interface Config { socket: string; home: string; preferences: Preferences; preferences_url: string; csrf: string }
+
+interface Box { x: number; y: number; w: number; h: number }
+/** Where a seat's piles lie. A seat with little room has only its nertz pile. */
+interface SeatLayout { frame: Box; form: "own" | "open" | "chip"; card: number; step: number; piles: Record<string, Box> }
+interface Layout {
+  /** From the viewer's own seat, round the table. */
+  seats: SeatLayout[];
+  middle: Box;
+  /** A row of places for each suit. */
+  places: Box[][];
+  foundation: { w: number; h: number };
+}
+
+/** A card on the screen. It keeps its element for as long as it keeps its key. */
+interface Sprite extends Box {
+  key: string; card: Card | null; look: string; z: number;
+  /** Where it flies from when it is new. */
+  from?: Box;
+  /** Its key while it was face down. */
+  was?: string;
+}
+interface Place extends Box { key: string; look: string; attributes: Record<string, string> }
+/** The player's hold on their cards. */
+interface Grip { card: Card | null; how: "pressed" | "selected" | "dragged"; dx: number; dy: number }
+
+type Store = import("./store.js").Store;
+type Board = import("./board.js").Board;
+type Player = import("./player.js").Player;
