@@ -1,24 +1,134 @@
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_safe
+"""One match: its page, its record, each round's replay and review; and the way in for a record from elsewhere."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import msgspec
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.limits import allow, client_address
+from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
-from games.engine.record import write_record
+from games.engine import scoring
+from games.engine.record import MAX_BYTES, RecordError, write_record
+from games.engine.rules import describe, name_of
+from games.forms.history import UploadForm
 from games.models import Match
+from games.services import matches, uploads
+from games.services.sheets import Sheet, open_match, sheet_for
+from games.study.charts import Series, chart, stairs
+from games.study.playback import playback
+from games.study.review import nertz_counts, review
+from games.study.steps import steps
+from games.templatetags.history import clock
+
+View = Callable[..., HttpResponse]
+UPLOADS_AN_HOUR = 60
+LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since each takes seconds to check
+
+
+def limited(action: str, limit: int, seconds: int) -> Callable[[View], View]:
+    """For a page that takes real work: each player, or each visitor's address, gets so many."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def counted(request: ClubRequest, **kwargs: Any) -> HttpResponse:
+            if allow(action, request.user.pk or client_address(request), limit, seconds):
+                return view(request, **kwargs)
+            return render(request, "429.html", status=429)
+
+        return counted
+
+    return decorate
 
 
 @club_view
 @require_safe
 def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
-    match = get_object_or_404(Match, table=table_id)
-    context = {"match": match, "players": match.players.select_related("user"), "rounds": match.rounds.defer("play")}
+    sheet = sheet_for(table_id)
+    own_seat = sheet.seat_of(request.user.pk)
+    context = {
+        "sheet": sheet,
+        "own_seat": own_seat,
+        "rules_name": name_of(sheet.rules),
+        "rules_text": describe(sheet.rules),
+        "race": sheet.race(own_seat),
+        "totals": scoring.totals([result for result in sheet.results if result.end != "open"], len(sheet.seats)),
+    }
+    if sheet.match:
+        [context["summary"]] = matches.summaries(Match.objects.filter(pk=sheet.match.pk), request.user.pk)
     return render(request, "games/match.html", context)
 
 
 @club_view
 @require_safe
+@limited("study", 120, 60)
 def match_record(request: ClubRequest, table_id: str) -> HttpResponse:
-    match = get_object_or_404(Match, table=table_id)
+    match = open_match(table_id)
     headers = {"Content-Disposition": content_disposition_header(True, f"nertz-{match.table_id}.json")}
     return HttpResponse(write_record(match.record()), content_type="application/json", headers=headers)
+
+
+@club_view
+@require_safe
+@limited("study", 120, 60)
+def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
+    sheet = sheet_for(table_id)
+    round, seat = sheet.round(number), _chosen_seat(request, sheet)
+    played = playback(sheet.rules, sheet.seats, sheet.results[: number - 1], round.record)
+    config = {"seat": seat, "preferences": preferences_of(request.user), **msgspec.to_builtins(played)}
+    return render(
+        request, "games/history/replay.html", {"sheet": sheet, "round": round, "seat": seat, "config": config}
+    )
+
+
+@club_view
+@require_safe
+@limited("study", 120, 60)
+def review_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
+    sheet = sheet_for(table_id)
+    round, seat = sheet.round(number), _chosen_seat(request, sheet)
+    first = sheet.dealt(round)
+    played = list(steps(first, round.record.events))
+    series = []
+    for at, one in enumerate(sheet.seats):
+        counts = [(t / 1000, count) for t, count in nertz_counts(first, played, at)]
+        series.append(Series(one.name, one.back, stairs(counts, round.duration_ms / 1000), bold=at == seat))
+    context = {
+        "sheet": sheet,
+        "round": round,
+        "seat": seat,
+        "person": sheet.seats[seat].person,
+        "score": round.result.scores[seat],
+        "review": review(first, played, seat),
+        "piles": chart(series, label=lambda seconds: clock(1000 * seconds)),
+    }
+    return render(request, "games/history/review.html", context)
+
+
+@club_view
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload_page(request: ClubRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        file = form.cleaned_data["record"]
+        if not allow("upload", client_address(request), UPLOADS_AN_HOUR, 3600):
+            form.add_error("record", f"You can upload {UPLOADS_AN_HOUR} records an hour. Please try again later.")
+        elif LARGE_BYTES < file.size <= MAX_BYTES and not allow("large-upload", "site", LARGE_UPLOADS_AN_HOUR, 3600):
+            form.add_error("record", "The site has had too many records of over 1 MB this hour. Please try later.")
+        else:
+            try:
+                return redirect(request.club.url("match", uploads.keep(request.club, file.read(MAX_BYTES + 1)).token))
+            except RecordError as error:
+                form.add_error("record", f"{file.name}: {error}")
+    return render(request, "games/history/upload.html", {"form": form})
+
+
+def _chosen_seat(request: ClubRequest, sheet: Sheet) -> int:
+    """The one asked for, else the visitor's own, else the first."""
+    seats = {str(seat): seat for seat in range(len(sheet.seats))}
+    return seats.get(request.GET.get("seat", ""), sheet.seat_of(request.user.pk) or 0)

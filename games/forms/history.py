@@ -1,0 +1,62 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from accounts.models import User
+from accounts.names import tidy
+from clubs.models import Club
+from games.models import Match
+from games.services.matches import matches_of
+
+EVERY_CLUB = "*"
+
+
+class PageForm(forms.Form):
+    """Pages go by match id, so that the thousandth costs what the first does."""
+
+    before = forms.IntegerField(required=False, min_value=1)
+
+    def older(self, matches: QuerySet[Match]) -> QuerySet[Match]:
+        return matches.filter(id__lt=before) if (before := self.chosen.get("before")) else matches
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What is filled in, and valid."""
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+class FilterForm(PageForm):
+    club = forms.ChoiceField(required=False)
+    opponent = forms.CharField(required=False, max_length=60, widget=forms.TextInput({"placeholder": "Any name"}))
+    kind = forms.ChoiceField(required=False, choices=[("", "Any"), ("ranked", "Ranked"), ("unranked", "Not ranked")])
+    result = forms.ChoiceField(
+        required=False, choices=[("", "Any"), ("won", "Won"), ("lost", "Lost"), ("unfinished", "Unfinished")]
+    )
+
+    def __init__(self, query: QueryDict, here: Club, clubs: Sequence[Club] = ()) -> None:
+        """`clubs` are those that a player may look through for their own matches."""
+        super().__init__(query)
+        others = [club for club in clubs if club != here]
+        self.clubs = {"": [here], EVERY_CLUB: [here, *others], **{club.slug: [club] for club in others}}
+        if others:
+            choices = [("", here.name), *((club.slug, club.name) for club in others), (EVERY_CLUB, "All my clubs")]
+            self.fields["club"] = forms.ChoiceField(required=False, choices=choices)
+        else:
+            del self.fields["club"]
+
+    def matches(self, player: User) -> QuerySet[Match]:
+        club, opponent, kind, result = (self.chosen.get(name, "") for name in ("club", "opponent", "kind", "result"))
+        return self.older(matches_of(player, self.clubs[club], tidy(opponent), kind, result))
+
+
+class UploadForm(forms.Form):
+    record = forms.FileField(
+        label="Match record",
+        allow_empty_file=True,
+        help_text="A file of up to 16 MB, such as one downloaded from a match’s page.",
+        error_messages={"required": "Choose a file first."},
+    )

@@ -1,0 +1,81 @@
+"""A match laid open for study, whether it was played here or uploaded. Call these in the club's scope."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+
+from games.bots.profile import Profile
+from games.engine import round as engine
+from games.engine.rules import Rules
+from games.engine.scoring import Result
+from games.live.entries import Person
+from games.live.table import Seat
+from games.models import Match, Player, Round
+from games.models.statistics import UploadedRound
+from games.services import matches, uploads
+from games.study.charts import Chart, Series, chart
+
+StoredRound = Round | UploadedRound
+
+
+@dataclass(frozen=True)
+class Sheet:
+    key: str  # a table's id, or an upload's token
+    rules: Rules
+    seats: list[Seat]
+    rounds: Sequence[StoredRound]  # each fetches its play when asked
+    match: Match | None = None
+
+    @property
+    def results(self) -> list[Result]:
+        return [round.result for round in self.rounds]
+
+    def round(self, number: int) -> StoredRound:
+        if not 1 <= number <= len(self.rounds):
+            raise Http404
+        return self.rounds[number - 1]
+
+    def dealt(self, round: StoredRound) -> engine.Round:
+        callers = [result.caller for result in self.results[: round.number - 1]]
+        return engine.deal(self.rules, round.record.piles, callers)
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        return next((at for at, seat in enumerate(self.seats) if seat.person and seat.person.id == user_id), None)
+
+    def race(self, own_seat: int | None) -> Chart | None:
+        """The totals after each round."""
+        ended = [result for result in self.results if result.end != "open"]
+        series = []
+        for at, seat in enumerate(self.seats):
+            totals = accumulate((result.scores[at].points for result in ended), initial=0)
+            series.append(Series(seat.name, seat.back, list(enumerate(totals)), bold=at == own_seat))
+        # A target that nobody came near would only flatten the lines.
+        near = 2 * max(total for one in series for _, total in one.points) >= self.rules.target
+        return chart(series, goal=self.rules.target if near else None) if ended else None
+
+
+def open_match(table_id: str) -> Match:
+    if match := matches.unsealed().filter(table=table_id.lower()).select_related("club").first():
+        return match
+    if Match.objects.filter(table=table_id.lower()).exists():
+        raise PermissionDenied("This match would give a challenge’s deal away. It opens when the challenge closes.")
+    raise Http404
+
+
+def sheet_for(key: str) -> Sheet:
+    if upload := uploads.kept().filter(token=key).first():
+        seats = [Seat(name, back) for back, name in enumerate(upload.names)]
+        return Sheet(key, upload.rules, seats, list(upload.rounds.defer("play")))
+    match = open_match(key)
+    seats = [_seat(player) for player in match.players.select_related("user")]
+    return Sheet(match.table_id, match.rules, seats, list(match.rounds.defer("play")), match)
+
+
+def _seat(player: Player) -> Seat:
+    name = str(player)
+    if player.user_id:
+        return Seat(name, player.back, person=Person(player.user_id, name))
+    return Seat(name, player.back, bot=Profile(**player.bot or {}))

@@ -1,0 +1,80 @@
+"""Records that people bring to replay. They are checked as `nertz replay` checks them, and soon forgotten."""
+
+from datetime import timedelta
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from clubs.models import Club
+from clubs.scope import all_clubs
+from games.engine import scoring
+from games.engine.record import Record, RecordError, RoundRecord, read_record
+from games.engine.replay import ReplayedRound, replay
+from games.models.statistics import Upload, UploadedRound
+
+KEPT_FOR = timedelta(days=1)
+MOST_KEPT = 200  # on the whole site
+
+# These bound the work of one request, far above any match that people have played.
+MOST_ROUNDS = 200
+MOST_EVENTS = 150_000
+MOST_EVENTS_A_ROUND = 10_000
+MOST_ROTATIONS_A_ROUND = 100
+LONGEST_ROUND_MS = 6 * 3600_000
+
+
+def keep(club: Club, data: bytes) -> Upload:
+    """Raises RecordError."""
+    record = read_record(data)
+    _check_size(record)
+    replayed = list(replay(record))
+    names = [_name(seat.name, number) for number, seat in enumerate(record.seats, 1)]
+    upload = Upload(club=club, names=names, rule_changes=record.rules.changes())
+    rounds = [_round(upload, number, *pair) for number, pair in enumerate(zip(record.rounds, replayed, strict=True), 1)]
+    with transaction.atomic():
+        upload.save()
+        UploadedRound.objects.bulk_create(rounds)
+    forget_old()
+    return upload
+
+
+def kept() -> QuerySet[Upload]:
+    return Upload.objects.filter(created_at__gt=timezone.now() - KEPT_FOR)
+
+
+def forget_old() -> None:
+    with all_clubs():
+        newest = kept().order_by("-created_at")[:MOST_KEPT]
+        Upload.objects.exclude(pk__in=newest.values("pk")).delete()
+
+
+def _check_size(record: Record) -> None:
+    def check(place: str, amount: int, limit: int, what: str) -> None:
+        if amount > limit:
+            raise RecordError(f"{place}: this page takes at most {limit:,} {what}; `nertz replay` takes more")
+
+    check("rounds", len(record.rounds), MOST_ROUNDS, "rounds")
+    check("rounds", sum(len(round.events) for round in record.rounds), MOST_EVENTS, "events")
+    for number, round in enumerate(record.rounds):
+        place, events = f"rounds[{number}].events", round.events
+        check(place, len(events), MOST_EVENTS_A_ROUND, "events in a round")
+        check(place, sum(event.do == "rotate" for event in events), MOST_ROTATIONS_A_ROUND, "rotations in a round")
+        check(place, events[-1].t if events else 0, LONGEST_ROUND_MS, "milliseconds in a round")
+
+
+def _name(text: str, number: int) -> str:
+    return "".join(char if char.isprintable() else "?" for char in text[:40]).strip() or f"Seat {number}"
+
+
+def _round(upload: Upload, number: int, record: RoundRecord, replayed: ReplayedRound) -> UploadedRound:
+    refused = set(replayed.refused)
+    return UploadedRound(
+        club=upload.club,
+        upload=upload,
+        number=number,
+        duration_ms=max((event.t for at, event in enumerate(record.events) if at not in refused), default=0),
+        outcome=msgspec.to_builtins(scoring.result(replayed.last)),
+        play=msgspec.to_builtins(record),
+    )

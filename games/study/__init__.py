@@ -1,0 +1,1 @@
+"""What can be learnt from a finished round's record. As pure as the engine."""

@@ -1,0 +1,40 @@
+"""A recorded round as the socket would have sent it to a spectator."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from games.engine.moves import Play
+from games.engine.record import RoundRecord
+from games.engine.rules import Rules
+from games.engine.scoring import Result
+from games.live import entries as e
+from games.live import protocol, public
+from games.live.fold import apply
+from games.live.table import Seat, Table
+from games.study.steps import Step, steps
+
+
+class Playback(Struct, frozen=True):
+    snapshot: protocol.Snapshot  # at "Go"
+    events: list[protocol.Event]
+
+
+def playback(rules: Rules, seats: Sequence[Seat], earlier: Sequence[Result], record: RoundRecord) -> Playback:
+    opened = e.Opened(0, e.LOG_VERSION, "casual", rules, len(seats), players=(), seed="")
+    table = Table(opened, rules, len(seats), 0, 0, seats=tuple(seats), number=len(earlier), results=tuple(earlier))
+    table = apply(apply(table, e.Dealt(0, tuple(record.piles))), e.Go(0))
+    snapshot = protocol.Snapshot(table.seq, None, "", public.table_view(table, 0))
+    assert table.round
+    events = []
+    for entry in map(_entry, steps(table.round, record.events)):
+        before, table = table, apply(table, entry)
+        events.append(public.event(before, entry, table))
+    return Playback(snapshot, events)
+
+
+def _entry(step: Step) -> e.Entry:
+    t, seat, move = step.event.t, step.event.seat, step.event.move
+    if move is None or seat is None:
+        return e.Rotated(t, counted=True) if step.event.do == "rotate" else e.Stalled(t)
+    return e.LostRace(t, seat, move) if step.lost_race and isinstance(move, Play) else e.Moved(t, seat, move)

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from games.services import uploads
+
+
+@shared_task
+def forget_old_uploads() -> None:
+    uploads.forget_old()
