@@ -9,9 +9,9 @@ from django.utils import timezone
 from accounts.limits import allow
 from accounts.models import User
 from clubs.audit import record
-from clubs.members import admit, changing
-from clubs.models import Club, Invite, Joining, JoinRequest
-from clubs.permissions import can_moderate, is_member
+from clubs.members import admit, changing, require_unbanned
+from clubs.models import Club, Invite, Joining, JoinRequest, Sanction
+from clubs.permissions import can_moderate, is_member, why_sanctioned
 from clubs.scope import club_scope
 
 JOINS_AN_HOUR = 30
@@ -28,6 +28,7 @@ def join(club: Club, user: User) -> bool:
             raise ValidationError("This club takes new members only by invitation.")
         if user.is_guest:
             raise ValidationError("A guest needs an invitation link. Sign up to join by yourself.")
+        require_unbanned(user, club)
         if not allow("join-club", user.pk, JOINS_AN_HOUR, 3600):
             raise ValidationError(f"You can join {JOINS_AN_HOUR} clubs an hour. Please try again later.")
         if club.joining == Joining.OPEN:
@@ -44,6 +45,8 @@ def answer(club: Club, actor: User, user_id: int, accept: bool) -> None:
             raise ValidationError("That request was already answered, or taken back.")
         asked.delete()
         if accept:
+            if why_sanctioned(asked.user, club, Sanction.Kind.BAN):
+                raise ValidationError(f"{asked.user} is banned.")
             admit(club, asked.user)
         record(club, actor, "admitted" if accept else "declined the request of", asked.user)
 

@@ -12,9 +12,10 @@ from accounts.limits import allow
 from accounts.models import User
 from accounts.signals import announce_access_change
 from clubs.audit import record
-from clubs.models import Club, Invite, JoinRequest, Membership, Role
-from clubs.permissions import has_power_over, is_owner, role_of
+from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
+from clubs.permissions import banned_users, has_power_over, is_owner, role_of, why_sanctioned
 from clubs.scope import all_clubs, club_scope
+from clubs.signals import club_closed
 
 FOUNDINGS_A_DAY = 10
 CLUBS_A_PLAYER = 50
@@ -32,6 +33,7 @@ def found(club: Club, founder: User) -> Club:
     """Saves a new club, with its founder as the owner."""
     if founder.is_guest:
         raise ValidationError("Sign up to found a club.")
+    require_unbanned(founder, None)
     if not allow("found-club", founder.pk, FOUNDINGS_A_DAY, 24 * 3600):
         raise ValidationError(f"You can found {FOUNDINGS_A_DAY} clubs a day. Please try again tomorrow.")
     with transaction.atomic():
@@ -59,6 +61,7 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
         return False
     if club.closed:
         raise ValidationError("This club is closed.")
+    require_unbanned(user, club)
     with all_clubs():
         if Membership.objects.filter(user=user).count() >= CLUBS_A_PLAYER:
             raise ValidationError(f"A player can be in at most {CLUBS_A_PLAYER} clubs.")
@@ -72,7 +75,7 @@ def leave(club: Club, user: User) -> None:
     if club.is_default:
         raise ValidationError("Everybody belongs to this club.")
     with changing(club):
-        if is_owner(user, club) and not club.closed:
+        if role_of(user, club) == Role.OWNER and not club.closed:
             raise ValidationError("A club needs an owner. Hand it over to another member first, or close it.")
         drop(user)
 
@@ -111,6 +114,8 @@ def hand_over(club: Club, actor: User, heir: User) -> None:
         if club.is_default or not is_owner(actor, club) or heir == actor:
             raise PermissionDenied("Only the owner hands a club over, to another member.")
         require_member(club, heir, registered=True)
+        if why_sanctioned(heir, club, Sanction.Kind.BAN):
+            raise ValidationError(f"{heir} is banned, and cannot own the club.")
         Membership.objects.filter(role=Role.OWNER).update(role=Role.MODERATOR)
         announce_access_change(actor.pk)
         give_role(club, heir, Role.OWNER)
@@ -132,7 +137,12 @@ def require_member(club: Club, user: User, registered: bool = False) -> None:
         raise ValidationError(f"{user} is a guest, and has to sign up first.")
 
 
-def close(club: Club, actor: User | None) -> None:
+def require_unbanned(user: User, club: Club | None) -> None:
+    if reason := why_sanctioned(user, club, Sanction.Kind.BAN):
+        raise ValidationError(reason)
+
+
+def close(club: Club, actor: User | None, reason: str = "") -> None:
     """Ends play and joining. Members keep the history. The caller has checked that `actor` may."""
     if club.is_default:
         raise ValidationError("The site’s own club cannot be closed.")
@@ -145,12 +155,14 @@ def close(club: Club, actor: User | None) -> None:
         JoinRequest.objects.all().delete()
         for user_id in Membership.objects.values_list("user_id", flat=True):
             announce_access_change(user_id)
-        record(club, actor, "closed the club")
+        record(club, actor, "closed the club", detail=reason)
+        club_closed.send(Club, club=club)
 
 
 def pass_on(club: Club) -> None:
     """Finds a new owner: the longest-standing moderator, else registered member. With neither, the club closes."""
-    heirs = Membership.objects.filter(user__is_guest=False, user__is_active=True).order_by("joined", "pk")
+    heirs = Membership.objects.filter(user__is_guest=False, user__is_active=True)
+    heirs = heirs.exclude(user__in=banned_users(club)).order_by("joined", "pk")
     if heir := heirs.filter(role=Role.MODERATOR).first() or heirs.first():
         give_role(club, heir.user, Role.OWNER)
         record(club, None, "handed the club over to", heir.user, "The owner’s account was deleted.")

@@ -30,17 +30,25 @@ def is_member(user: Visitor, club: Club) -> bool:
     return user.is_active if club.is_default else role_of(user, club) is not None
 
 
+def powers_of(user: Visitor, club: Club) -> Role | None:
+    """The role of an owner or moderator, unless they are banned."""
+    role = role_of(user, club)
+    if role in (None, Role.MEMBER) or banned_users(club).filter(user_id=user.pk).exists():
+        return None
+    return role
+
+
 def can_moderate(user: Visitor, club: Club) -> bool:
-    return role_of(user, club) in (Role.OWNER, Role.MODERATOR)
+    return powers_of(user, club) is not None
 
 
 def is_owner(user: Visitor, club: Club) -> bool:
-    return role_of(user, club) == Role.OWNER
+    return powers_of(user, club) == Role.OWNER
 
 
 def has_power_over(actor: Visitor, target: User, club: Club) -> bool:
     """Staff have power over those below them: never over themselves, their equals or their owner."""
-    return RANKS[role_of(actor, club)] > max(RANKS[role_of(target, club)], RANKS[Role.MEMBER])
+    return RANKS[powers_of(actor, club)] > max(RANKS[role_of(target, club)], RANKS[Role.MEMBER])
 
 
 def can_see(user: Visitor, club: Club) -> bool:
@@ -52,7 +60,7 @@ def sanctions_in(club: Club | None) -> QuerySet[Sanction]:
     """Those in force in this club, the site-wide ones included. With no club, only the site-wide ones."""
     here = Q(club__slug=club.slug) if club else Q()
     with scopes_disabled():
-        return Sanction.objects.in_force().filter(Q(club=None) | here)
+        return Sanction.objects.filter(Sanction.still_in_force(), Q(club=None) | here)
 
 
 def banned_users(club: Club) -> "QuerySet[Sanction, Any]":

@@ -28,6 +28,11 @@ def all_clubs() -> AbstractContextManager[None]:
     return scopes_disabled()
 
 
+def scope_of(club: Club | None) -> AbstractContextManager[None]:
+    """For a row that belongs to a club or, without one, to the whole site."""
+    return club_scope(club) if club else all_clubs()
+
+
 def visible_club(slug: str | None, user: Visitor) -> Club:
     """The club at this address. To an outsider, a private club does not exist."""
     club = Club.objects.filter(slug=slug or DEFAULT_SLUG).first()

@@ -1,5 +1,5 @@
 from clubs.models.audit import AuditEntry
-from clubs.models.club import DEFAULT_NAME, DEFAULT_SLUG, Accent, Club, ClubOwned, Joining
+from clubs.models.club import DEFAULT_NAME, DEFAULT_SLUG, Accent, Club, ClubOwned, Joining, SiteOrClubOwned
 from clubs.models.members import Invite, JoinRequest, Membership, Role
 from clubs.models.sanctions import Sanction
 
@@ -16,4 +16,5 @@ __all__ = [
     "Membership",
     "Role",
     "Sanction",
+    "SiteOrClubOwned",
 ]

@@ -88,6 +88,21 @@ class ClubOwnedManager(InScope[Row]):
         return super().bulk_create(rows, *args, **kwargs)
 
 
+class SiteOrClubOwned(models.Model):
+    """Like `ClubOwned`, but a row without a club concerns the whole site, and is in no club's scope."""
+
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="+")
+
+    objects: ClassVar[ClubOwnedManager[Self]] = ClubOwnedManager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        check_scope(self)
+        super().save(*args, **kwargs)
+
+
 class ClubOwned(models.Model):
     """A row that belongs to one club, and can be read or written only in that club's scope."""
 

@@ -1,30 +1,31 @@
-from typing import Any
-
 from django.conf import settings
 from django.db import models
 from django.utils import dateformat, timezone
 
-from clubs.models.club import Club, ClubOwnedManager, check_scope
+from clubs.models.club import SiteOrClubOwned
 
 
-class SanctionManager(ClubOwnedManager["Sanction"]):
-    def in_force(self) -> models.QuerySet["Sanction"]:
-        """Nothing has to run for a sanction to expire: it just stops being found."""
-        return self.filter(models.Q(expires=None) | models.Q(expires__gt=timezone.now()), lifted_at=None)
-
-
-class Sanction(models.Model):
-    """What a moderator imposed on a player in one club. Without a club, it holds on the whole site."""
+class Sanction(SiteOrClubOwned):
+    """What a moderator imposed on a player. Nothing has to run for it to expire: it just stops being in force."""
 
     class Kind(models.TextChoices):
         WARNING = "warning", "Warning"
         MUTE = "mute", "Mute"
         BAR = "bar", "Bar from ranked play"
         BAN = "ban", "Ban"
+        RENAME = "rename", "Name reset"
+        REMOVAL = "removal", "Removal from a table"
 
-    PARTICIPLES = {"warning": "warned", "mute": "muted", "bar": "barred from ranked play", "ban": "banned"}
+    LASTING = (Kind.MUTE, Kind.BAR, Kind.BAN)
+    HEADLINES = {
+        "warning": "You have a warning {where}.",
+        "mute": "You are muted {where} {term}.",
+        "bar": "You are barred from ranked play {where} {term}.",
+        "ban": "You are banned {where} {term}.",
+        "rename": "A moderator {where} reset your name.",
+        "removal": "A moderator {where} removed you from a table.",
+    }
 
-    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     reason = models.TextField(max_length=500, help_text="The player reads this.")
@@ -32,8 +33,7 @@ class Sanction(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True, blank=True, help_text="Empty: for good.")
     lifted_at = models.DateTimeField(null=True, blank=True)
-
-    objects = SanctionManager()
+    seen = models.BooleanField(default=False, help_text="The player has put away the latest news of it.")
 
     class Meta:
         ordering = ["-id"]
@@ -41,28 +41,36 @@ class Sanction(models.Model):
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.user}"
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        check_scope(self)
-        super().save(*args, **kwargs)
+    @staticmethod
+    def still_in_force() -> models.Q:
+        return models.Q(lifted_at=None) & (models.Q(expires=None) | models.Q(expires__gt=timezone.now()))
 
     @property
     def in_force(self) -> bool:
         return self.lifted_at is None and (self.expires is None or self.expires > timezone.now())
 
     @property
-    def headline(self) -> str:
-        """What, where and until when, for the player."""
-        where = f"in {self.club.name}" if self.club and not self.club.is_default else "on this site"
-        if self.kind == self.Kind.WARNING:
-            return f"You were warned {where}."
-        return f"You are {self.PARTICIPLES[self.kind]} {where} {self.term}."
+    def lasts(self) -> bool:
+        """Whether it has a term, unlike a warning."""
+        return self.kind in self.LASTING
+
+    @property
+    def where(self) -> str:
+        if self.club is None:
+            return "on this site"
+        return "in the main club" if self.club.is_default else f"in {self.club.name}"
 
     @property
     def term(self) -> str:
         if self.expires is None:
             return "for good"
-        end = timezone.localtime(self.expires, self.club.zone if self.club else None)
+        end = timezone.localtime(self.expires, self.club.zone if self.club else timezone.get_default_timezone())
         return f"until {dateformat.format(end, 'j F Y, H:i T')}"
+
+    @property
+    def headline(self) -> str:
+        """What, where and until when, for the player."""
+        return self.HEADLINES[self.kind].format(where=self.where, term=self.term)
 
     @property
     def sentence(self) -> str:

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from accounts.models import User
-from clubs.models import Club, JoinRequest, Role
+from clubs.models import Club, JoinRequest
 from clubs.permissions import can_moderate, is_owner, role_of
 from clubs.scope import ClubRequest, club_view
 
@@ -61,6 +61,6 @@ def page_of(request: HttpRequest, rows: QuerySet) -> Page:
 def render_tab(request: ClubRequest, template: str, **context: Any) -> HttpResponse:
     """One of the pages under a club's tabs."""
     role = role_of(request.user, request.club)
-    staff = role in (Role.OWNER, Role.MODERATOR)
+    staff = can_moderate(request.user, request.club)
     tabs = {"club": request.club, "role": role, "staff": staff, "waiting": staff and JoinRequest.objects.count()}
     return render(request, template, tabs | context)

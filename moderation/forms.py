@@ -1,0 +1,74 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+
+from accounts.models import SiteSettings
+from accounts.words import word_pattern
+from clubs.forms import TextareaField
+from clubs.models import Sanction
+from moderation.models import Report
+from moderation.services.sanctions import REASON_LENGTH
+
+Topic, Kind = Report.Topic, Sanction.Kind
+TERMS = {"1": "An hour", "24": "A day", "168": "A week", "720": "30 days", "0": "For good"}
+WORD_LENGTH = 40
+CLUB_TOPICS = [Topic.NAME, Topic.SAFETY, Topic.CHAT, Topic.SPAM, Topic.OTHER]
+
+
+class TermField(forms.TypedChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(choices=TERMS, initial="24", coerce=lambda hours: timedelta(hours=int(hours)), **options)
+
+
+class ReportForm(forms.Form):
+    topic = forms.ChoiceField(label="What is wrong?", widget=forms.RadioSelect)
+    note = TextareaField(label="Anything to add?", required=False, max_length=500, widget=forms.Textarea({"rows": 3}))
+
+    def __init__(self, *args: Any, about_club: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        topics = CLUB_TOPICS if about_club else [topic for topic in Topic if topic != Topic.TIMING]
+        self.fields["topic"].choices = [(topic.value, topic.label) for topic in topics]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("topic") == Topic.OTHER and self.cleaned_data.get("note") == "":
+            self.add_error("note", "Please say what happened.")
+
+
+class SanctionForm(forms.Form):
+    reason = TextareaField(
+        max_length=REASON_LENGTH, help_text="The player reads this.", widget=forms.Textarea({"rows": 2})
+    )
+    lasts = TermField(label="A mute, bar or ban lasts")
+    site_wide = forms.BooleanField(label="On the whole site", required=False)
+    close = forms.BooleanField(label="Then close the case", required=False, initial=True)
+    kind = forms.TypedChoiceField(choices=[pair for pair in Kind.choices if pair[0] != Kind.REMOVAL], coerce=Kind)
+
+
+class AppealForm(forms.Form):
+    text = TextareaField(label="Why should it be lifted?", max_length=1000, widget=forms.Textarea({"rows": 4}))
+
+
+class WordsForm(forms.Form):
+    words = TextareaField(
+        label="This club’s extra words",
+        required=False,
+        max_length=5000,
+        help_text="One on each line. Whole words match; write bad* or *bad to match longer words too.",
+        widget=forms.Textarea({"rows": 10, "autocapitalize": "none", "spellcheck": "false"}),
+    )
+
+    def clean_words(self) -> str:
+        words = [word.strip() for word in self.cleaned_data["words"].replace(",", "\n").splitlines() if word.strip()]
+        for word in words:
+            if len(word) > WORD_LENGTH or not word_pattern(word):
+                raise forms.ValidationError(f"“{word[:WORD_LENGTH]}” needs from 1 to {WORD_LENGTH} letters or digits.")
+        return "\n".join(dict.fromkeys(words))
+
+
+class SiteForm(forms.ModelForm):
+    class Meta:
+        model = SiteSettings
+        fields = ["notice", "registration_open"]
+        labels = {"registration_open": "New players can sign up"}
+        help_texts = {"registration_open": "Guests can play either way."}

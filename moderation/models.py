@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+
+from clubs.models import ClubOwned, Sanction, SiteOrClubOwned
+from games.models import Table
+from games.models.chat import Message
+
+
+def person(**options: Any) -> models.ForeignKey:
+    return models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", **options
+    )
+
+
+class Case(ClubOwned):
+    """The reports on one player in one club, or on the club itself, until somebody closes it."""
+
+    class Outcome(models.TextChoices):
+        ACTED = "acted", "Action taken"
+        DISMISSED = "dismissed", "No action needed"
+
+    subject = person(help_text="Empty when the club itself was reported.")
+    escalated = models.BooleanField(default=False, help_text="For the site’s administrators alone.")
+    created = models.DateTimeField(auto_now_add=True)
+    claimed_by = person()
+    closed_at = models.DateTimeField(null=True, blank=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "subject", "escalated"],
+                condition=models.Q(closed_at=None),
+                name="one_open_case_a_player",
+            ),
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(closed_at=None, subject=None), name="one_open_case_a_club"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Case {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return self.club.url("mod_case", self.pk)
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(map(str, self.reports.all())))
+
+
+class Report(ClubOwned):
+    class Topic(models.TextChoices):
+        CHAT = "chat", "Rude or hateful chat"
+        SAFETY = "safety", "Makes me feel unsafe"
+        NAME = "name", "Offensive name"
+        CHEATING = "cheating", "Cheating"
+        SPOILING = "spoiling", "Spoiling the game"
+        SPAM = "spam", "Spam"
+        OTHER = "other", "Something else"
+        TIMING = "timing", "Inhuman reaction times"
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="reports")
+    reporter = person(help_text="Empty for the fair-play check.")
+    topic = models.CharField(max_length=10, choices=Topic)
+    note = models.TextField(max_length=500, blank=True)
+    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="+")
+    message = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="+")
+    evidence = models.JSONField(default=dict, blank=True, help_text="Copied when the report was made.")
+    created = models.DateTimeField(auto_now_add=True)
+    seen = models.BooleanField(default=False, help_text="The reporter has seen that it was dealt with.")
+
+    def __str__(self) -> str:
+        return self.get_topic_display()
+
+
+class Appeal(SiteOrClubOwned):
+    sanction = models.OneToOneField(Sanction, models.CASCADE, related_name="appeal")
+    text = models.TextField(max_length=1000, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    decided_at = models.DateTimeField(null=True, blank=True)
+    answer = models.TextField(max_length=500, blank=True)
+
+    def __str__(self) -> str:
+        return f"Appeal against {self.sanction}"

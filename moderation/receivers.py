@@ -1,0 +1,55 @@
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.signals import account_deleted, collect_data
+from clubs.models import Club, Sanction
+from clubs.scope import all_clubs
+from clubs.signals import club_closed
+from games.models import Kind, Match
+from games.signals import match_finished
+from moderation import tasks
+from moderation.models import Appeal, Report
+
+
+@receiver(match_finished)
+def check_ranked_match(match: Match, **kwargs: Any) -> None:
+    if match.kind == Kind.RANKED:
+        transaction.on_commit(partial(tasks.check_fair_play.delay, match.pk), robust=True)
+
+
+@receiver(club_closed)
+def close_its_tables(club: Club, **kwargs: Any) -> None:
+    transaction.on_commit(partial(tasks.close_tables.delay, club.pk), robust=True)
+
+
+@receiver(account_deleted)
+def forget_the_name(user: User, **kwargs: Any) -> None:
+    """Quoted chat stays for its time, or deleting an account would be a way to destroy evidence."""
+    with all_clubs():
+        for report in Report.objects.filter(case__subject=user, evidence__has_key="name"):
+            del report.evidence["name"]
+            report.save(update_fields=["evidence"])
+        appeals = Appeal.objects.filter(sanction__user=user)
+        appeals.filter(decided_at=None).update(decided_at=timezone.now())
+        appeals.update(text="")
+
+
+@receiver(collect_data)
+def moderation_data(user: User, **kwargs: Any) -> dict[str, Any]:
+    """Reports about the player are left out: they would give the reporter away."""
+    with all_clubs():
+        sanctions = Sanction.objects.filter(user=user)
+        reports = Report.objects.filter(reporter=user)
+        return {
+            "sanctions": list(
+                sanctions.values(
+                    "club__name", "kind", "reason", "created", "expires", "lifted_at", "appeal__text", "appeal__answer"
+                )
+            ),
+            "reports_made": list(reports.values("club__name", "topic", "note", "created", "case__outcome")),
+        }

@@ -1,0 +1,65 @@
+"""What is copied into a report, since chat expires and names change. People are kept by id, and named when shown."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from accounts.models import User
+from clubs.models import Club
+from clubs.scope import all_clubs
+from games.models import Player, Table
+from games.models.chat import Message
+from moderation.models import Report
+
+LINES_BEFORE, LINES_AFTER = 20, 5
+KEPT_DAYS = 180  # after the case is closed
+
+
+def gather(club: Club, subject: User | None, table: Table | None, message: Message | None) -> dict[str, Any]:
+    if subject is None:
+        return {"name": club.name, "description": club.description}
+    if table is None:
+        return {"name": subject.username}
+    chat = {"chat": chat_around(table, message), "message": message.pk if message else None}
+    return {"name": subject.username, "match": match_at(table), **chat}
+
+
+def chat_around(table: Table, message: Message | None) -> list[dict[str, Any]]:
+    newest_first = table.messages.order_by("-id")
+    if message:
+        earlier = newest_first.filter(id__lte=message.id)[: LINES_BEFORE + 1]
+        lines = [*reversed(earlier), *table.messages.filter(id__gt=message.id).order_by("id")[:LINES_AFTER]]
+    else:
+        lines = [*reversed(newest_first[: LINES_BEFORE + LINES_AFTER])]
+    return [
+        {"id": line.id, "user": line.author_id, "words": line.words, "at": line.created_at.isoformat()}
+        for line in lines
+    ]
+
+
+def match_at(table: Table) -> dict[str, Any]:
+    totals = dict(Player.objects.filter(match__table=table).values_list("seat", "total"))
+    seats = [
+        {"user": seat.user_id, "bot": seat.bot_name, "total": totals.get(seat.index, 0)} for seat in table.seats.all()
+    ]
+    return {"kind": table.kind, "rounds": table.rounds_played, "seats": seats}
+
+
+def with_names(reports: list[Report]) -> list[Report]:
+    """Readies the evidence for a page, in two queries. These reports must not be saved afterwards."""
+    lines = [line for report in reports for line in report.evidence.get("chat", ())]
+    seats = [seat for report in reports for seat in report.evidence.get("match", {}).get("seats", ())]
+    users = User.objects.in_bulk({row["user"] for row in lines + seats} - {None})
+    removed = dict(Message.objects.filter(id__in={line["id"] for line in lines}).values_list("id", "removed"))
+    for row in lines + seats:
+        row["name"] = str(users.get(row["user"]) or row.get("bot") or "A guest")
+    for line in lines:
+        line |= {"at": datetime.fromisoformat(line["at"]), "removed": removed.get(line["id"])}
+    return reports
+
+
+def erase_old() -> None:
+    with all_clubs():
+        old = Report.objects.filter(case__closed_at__lt=timezone.now() - timedelta(days=KEPT_DAYS))
+        old.exclude(evidence={}, note="").update(evidence={}, note="")

@@ -1,0 +1,94 @@
+"""Making reports, and working the cases that they merge into."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from accounts.limits import allow
+from accounts.models import User
+from clubs.audit import record
+from clubs.members import changing
+from clubs.models import Club
+from games.models import Table
+from games.models.chat import Message
+from games.services import news
+from moderation import powers
+from moderation.models import Case, Report
+from moderation.services import evidence
+
+REPORTS_AN_HOUR = 20
+
+
+def file(
+    club: Club,
+    reporter: User,
+    subject: User | None,
+    topic: str,
+    note: str = "",
+    table: Table | None = None,
+    message: Message | None = None,
+) -> Report:
+    """Without a subject, it is about the club. The same report sent twice counts once."""
+    if subject == reporter:
+        raise ValidationError("You cannot report yourself.")
+    facts = {"reporter": reporter, "topic": topic, "note": note, "table": table, "message": message}
+    with changing(club):
+        if earlier := Report.objects.filter(case__subject=subject, case__closed_at=None, **facts).first():
+            return earlier
+        if not allow("report", reporter.pk, REPORTS_AN_HOUR, 3600):
+            raise ValidationError(f"You can send {REPORTS_AN_HOUR} reports an hour. Please try again later.")
+        return add_to_case(club, subject, evidence=evidence.gather(club, subject, table, message), **facts)
+
+
+def add_to_case(club: Club, subject: User | None, **facts: Any) -> Report:
+    """Call it while `changing(club)`."""
+    escalated = subject is None or powers.is_staff(subject, club)
+    case, _ = Case.objects.get_or_create(club=club, subject=subject, escalated=escalated, closed_at=None)
+    return Report.objects.create(club=club, case=case, **facts)
+
+
+@contextmanager
+def working_on(case: Case, actor: User, *, taking_over: bool = False) -> Iterator[None]:
+    """Claims an open case for what is done inside, so that two moderators never both deal with it."""
+    with changing(case.club):
+        is_theirs = powers.moderates(actor, case.club) and powers.cases_for(actor).filter(pk=case.pk).exists()
+        powers.require(is_theirs, "This case is not yours to deal with.")
+        case.refresh_from_db()
+        if case.closed_at:
+            raise ValidationError("This case has already been closed.")
+        if case.claimed_by not in (None, actor) and not taking_over:
+            raise ValidationError(f"{case.claimed_by} has claimed this case. Take it over first.")
+        case.claimed_by = actor
+        yield
+        case.save()
+
+
+def claim(case: Case, actor: User, *, taking_over: bool = False) -> None:
+    with working_on(case, actor, taking_over=taking_over):
+        log(case, actor, "took over" if taking_over else "claimed")
+
+
+def release(case: Case, actor: User) -> None:
+    with working_on(case, actor):
+        case.claimed_by = None
+        log(case, actor, "let go of")
+
+
+def close(case: Case, actor: User, outcome: Case.Outcome, reason: str = "") -> None:
+    with working_on(case, actor):
+        case.closed_at, case.outcome = timezone.now(), outcome
+        log(case, actor, "closed", f"{outcome.label}. {reason}".strip())
+        for reporter in set(case.reports.exclude(reporter=None).values_list("reporter", flat=True)):
+            news.tell_user(reporter, "notices")
+
+
+def log(case: Case, actor: User, verb: str, detail: str = "") -> None:
+    """A club's staff read its log, so a case about them goes into the site's."""
+    if Case.objects.filter(powers.for_administrators(), pk=case.pk).exists():
+        club, detail = None, f"In the club {case.club.slug}. {detail}".strip()
+    else:
+        club = case.club
+    record(club, actor, f"{verb} case {case.pk}{' about' if case.subject else ''}", case.subject, detail)

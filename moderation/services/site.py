@@ -1,0 +1,107 @@
+"""What only the site's administrators do."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from redis.exceptions import RedisError
+
+from accounts import services as accounts
+from accounts.models import SiteSettings, User
+from accounts.signals import announce_access_change
+from clubs import members
+from clubs.audit import record
+from clubs.models import Club, Sanction
+from clubs.permissions import sanctions_in
+from games.live.store import LogGone, StoreUnavailable
+from games.models import Table
+from games.services import online, runtime, tables
+from moderation import powers, tasks
+from moderation.models import Case
+from moderation.services.sanctions import clean_reason
+
+TABLES_COUNTED = 50  # of those that wait for archiving; each is read from the log
+LATE_S = 90
+
+
+def require_administrator(actor: User) -> None:
+    powers.require(powers.is_administrator(actor), "Only the site’s administrators can do that.")
+
+
+@transaction.atomic
+def change_settings(actor: User, *, registration_open: bool, notice: str) -> None:
+    require_administrator(actor)
+    before = SiteSettings.current()
+    if registration_open != before.registration_open:
+        record(None, actor, "opened registration" if registration_open else "closed registration")
+    if notice != before.notice:
+        record(None, actor, "put up a notice" if notice else "took down the notice", detail=notice)
+    SiteSettings(registration_open=registration_open, notice=notice).save()
+
+
+def close_club(club: Club, actor: User, reason: str) -> None:
+    require_administrator(actor)
+    members.close(club, actor, clean_reason(reason))
+
+
+def reset_link(user: User, actor: User, reason: str) -> str:
+    require_administrator(actor)
+    reason, path = clean_reason(reason), accounts.reset_path(user)
+    record(None, actor, "made a password reset link for", user, reason)
+    return path
+
+
+@transaction.atomic
+def set_administrator(user: User, actor: User, reason: str, *, on: bool) -> None:
+    require_administrator(actor)
+    if user == actor:
+        raise ValidationError("Only another administrator can change your role.")
+    if on and (user.is_guest or user.is_sample or not user.is_active):
+        raise ValidationError("Only a registered player can be an administrator.")
+    if on and sanctions_in(None).filter(user=user, kind=Sanction.Kind.BAN).exists():
+        raise ValidationError("Lift this player’s ban first.")
+    action = "made an administrator of" if on else "took the administrator’s role from"
+    record(None, actor, action, user, clean_reason(reason))
+    User.objects.filter(pk=user.pk).update(is_staff=on, is_superuser=on)
+    announce_access_change(user.pk)
+
+
+@transaction.atomic
+def delete_account(user: User, actor: User, reason: str) -> None:
+    require_administrator(actor)
+    if user.is_superuser or user.is_deleted:
+        raise ValidationError("That account is an administrator’s, or has already been deleted.")
+    record(None, actor, "deleted the account of", user, clean_reason(reason))
+    accounts.delete_account(user)
+
+
+def figures() -> dict[str, Any]:
+    """For the dashboard, with all clubs open. What cannot be found out is None."""
+    beat_age = None
+    with suppress(RedisError):
+        if beat := cache.get(tasks.HEARTBEAT):
+            beat_age = round(time.time() - beat)
+    return {
+        "online": online.count(),
+        "playing": Table.objects.filter(status=Table.Status.PLAYING).count(),
+        "waiting": Table.objects.filter(status=Table.Status.WAITING).count(),
+        "cases": Case.objects.filter(closed_at=None).count(),
+        "beat_age": beat_age,
+        "tasks": beat_age is not None and beat_age < LATE_S,
+        **runtime.health(),
+        **unarchived(),
+    }
+
+
+def unarchived() -> dict[str, Any]:
+    try:
+        marked, rounds = runtime.run(lambda hub: hub.store.marked()), 0
+        for table in Table.objects.filter(id__in=marked[:TABLES_COUNTED]):
+            with suppress(LogGone):
+                rounds += max(len(tables.look(table).results) - table.rounds_played, 0)
+    except StoreUnavailable:
+        return {"unarchived": None}
+    return {"unarchived": rounds, "marked": len(marked), "more_unarchived": len(marked) > TABLES_COUNTED}

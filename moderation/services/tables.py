@@ -1,0 +1,69 @@
+"""What a moderator can do to a table, its chat and its match."""
+
+from contextlib import suppress
+from functools import partial
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from accounts.models import User
+from clubs.audit import record
+from clubs.members import changing
+from clubs.models import Sanction
+from clubs.scope import club_scope
+from games.live import decide
+from games.live.protocol import Denied
+from games.live.store import LogGone
+from games.models import Match, Table
+from games.models.chat import Message
+from games.models.ranked import RankedMatch
+from games.services import news, ratings, tables
+from moderation import powers
+from moderation.services.sanctions import clean_reason, impose
+
+OVERRULING = "A moderator cannot do that to a table with the club’s staff at it. Ask the owner."
+
+
+def remove_message(message: Message, actor: User, reason: str) -> None:
+    with transaction.atomic(), club_scope(message.club):
+        allowed = powers.is_administrator(actor) or powers.may_act_on(actor, message.author, message.club)
+        powers.require(allowed, "You have no power over this message’s author.")
+        reason = clean_reason(reason)
+        if not Message.objects.filter(pk=message.pk, removed=False).update(removed=True):
+            raise ValidationError("That message has already been removed.")
+        record(message.club, actor, "removed a message by", message.author, reason)
+        news.tell_table(message.table_id, "chat")
+
+
+def remove_player(table: Table, actor: User, user: User, reason: str) -> None:
+    with club_scope(table.club):
+        powers.require(powers.may_act_on(actor, user, table.club), "You have no power over this player.")
+        reason = clean_reason(reason)
+        change(table, partial(decide.expel, user=user.pk), "That player is not playing at this table any more.")
+        impose(table.club, actor, user, Sanction.Kind.REMOVAL, reason)
+
+
+def close(table: Table, actor: User, reason: str) -> None:
+    with club_scope(table.club):
+        powers.require(powers.may_overrule(actor, table), OVERRULING)
+        reason = clean_reason(reason)
+        change(table, partial(decide.close, ending="closed"), "That table has already finished.")
+        record(table.club, actor, f"closed table {table.id}", detail=reason)
+
+
+def void(match: Match, actor: User, reason: str) -> None:
+    with changing(match.club):
+        powers.require(powers.may_overrule(actor, match.table), OVERRULING)
+        reason = clean_reason(reason)
+        if RankedMatch.objects.filter(match=match, void=RankedMatch.Void.MODERATOR).exists():
+            raise ValidationError("That match has already been voided.")
+        ratings.void_match(match)
+        record(match.club, actor, f"voided match {match.table_id}", detail=reason)
+
+
+def change(table: Table, proposal: decide.Proposal, too_late: str) -> None:
+    """Having nothing to do counts as a refusal, so that the audit log holds only what happened."""
+    with suppress(LogGone):
+        if tables.submit(table, lambda state, at: proposal(state, at) or Denied.NOT_NOW) is None:
+            return
+    raise ValidationError(too_late)

@@ -1,0 +1,108 @@
+"""A player's past, and what a moderator decides about them."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.letters import name_key
+from accounts.models import User
+from clubs.forms import SearchForm
+from clubs.models import Membership, Sanction
+from clubs.permissions import role_of
+from clubs.scope import ClubRequest, all_clubs
+from clubs.views.common import page_of
+from games.models import Kind, TableSeat
+from moderation import powers
+from moderation.forms import SanctionForm
+from moderation.models import Case
+from moderation.services import reports, sanctions
+from moderation.views.common import known_player, mod_action, mod_page, number, reason, within_limit
+
+PAST_SHOWN = 20
+
+
+@mod_page
+def player_list(request: ClubRequest, actor: User) -> HttpResponse:
+    if query := SearchForm(request.GET).text:
+        found = User.objects.filter(name_key__contains=name_key(query), deleted_at=None).order_by("username")
+        if not request.club.is_default:
+            places = [Q(pk__in=model.objects.values("user")) for model in (Membership, TableSeat, Sanction)]
+            found = found.filter(Q(*places, _connector=Q.OR))
+        return render(request, "moderation/players.html", {"query": query, "page": page_of(request, found)})
+    held = Sanction.objects.filter(Sanction.still_in_force(), kind__in=Sanction.LASTING)
+    page = page_of(request, held.select_related("club", "user", "by", "appeal"))
+    return render(request, "moderation/players.html", {"page": page})
+
+
+@mod_page
+def player_page(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
+    player = known_player(request.club, user_id, actor)
+    form, done = decision(request, actor, player)
+    if done:
+        return redirect(request.path)
+    return render(request, "moderation/player.html", past(request, actor, player) | {"form": form})
+
+
+def past(request: ClubRequest, actor: User, player: User) -> dict[str, Any]:
+    """In this club. Only an administrator sees what happened elsewhere."""
+    club = request.club
+    with all_clubs() if powers.is_administrator(actor) else nullcontext():
+        held = list(Sanction.objects.filter(user=player).select_related("club", "user", "by", "appeal")[:PAST_SHOWN])
+        cases = list(powers.cases_for(actor).filter(subject=player).select_related("club").order_by("-id")[:PAST_SHOWN])
+    seats = TableSeat.objects.filter(user=player).exclude(table__kind=Kind.LESSON).select_related("table")
+    return {
+        "player": player,
+        "role": role_of(player, club),
+        "sanctions": held,
+        "cases": cases,
+        "tables": [seat.table for seat in seats.order_by("-table__created_at")[:5]],
+        "may_act": powers.may_act_on(actor, player, club) and not player.is_deleted,
+        "may_rename": powers.may_rename(actor, player, club),
+    }
+
+
+def decision(request: ClubRequest, actor: User, player: User, case: Case | None = None) -> tuple[SanctionForm, bool]:
+    """The sanction form, and whether it was sent and carried out."""
+    form = SanctionForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return form, False
+    data = form.cleaned_data
+    club = None if data["site_wide"] else request.club
+    try:
+        within_limit(actor)
+        with reports.working_on(case, actor) if case else nullcontext():
+            sanction = sanctions.impose(club, actor, player, data["kind"], data["reason"], data["lasts"])
+            messages.success(request, f"Done. {player} is told: “{sanction.headline}”")
+            if case and data["close"]:
+                if has_news(request, case):
+                    messages.info(request, "The case stays open, because another report has just come in.")
+                else:
+                    reports.close(case, actor, Case.Outcome.ACTED)
+    except ValidationError as refusal:
+        form.add_error(None, refusal)
+    return form, not form.errors
+
+
+def has_news(request: HttpRequest, case: Case) -> bool:
+    """Whether the case has a report that the moderator's page did not show."""
+    return "latest" in request.POST and case.reports.filter(id__gt=number(request.POST["latest"])).exists()
+
+
+def review(request: HttpRequest, actor: User, sanction_id: int) -> str:
+    sanction = get_object_or_404(Sanction, pk=sanction_id)
+    match request.POST.get("do"):
+        case "lift":
+            sanctions.lift(sanction, actor, reason(request))
+            return f"It is lifted, and {sanction.user} is told."
+        case "uphold":
+            sanctions.uphold(sanction, actor, reason(request))
+            return f"The appeal is refused, and {sanction.user} is told."
+    raise Http404
+
+
+review_in_club = mod_action(review)
