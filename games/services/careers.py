@@ -12,6 +12,7 @@ from games.engine.round import deal
 from games.models import Kind, Match, Player, Round
 from games.models.statistics import Career
 from games.services import standings
+from games.services.matches import has_left
 from games.signals import match_finished, round_archived
 from games.study.steps import races, steps
 
@@ -44,7 +45,7 @@ def count_round(round: Round, **kwargs: Any) -> None:
 def count_finished_match(match: Match, **kwargs: Any) -> None:
     if match.ending == "played":
         for player in _counted(match):
-            _add(player, matches=1, wins=int(player.won and not player.left))
+            _add(player, matches=1, wins=int(player.won and not has_left(player, match)))
 
 
 def _counted(match: Match) -> list[Player]:

@@ -16,10 +16,22 @@ from games.engine.rules import name_of
 from games.models import Kind, Match, Player
 from games.models.ranked import RankedResult
 from games.models.statistics import Career
+from games.ranked.leavers import STAND_IN_LIMIT_MS
 from games.services import seals
 
+
+def has_left(player: Player, match: Match) -> bool:
+    """Whoever left is behind whoever stayed, whatever their stand-in scored."""
+    return player.left or (match.kind == Kind.RANKED and player.stand_in_ms > STAND_IN_LIMIT_MS)
+
+
+def _left(seat: str) -> Q:
+    """`has_left`, for the seat of this name in a query of matches."""
+    return Q((f"{seat}__left", True)) | Q((f"{seat}__stand_in_ms__gt", STAND_IN_LIMIT_MS), kind=Kind.RANKED)
+
+
 PLAYED = Q(ending="played")
-WON = Q(own__won=True, own__left=False)
+WON = Q(own__won=True) & ~_left("own")
 RESULTS = {"won": WON, "lost": PLAYED & ~WON, "unfinished": ~PLAYED}
 KINDS = {"ranked": Q(kind=Kind.RANKED), "unranked": ~Q(kind=Kind.RANKED)}
 
@@ -32,8 +44,12 @@ class Line:
     ranked: RankedResult | None
 
     @property
+    def left(self) -> bool:
+        return has_left(self.player, self.player.match)
+
+    @property
     def won(self) -> bool:
-        return self.player.won and not self.player.left
+        return self.player.won and not self.left
 
 
 @dataclass(frozen=True)
@@ -97,9 +113,8 @@ def head_to_head(viewer: User, other: User, club: Club) -> dict[str, int]:
     """How often the viewer finished ahead of the other, level with them, and behind."""
     theirs = FilteredRelation("players", condition=Q(players__user=other, players__club=club))
     both = matches_of(viewer, [club]).filter(PLAYED).alias(theirs=theirs).filter(theirs__isnull=False)
-    places = list(both.order_by().values_list("own__place", "own__left", "theirs__place", "theirs__left"))
-    # Whoever left is behind whoever stayed, whatever their stand-in scored.
-    ranks = [((left, place), (their_left, their_place)) for place, left, their_place, their_left in places]
+    places = both.order_by().values_list(_left("own"), "own__place", _left("theirs"), "theirs__place")
+    ranks = [(row[:2], row[2:]) for row in places]
     ahead, behind = sum(own < their for own, their in ranks), sum(own > their for own, their in ranks)
     return {"matches": len(ranks), "ahead": ahead, "level": len(ranks) - ahead - behind, "behind": behind}
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.moves import Play
 from games.engine.record import RoundRecord
@@ -22,7 +23,8 @@ class Playback(Struct, frozen=True):
 
 def playback(rules: Rules, seats: Sequence[Seat], earlier: Sequence[Result], record: RoundRecord) -> Playback:
     opened = e.Opened(0, e.LOG_VERSION, "casual", rules, len(seats), players=(), seed="")
-    table = Table(opened, rules, len(seats), 0, 0, seats=tuple(seats), number=len(earlier), results=tuple(earlier))
+    present = tuple(replace(seat, connection="replay") for seat in seats)  # or they would be shown as away
+    table = Table(opened, rules, len(seats), 0, 0, seats=present, number=len(earlier), results=tuple(earlier))
     table = apply(apply(table, e.Dealt(0, tuple(record.piles))), e.Go(0))
     snapshot = protocol.Snapshot(table.seq, None, "", public.table_view(table, 0))
     assert table.round

@@ -22,11 +22,6 @@ def seconds(ms: int) -> str:
 
 
 @register.filter
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "±0"
-
-
-@register.filter
 def nth(place: int) -> str:
     """A table has at most eight places."""
     return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
@@ -44,7 +39,7 @@ def card_tile(card: Card) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def moment_url(context: Context, t: int) -> str:
-    """From a review, to this moment of its round's replay."""
+def moment_url(context: Context, t: int, card: Card) -> str:
+    """From a review, to this card at this moment of its round's replay."""
     replay = context["request"].club.url("replay", context["sheet"].key, context["round"].number)
-    return f"{replay}?seat={context['seat']}&t={t}"
+    return f"{replay}?seat={context['seat']}&t={t}&card={card}"
