@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-club_patterns: list[URLPattern] = []
+from games.views.lesson import start_lesson
+
+club_patterns = [path("lesson/", start_lesson, name="lesson")]

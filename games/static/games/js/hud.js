@@ -1,7 +1,7 @@
 // Everything around the cards: the bar, the notice, and the panel of each phase.
 
 import { figure, fill, make, part, setAttribute, setText, show, signed } from "./dom.js";
-import { awaited, celebrate, drawScores } from "./scores.js";
+import { awaited, byRounds, celebrate, drawScores } from "./scores.js";
 import { role } from "./seats.js";
 
 const seconds = (/** @type {number} */ end) => Math.max(Math.ceil((end - performance.now()) / 1000), 1);
@@ -32,10 +32,11 @@ export function mountHud(root, board, sound) {
     const { seat, viewpoint } = store;
     const hand = table.hands[viewpoint];
     const live = hand && table.results.length < table.round && table.phase !== "countdown";
-    const who = seat === null ? `watching ${table.seats[viewpoint]?.name}` : "you";
+    const who = seat === null ? table.seats[viewpoint]?.name : "you";
+    const [ofRounds, ofPoints] = byRounds(table.rules) ? [` of ${table.rules.max_rounds}`, ""] : ["", ` of ${table.rules.target}`];
     fill(status, {
-      round: hand ? `Round ${table.round}` : table.rules_name,
-      standing: hand ? `${who} ${figure(table.seats[viewpoint].total)} of ${table.rules.target}` : "",
+      round: hand ? `Round ${table.round}${ofRounds}` : table.rules_name,
+      standing: hand ? `${who} ${figure(table.seats[viewpoint].total)}${ofPoints}` : "",
       running: live ? signed(hand.points) : "",
     });
     const { may_vote = [], votes = [] } = table.jam ?? {};

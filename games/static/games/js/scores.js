@@ -14,6 +14,9 @@ const ENDINGS = {
 const CONFETTI = 28;
 const LIST = new Intl.ListFormat("en-GB");
 
+/** Whether the match is really a number of rounds, since nobody could reach its target. @param {Rules} rules */
+export const byRounds = (rules) => rules.max_rounds <= 5 && rules.target > 52 * rules.max_rounds;
+
 /** The names of the people who are not ready. @param {Table} table @param {number | null} me */
 export function awaited(table, me) {
   return LIST.format(table.seats.flatMap((seat, index) => (seat.ready || seat.bot ? [] : [index === me ? "you" : seat.name])));
@@ -36,10 +39,11 @@ export function drawScores(panel, table, me) {
   const result = table.results.at(-1);
   const [title, subtitle] = headline(table, me);
   const { target, penalty } = table.rules;
-  fill(panel, { title, subtitle, target: `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
+  fill(panel, { title, subtitle, target: byRounds(table.rules) ? "" : `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
   show(part("sums", panel), result);
   if (!result) return;
   panel.classList.toggle("no-bonus", !result.scores.some((score) => score.bonus));
+  const goal = byRounds(table.rules) ? Math.max(1, ...table.seats.map((seat) => seat.total)) : target;
   const order = [...table.seats.keys()].sort((a, b) => table.seats[b].total - table.seats[a].total);
   const rows = order.map((index) => {
     const [seat, score, row] = [table.seats[index], result.scores[index], fromTemplate("score")];
@@ -55,7 +59,7 @@ export function drawScores(panel, table, me) {
       total: figure(seat.total),
     });
     row.classList.toggle("mine", index === me);
-    row.style.setProperty("--share", `${Math.min(Math.max(seat.total / target, 0), 1) * 100}%`);
+    row.style.setProperty("--share", `${Math.min(Math.max(seat.total / goal, 0), 1) * 100}%`);
     return row;
   });
   part("rows", panel).replaceChildren(...rows);

@@ -19,6 +19,8 @@ export class Store {
   /** When the wait and the jam's warning end, by performance.now(). */
   waitEnds = 0;
   warningEnds = 0;
+  /** A coach may hold a command back. @type {(command: Command) => boolean} */
+  permits = () => true;
   /** @type {((change: Change) => void)[]} */
   #listeners = [];
   #sent = 0;
@@ -87,7 +89,7 @@ export class Store {
 
   /** @param {Command} command */
   send(command) {
-    if (!this.online || !this.confirmed) return;
+    if (!this.online || !this.confirmed || !this.permits(command)) return;
     const n = ++this.#sent;
     this.transmit({ ...command, n, round: this.confirmed.round });
     if (command.type === "flip" || command.type === "play") this.pending.push({ ...command, n });

@@ -36,7 +36,6 @@ function draw() {
 
 function play() {
   if (timeline.finished) timeline.seek(0);
-  board.hold(null);
   let last = performance.now();
   frame = requestAnimationFrame(function tick() {
     const now = performance.now();
@@ -100,6 +99,7 @@ const query = new URLSearchParams(location.search);
 scrubber.max = `${timeline.end}`;
 store.watch(config.seat);
 store.subscribe(({ type }) => {
+  if (board.grip.card) board.hold(null); // The card that a review pointed at
   if (type !== "view") return;
   seat.value = `${store.viewpoint}`;
   for (const anchor of root.querySelectorAll("a")) if (anchor.search) anchor.search = `?seat=${store.viewpoint}`;

@@ -1,0 +1,95 @@
+// Coaches the guided round, whose deal is in games/services/lesson.py. The step follows from the cards, so a reload keeps it.
+
+import { fill, part, show } from "./dom.js";
+import { board, store } from "./main.js";
+
+const INSIST_MS = 500;
+
+/**
+ * Each step is done once `done` holds. Until then only its own move is let through, so the deal always comes out.
+ * @type {{title: string, text: string, key: string, type: string, card?: Card, to?: string, pile?: string, unaided?: boolean,
+ *   done: (hand: Hand) => boolean}[]}
+ */
+const STEPS = [
+  {
+    title: "Empty your nertz pile first to end the round.",
+    text: "Its top card is an ace. Tap it to start a foundation.",
+    key: "Q", type: "play", card: "AS", done: (hand) => hand.nertz < 5,
+  },
+  {
+    title: "Foundations go up by suit,",
+    text: "and everybody shares them. Each card there is a point. Tap the 2 of spades.",
+    key: "3", type: "play", card: "2S", done: (hand) => !hand.work[2].includes("2S"),
+  },
+  {
+    title: "Your work piles go down, red on black on red.",
+    text: "Tap the red 8 to put it on the black 9.",
+    key: "Q", type: "play", card: "8H", to: "w0", done: (hand) => hand.nertz < 4,
+  },
+  {
+    title: "A space takes any card.",
+    text: "Save spaces for your nertz pile: tap the king.",
+    key: "Q", type: "play", card: "KD", done: (hand) => hand.nertz < 3,
+  },
+  {
+    title: "A run moves together.",
+    text: "You can drag cards as well. Drag the 9, with its 8, onto the red 10.",
+    key: "1", type: "play", card: "9S", done: (hand) => hand.work[1].includes("9S"),
+  },
+  {
+    title: "Need more cards?",
+    text: "Tap your face-down stock to flip three. When it runs out, it starts again.",
+    key: "Space", type: "flip", pile: "stock", done: (hand) => hand.waste.length > 0,
+  },
+  {
+    title: "The top card of the flip is yours to play.",
+    text: "Tap the 3 of spades, before somebody else plays theirs.",
+    key: "W", type: "play", card: "3S", done: (hand) => hand.waste.length === 2,
+  },
+  {
+    title: "Now look for yourself.",
+    text: "One card can go to a foundation. A wrong tap costs half a second.",
+    key: "", type: "play", card: "4S", to: "f", unaided: true, done: (hand) => hand.nertz < 2,
+  },
+  {
+    title: "One card left in your nertz pile.",
+    text: "Can you find it a place?",
+    key: "", type: "play", card: "7C", unaided: true, done: (hand) => hand.nertz < 1,
+  },
+  {
+    title: "Your pile is empty.",
+    text: "Press Nertz! to end the round.",
+    key: "Q", type: "call", pile: "nertz", done: () => false,
+  },
+];
+
+const coach = part("coach");
+const current = () => STEPS.find(({ done }) => store.position && !done(store.position.hand));
+
+store.permits = (command) => {
+  const step = current();
+  if (!step || !["flip", "play"].includes(command.type)) return true;
+  if (command.type === "play" ? command.card === step.card && command.to === (step.to ?? command.to) : step.type === "flip") return true;
+  point(step);
+  coach.classList.add("insisting");
+  setTimeout(() => coach.classList.remove("insisting"), INSIST_MS);
+  return false;
+};
+
+/** @param {typeof STEPS[number]} [step] */
+function point(step) {
+  const selector = step?.card ? `[data-card="${step.card}"]:not(.mini, .tile, .founded)` : `[data-mine][data-pile="${step?.pile}"]`;
+  const target = board.element.querySelector(selector);
+  for (const element of board.element.querySelectorAll("[data-coached]")) element.toggleAttribute("data-coached", element === target);
+  target?.toggleAttribute("data-coached", true);
+}
+
+store.subscribe(({ type }) => {
+  const step = current();
+  if (type === "beat") return;
+  point(step?.unaided ? undefined : step);
+  if (!step) return;
+  const number = `${STEPS.indexOf(step) + 1} of ${STEPS.length}`;
+  fill(coach, { "step-title": step.title, "step-text": step.text, "step-key": step.key, "step-number": number });
+  show(part("step-key"), step.key);
+});
