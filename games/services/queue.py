@@ -1,6 +1,8 @@
 """The ranked queue. It is rows in the database, and the polls of those who wait are what drives it."""
 
+from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -18,12 +20,13 @@ from clubs.permissions import why_cannot_play_ranked
 from clubs.scope import all_clubs
 from games.bots.profile import Profile
 from games.engine.rules import Rules
-from games.live.store import LogGone
-from games.models import Kind, Table
+from games.live import decide
+from games.live.store import LogGone, StoreUnavailable
+from games.models import Kind, Table, TableSeat
 from games.models.ranked import RankedResult, Ticket
 from games.ranked import grouping, leavers
 from games.ranked.skill import NEWCOMER
-from games.services import ladder, news, ratings, tables
+from games.services import archive, ladder, news, ratings, tables
 from games.signals import table_copied
 
 PRESENT_FOR = timedelta(seconds=10)  # after a poll; anybody quieter is neither counted nor seated
@@ -74,6 +77,16 @@ def cancel(user: User) -> None:
         Ticket.objects.filter(user=user, table=None).delete()
 
 
+def give_up(user: User) -> None:
+    """Frees a player from their table to queue again. They cannot come back to it, so they never hold two seats."""
+    if (ticket := Ticket.objects.filter(user=user).select_related("table").first()) and ticket.table:
+        with suppress(LogGone):
+            if tables.submit(ticket.table, partial(decide.expel, user=user.pk)):
+                raise StoreUnavailable
+        archive.archive_table(ticket.table.id)
+        Ticket.objects.filter(user=user, table=ticket.table).delete()
+
+
 def check_in(user: User) -> None:
     """A sign of life."""
     now = timezone.now()
@@ -117,7 +130,10 @@ def _lapsed() -> QuerySet[Ticket]:
 def _why_wait(user: User) -> str | None:
     now = timezone.now()
     left = RankedResult.objects.filter(user=user, left=True, at__gt=now - leavers.REMEMBERED)
-    if not (penalty := leavers.penalty(left.values_list("at", flat=True), now)):
+    running = Table.objects.filter(kind=Kind.RANKED, status=Table.Status.PLAYING)
+    still_on = TableSeat.objects.filter(user=user, left=True, table__in=running)
+    moments = [*left.values_list("at", flat=True), *still_on.values_list("table__created_at", flat=True)]
+    if not (penalty := leavers.penalty(moments, now)):
         return None
     minutes = -((now - penalty.until) // timedelta(minutes=1))
     return (

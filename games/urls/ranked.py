@@ -6,6 +6,7 @@ club_patterns = [
     path("ranked/", ranked.ranked_page, name="ranked"),
     path("ranked/join/", ranked.join, name="ranked_join"),
     path("ranked/cancel/", ranked.cancel, name="ranked_cancel"),
+    path("ranked/give-up/", ranked.give_up, name="ranked_give_up"),
     path("ranked/poll/", ranked.poll, name="ranked_poll"),
     path("ranked/banner/", ranked.poll_elsewhere, name="ranked_banner"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),

@@ -46,6 +46,13 @@ def join(request: ClubRequest) -> HttpResponse:
 
 
 @table_action
+def give_up(request: ClubRequest) -> HttpResponse:
+    if user := _registered(request):
+        queue.give_up(user)
+    return redirect(request.club.url("ranked"))
+
+
+@table_action
 def cancel(request: ClubRequest) -> HttpResponse:
     if user := _registered(request):
         queue.cancel(user)
