@@ -37,6 +37,7 @@ class User(auth.AbstractUser):
     family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
     preferences = models.JSONField(default=dict, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+    access_changed_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

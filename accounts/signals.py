@@ -1,5 +1,7 @@
+from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
 # Sent with `user_id`, after commit, when what a player may do has changed: a logout, a new name or password, a
 # deletion, a block, a ban, a removal from a club. Their open sockets then check their access again.
@@ -14,4 +16,6 @@ collect_data = Signal()
 
 
 def announce_access_change(user_id: int) -> None:
+    # For the sockets that the signal does not reach.
+    get_user_model().objects.filter(pk=user_id).update(access_changed_at=timezone.now())
     transaction.on_commit(lambda: access_changed.send(sender=None, user_id=user_id), robust=True)

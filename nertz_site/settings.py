@@ -184,6 +184,12 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "games.tasks.tables.sweep_tables": 10,
+        "games.tasks.challenges.keep_deadlines": 15,
+        "games.tasks.challenges.turn_over_dailies": 60,
+        "games.tasks.challenges.forget_old_notices": 3600,
+        "moderation.tasks.heartbeat": 20,
+        "moderation.tasks.erase_old_evidence": 3600,
+        "games.tasks.chat.forget_old_chat": 3600,
         "games.tasks.ranked.retire_inactive_players": 3600,
         "accounts.tasks.expire_guests_and_sessions": 3600,
     }.items()

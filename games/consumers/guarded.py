@@ -4,21 +4,21 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
-from importlib import import_module
 from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
 from django.http import Http404, HttpRequest
 
-from accounts.models import User
 from clubs.models import Club
+from clubs.permissions import Visitor
 from clubs.scope import club_scope, visible_club
-from games.live.groups import listening, running
+from games.consumers.patrol import patrolled
+from games.live.groups import listening
 from games.live.protocol import CloseCode
 from games.live.store import LogGone, StoreUnavailable
 from games.services import online, runtime
@@ -26,17 +26,15 @@ from games.services.news import user_group
 
 logger = logging.getLogger(__name__)
 
-RECHECK_S = 30  # signals get lost
-
 
 class GuardedConsumer(AsyncWebsocketConsumer):
     """Subclasses say in `authorise` what the visitor may do, and set themselves up in `serving`."""
 
     club: Club
-    user: User | AnonymousUser
+    user: Visitor
     grant: object
 
-    def authorise(self, club: Club, user: User | AnonymousUser) -> object:
+    def authorise(self, club: Club, user: Visitor) -> object:
         """Runs in a thread, in the club's scope. Raises Http404 to refuse; the socket closes if its answer changes."""
 
     def serving(self) -> AbstractAsyncContextManager[None]:
@@ -57,6 +55,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         self._reading: asyncio.Timeout | None = None
         self._closed = False
+        self.session_key: str | None = scope["cookies"].get(settings.SESSION_COOKIE_NAME)
         await receive()
         await self.accept()  # first, because a browser cannot tell why a handshake failed
         try:
@@ -78,6 +77,16 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             await self._send({"type": "websocket.close", "code": int(code)})
             self._stop()
 
+    async def recheck(self) -> None:
+        with suppress(DatabaseError):  # a table plays on without the database
+            user, club, grant = await self._check()
+            if user.pk == self.user.pk and club and grant == self.grant:
+                self.user, self.club = user, club
+                return
+            if user.pk == self.user.pk and not self._closed:
+                await self.barred()
+            await self.end(CloseCode.FORBIDDEN)
+
     async def _send(self, message: dict[str, Any]) -> None:
         """Whoever sends may be sending to a whole table, so one socket's failure ends with that socket."""
         try:
@@ -93,50 +102,42 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             reading.reschedule(0)
 
     async def _serve(self, receive: Callable[[], Awaitable[Any]]) -> None:
-        self.user, self.club, self.grant = await self._check()
-        if self.grant is Http404:
+        self.user, club, self.grant = await self._check()
+        if club is None:
             raise Http404
+        self.club = club
         groups = self.more_groups() + ([user_group(self.user.pk)] if self.user.pk else [])
-        async with self.serving(), listening(runtime.hub().layer, groups, self._hear), running(self._keep_checking()):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(None) as self._reading:
-                    try:
-                        while not self._closed and (message := await receive())["type"] == "websocket.receive":
-                            await self.receive(message.get("text"), message.get("bytes"))
-                    finally:
-                        self._closed, self._reading = True, None
+        who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+        with online.visiting(club, who):
+            async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
+                with patrolled(self), suppress(TimeoutError):
+                    await self._read(receive)
+
+    async def _read(self, receive: Callable[[], Awaitable[Any]]) -> None:
+        async with asyncio.timeout(None) as self._reading:
+            try:
+                while not self._closed and (message := await receive())["type"] == "websocket.receive":
+                    await self.receive(message.get("text"), message.get("bytes"))
+            finally:
+                self._closed, self._reading = True, None
 
     async def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] == "recheck":
-            await self._recheck()
+            await self.recheck()
         elif message["type"] == "news":
             await self.news(message["topic"])
 
-    async def _keep_checking(self) -> None:
-        while True:
-            await asyncio.sleep(RECHECK_S)
-            await self._recheck()
-
-    async def _recheck(self) -> None:
-        with suppress(DatabaseError):  # a table plays on without the database
-            user, _, grant = await self._check()
-            if user.pk == self.user.pk and grant != self.grant:
-                await self.barred()
-            if user.pk != self.user.pk or grant != self.grant:
-                await self.end(CloseCode.FORBIDDEN)
-
-    async def _check(self) -> tuple[User | AnonymousUser, Any, object]:
+    async def _check(self) -> tuple[Visitor, Club | None, object]:
         return await database_sync_to_async(self._read_access, thread_sensitive=False)()
 
-    def _read_access(self) -> tuple[User | AnonymousUser, Club | None, object]:
+    def _read_access(self) -> tuple[Visitor, Club | None, object]:
+        """Who is there; and, unless they may see nothing, the club and what `authorise` gives them."""
         request = HttpRequest()
-        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        request.session = SessionStore(self.session_key)
         user = get_user(request)
         try:
             club = visible_club(self.scope["url_route"]["kwargs"].get("club_slug"), user)
-            online.mark(club, user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME))
             with club_scope(club):
                 return user, club, self.authorise(club, user)
         except Http404:
-            return user, None, Http404
+            return user, None, None

@@ -3,14 +3,14 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import parse_qs
 
-from django.contrib.auth.models import AnonymousUser
-
 from accounts.models import User
 from clubs.models import Club
-from clubs.permissions import why_cannot_play
+from clubs.permissions import Visitor, why_cannot_play
 from games.consumers.guarded import GuardedConsumer
 from games.live import decide
 from games.live.client import Client
+from games.live.protocol import News
+from games.live.replica import encode
 from games.live.store import LogGone
 from games.services import runtime
 from games.services.access import visible_table
@@ -19,7 +19,7 @@ from games.services.access import visible_table
 class TableConsumer(GuardedConsumer):
     client: Client
 
-    def authorise(self, club: Club, user: User | AnonymousUser) -> bool:
+    def authorise(self, club: Club, user: Visitor) -> bool:
         """Whether the visitor may play, and not only watch."""
         self.table_id = visible_table(self.scope["url_route"]["kwargs"]["table_id"], user).id
         return isinstance(user, User) and not why_cannot_play(user, club)
@@ -35,6 +35,9 @@ class TableConsumer(GuardedConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         await self.client.receive(text_data)
+
+    async def news(self, topic: str) -> None:
+        await self.send_text(encode(News(topic)))
 
     async def barred(self) -> None:
         with suppress(LogGone):

@@ -1,15 +1,13 @@
 """Table logs in Redis, for any number of processes. Each operation is one script, and so atomic."""
 
 from collections.abc import Collection, Sequence
+from hashlib import sha1
 from typing import Any
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.commands.core import AsyncScript
-from redis.exceptions import RedisError
+from redis.exceptions import NoScriptError, ResponseError
 
+from games.live.redis_pipe import Argument, RedisPipe
 from games.live.store import (
     ID_LENGTH,
     LEASE_MS,
@@ -57,7 +55,8 @@ SCRIPTS = {
         local length = redis.call('RPUSH', log, unpack(ARGV, 9))
         set_due(name, due)
         if mark == '1' then redis.call('HSET', key('marked'), name, length) end
-        redis.call('PUBLISH', channel, message)
+        -- One subscriber is the process that appends, and most tables have no other.
+        if redis.call('PUBSUB', 'NUMSUB', channel)[2] > 1 then redis.call('PUBLISH', channel, message) end
     """,
     "poll": f"""
         local name, seq, id, due = unpack(ARGV, 2, 5)
@@ -103,20 +102,13 @@ SCRIPTS = {
         return gone
     """,
 }
+DIGESTS = {name: sha1((PRELUDE + body).encode()).hexdigest() for name, body in SCRIPTS.items()}
 
 
 class RedisStore(Store):
     def __init__(self, url: str, layer: RedisPubSubChannelLayer, prefix: str) -> None:
         super().__init__()
-        # No retries: after a lost reply, a second append would report the first as somebody else's.
-        pool = BlockingConnectionPool.from_url(
-            url, max_connections=32, timeout=2, socket_timeout=2, socket_connect_timeout=2, retry=Retry(NoBackoff(), 0)
-        )
-        self._redis = Redis.from_pool(pool)
-        self._layer, self._prefix = layer, prefix
-        self._scripts: dict[str, AsyncScript] = {
-            name: self._redis.register_script(PRELUDE + body) for name, body in SCRIPTS.items()
-        }
+        self._redis, self._layer, self._prefix = RedisPipe(url), layer, prefix
 
     async def create(self, table_id: str, row: Row, due: int) -> None:
         await self._run("create", table_id, row, due)
@@ -154,12 +146,15 @@ class RedisStore(Store):
         return _texts(await self._run("gone", *table_ids))
 
     async def close(self) -> None:
-        await self._redis.aclose()
+        await self._redis.close()
 
-    async def _run(self, script: str, *args: bytes | str | int) -> Any:
+    async def _run(self, script: str, *args: Argument) -> Any:
         try:
-            return await self._scripts[script](args=(f"{self._prefix}:", *args))
-        except (RedisError, OSError) as error:
+            try:
+                return await self._redis.call("EVALSHA", DIGESTS[script], 0, f"{self._prefix}:", *args)
+            except NoScriptError:
+                return await self._redis.call("EVAL", PRELUDE + SCRIPTS[script], 0, f"{self._prefix}:", *args)
+        except ResponseError as error:  # out of memory, say, or read-only
             raise StoreUnavailable(f"Redis: {error}") from error
 
 

@@ -92,8 +92,8 @@ class Store(ABC):
     async def append(
         self, table_id: str, head: Head, rows: Sequence[Row], due: int | None, mark: bool
     ) -> Missed | None:
-        """Appends only if the log ends at `head`. In the same step it publishes the rows to the table's group, sets
-        when the table is `due` for a bot host (None leaves that), and may `mark` it as needing archiving."""
+        """Appends only if the log ends at `head`. In the same step it publishes the rows to the rest of the table's
+        group, sets when the table is `due` for a bot host (None leaves that), and may `mark` it for archiving."""
 
     @abstractmethod
     async def poll(self, table_id: str, head: Head, due: int | None, connections: Collection[str]) -> Pulse:

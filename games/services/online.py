@@ -1,34 +1,57 @@
-"""How many people have a page of a club open. Counted in the cache, so that every process shares the number."""
+"""How many people have a page of a club open. Each process knows its own, and shares them through the cache."""
 
+import asyncio
 import hashlib
-import time
-from contextlib import suppress
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from django.core.cache import cache
 from redis.exceptions import RedisError
 
 from clubs.models import Club
 
-PERIOD_S = 60  # longer than the time between a socket's checks
+SHARE_S = 5
+DIRECTORY = "online"  # lists the keys of the processes that share
+
+_key = f"online:{secrets.token_hex(6)}"
+_sockets: Counter[tuple[int, bytes]] = Counter()  # by club and person
 
 
-def mark(club: Club, who: object) -> None:
-    """Counts somebody once in this period and the next, however many sockets they have. `who` tells people apart."""
-    person, now = hashlib.sha256(str(who).encode()).hexdigest()[:24], _period()
-    with suppress(RedisError, ValueError):  # ValueError: the counter has just expired
-        for place in (club.pk, "site"):
-            for counter in (f"online:{place}:{now}", f"online:{place}:{now + 1}"):
-                if cache.add(f"{counter}:{person}", 1, 2 * PERIOD_S) and not cache.add(counter, 1, 2 * PERIOD_S):
-                    cache.incr(counter)
+@contextmanager
+def visiting(club: Club, who: object) -> Iterator[None]:
+    """`who` tells people apart, so that somebody counts once however many sockets they have."""
+    visit = club.pk, hashlib.sha256(str(who).encode()).digest()[:8]
+    _sockets[visit] += 1
+    try:
+        yield
+    finally:
+        _sockets[visit] -= 1
+        if not _sockets[visit]:
+            del _sockets[visit]
 
 
 def count(club: Club | None = None) -> int:
     """In one club, or on the whole site."""
-    try:
-        return cache.get(f"online:{club.pk if club else 'site'}:{_period()}", 0)
-    except RedisError:
-        return 0
+    visits = set(_sockets)
+    with suppress(RedisError):
+        visits = visits.union(*_of_others().values())
+    return len({person for club_id, person in visits if club is None or club_id == club.pk})
 
 
-def _period() -> int:
-    return int(time.time() // PERIOD_S)
+def share() -> None:
+    with suppress(RedisError):
+        cache.set(_key, set(_sockets), 3 * SHARE_S)
+        # Two processes may overwrite each other here, and the loser is back with its next turn.
+        cache.set(DIRECTORY, {_key, *_of_others()}, 3 * SHARE_S)
+
+
+async def keep_sharing() -> None:
+    while True:
+        await asyncio.to_thread(share)
+        await asyncio.sleep(SHARE_S)
+
+
+def _of_others() -> dict[str, set[tuple[int, bytes]]]:
+    return cache.get_many(cache.get(DIRECTORY, set()) - {_key})

@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack
 
 import pytest
 from asgiref.sync import sync_to_async
+from django.contrib.sessions.models import Session
 from django.db import OperationalError
 
 from clubs import members
-from clubs.models import Membership
 from clubs.scope import club_scope
-from games.consumers import guarded
+from games.consumers import patrol
 from games.live.groups import running
 from games.live.protocol import CloseCode
 from games.services import runtime, tables
@@ -105,10 +105,18 @@ async def test_removal_from_the_club_closes_the_socket_and_frees_the_seat(connec
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and len(olive.seats) == 1)
 
 
-async def test_a_lost_signal_is_made_up_for_by_the_regular_check(connect, member, monkeypatch):
-    monkeypatch.setattr(guarded, "RECHECK_S", 0.02)
+@pytest.mark.parametrize("change", ["removal", "expiry"])
+async def test_a_lost_signal_is_made_up_for_by_the_regular_check(
+    connect, private_club, owner, member, monkeypatch, change
+):
+    def lose_access():
+        with club_scope(private_club):
+            members.remove(private_club, owner, member) if change == "removal" else Session.objects.all().delete()
+
+    monkeypatch.setattr(patrol, "RECHECK_S", 0.02)
+    monkeypatch.setattr(runtime, "publish", lambda group, message: None)
     mabel = await connect("Mabel")
-    await Membership.objects.with_scopes_disabled().filter(user=member).adelete()
+    await sync_to_async(lose_access)()
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN)
 
 
@@ -119,9 +127,9 @@ async def test_a_socket_plays_on_while_the_database_is_down(connect, monkeypatch
         failures.append(1)
         raise OperationalError
 
-    monkeypatch.setattr(guarded, "RECHECK_S", 0.02)
+    monkeypatch.setattr(patrol, "RECHECK_S", 0.02)
     olive = await connect("Olive")
-    monkeypatch.setattr(guarded, "get_user", down)
+    monkeypatch.setattr(patrol, "_stale", down)
     await eventually(lambda: len(failures) > 1)
     olive.say(type="add_bot", n=1)
     await eventually(lambda: len(olive.seats) == 3)

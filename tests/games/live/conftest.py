@@ -15,6 +15,10 @@ class SqliteBackend:
     def __init__(self, path):
         self.layer = InMemoryChannelLayer()
         self.store = SqliteStore(path, self.layer)
+        self.layers = [self.layer]
+
+    def new_layer(self):
+        return self.layer
 
     async def cut(self, table_id, length):
         delete = "DELETE FROM entries WHERE log = ? AND seq > ?"
@@ -24,8 +28,14 @@ class SqliteBackend:
 class RedisBackend:
     def __init__(self, url):
         self.url, self.prefix = url, uuid.uuid4().hex
-        self.layer = RedisPubSubChannelLayer(hosts=[url], prefix=self.prefix)
+        self.layers = []
+        self.layer = self.new_layer()
         self.store = RedisStore(url, self.layer, self.prefix)
+
+    def new_layer(self):
+        """As another process would have."""
+        self.layers.append(RedisPubSubChannelLayer(hosts=[self.url], prefix=self.prefix))
+        return self.layers[-1]
 
     async def cut(self, table_id, length):
         with Redis.from_url(self.url) as redis:
@@ -41,7 +51,8 @@ async def backend(request, tmp_path):
         backend = RedisBackend(request.getfixturevalue("redis_url"))
     yield backend
     await backend.store.close()
-    await backend.layer.flush()
+    for layer in backend.layers:
+        await layer.flush()
 
 
 @pytest.fixture
@@ -57,7 +68,7 @@ def marks():
 @pytest.fixture
 def new_hub(backend, marks):
     """Each hub stands for a process."""
-    return lambda: Hub(backend.store, backend.layer, marks.append)
+    return lambda: Hub(backend.store, backend.new_layer(), marks.append)
 
 
 @pytest.fixture

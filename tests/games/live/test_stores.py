@@ -12,7 +12,6 @@ from games.live.groups import listening
 from games.live.redis_store import RedisStore
 from games.live.sqlite_store import SqliteStore
 from games.live.store import NEVER, START, Missed, StoreUnavailable, group_of, rows_message, to_row
-from tests.harness.waiting import eventually
 
 A, B, C, D = (to_row(Go(at)) for at in range(4))
 LATER = 2**50
@@ -65,18 +64,17 @@ async def test_an_append_never_starts_a_log(store):
     assert await store.gone(["t", "lost"]) == ["lost"]
 
 
-async def test_an_append_is_published_to_the_tables_group(backend, store):
-    heard = []
-
-    async def hear(message):
-        heard.append(message)
-
-    async with listening(backend.layer, [group_of("t")], hear):
-        while not heard:  # the Redis layer does not wait for its subscription
-            await backend.layer.group_send(group_of("t"), {"type": "ping"})
+async def test_an_append_is_published_to_the_rest_of_the_tables_group(backend, store):
+    ours, theirs = asyncio.Queue(), asyncio.Queue()
+    group = [group_of("t")]
+    async with listening(backend.layer, group, ours.put), listening(backend.new_layer(), group, theirs.put):
+        while ours.empty() or theirs.empty():  # the Redis layer does not wait for its subscriptions
+            await backend.layer.group_send(*group, {"type": "ping"})
             await asyncio.sleep(0.01)
         await store.append("t", head(A), [B, C], None, False)
-        await eventually(lambda: heard[-1] == rows_message(head(A), [B, C]))
+        while (message := await theirs.get())["type"] == "ping":
+            pass
+    assert message == rows_message(head(A), [B, C])
 
 
 async def test_a_poll_tells_the_time_and_who_is_present(store):
