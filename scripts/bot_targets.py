@@ -19,8 +19,7 @@ from games.live.simulation import play_round
 from games.live.tally import Tally, standard_error
 
 BEST = Profile(TOP_LEVEL)
-# Level 1 plays whatever fits, the nertz card first. This one does so with the top level's hands and eyes.
-WHATEVER_FITS = Profile(1, BEST.traits.pace_ms, BEST.traits.reaction_ms, BEST.traits.attention)
+WHATEVER_FITS = Profile(TOP_LEVEL, style="simple")
 
 
 def with_error(samples: Sequence[float], unit: float = 1) -> str:
@@ -53,7 +52,7 @@ def levels(rounds: int, seed: str) -> Iterator[str]:
 def strategy(rounds: int, seed: str) -> Iterator[str]:
     yield "| timing | points a round over “whatever fits” | ms an action, each side |\n| --- | --- | --- |"
     yield f"| as in play | {duel(BEST, WHATEVER_FITS, rounds, seed)} |"
-    with patch.multiple(timing, GLANCE=1, THOUGHT=0, QUICKEST_MS=0):
+    with patch.multiple(timing, GLANCE=1, RIFFLE=1, THOUGHT=0, QUICKEST_MS=0):
         yield f"| every action equally long | {duel(BEST, WHATEVER_FITS, rounds, seed)} |"
 
 

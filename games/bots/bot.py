@@ -15,6 +15,8 @@ from games.engine.moves import FOUNDATIONS, Call, Flip, Move, Play
 from games.engine.rules import Rules
 from games.engine.view import HandView, RoundView
 
+STUCK_FORESIGHT = 3  # at a stuck table any bot misses nothing, and thinks
+
 
 class Bot:
     """Show it the round with `see`, at Go and after every change, and call `act` when the time reaches `due`.
@@ -32,6 +34,7 @@ class Bot:
         self.due = 0
         self._actions: int | None = None
         self._looks = 0  # since its last logged action
+        self._sent = False  # a move, at its last look
         self._plan: Plan = ()
         self._reaching: Play | None = None  # chosen, and not yet played
         self._played_from: HandView | None = None  # the hand before its last action, if that was a play
@@ -40,16 +43,21 @@ class Bot:
     def see(self, view: RoundView, t: int, actions: int) -> None:
         if self._actions is None:
             self.senses, self._actions = Senses(self.seat, self.traits.reaction_ms, view, t), actions
-            self._wait(t + self.traits.reaction_ms, timing.GLANCE, self._chance())
+            self._wait(t, timing.RIFFLE, self._chance())
+            self.due = max(self.due, t + self.traits.reaction_ms)
             return
         self.senses.see(view, t, moved=actions != self._actions)
         if actions != self._actions:
             self._actions, self._looks = actions, 0
+            if not self._sent:  # another host plays this seat too, for a moment; together they keep one pace
+                self._reaching = None
+                self._wait(t, timing.GLANCE, self._chance())
+            self._sent = False
 
     def act(self, t: int) -> Move | None:
         chance, position = self._chance(), self.senses.position(t)
         reaching, came_back = self._reaching, self._played_from == self.senses.hand
-        self._reaching = self._played_from = None
+        self._reaching, self._played_from, self._sent = None, None, False
         if came_back or (reaching and reaching not in plays(position, self.rules)):
             self._plan = ()
             self._wait(t, timing.SURPRISE, chance)
@@ -57,7 +65,9 @@ class Bot:
                 self.due = max(self.due, t + self.traits.reaction_ms)
             return None
         move = reaching or self._choose(position, t, chance)
-        self._wait(t, timing.THOUGHT if self._reaching else timing.GLANCE, chance)
+        riffles = isinstance(move, Flip) and self.senses.is_stuck(t)
+        self._wait(t, timing.THOUGHT if self._reaching else timing.RIFFLE if riffles else timing.GLANCE, chance)
+        self._sent = move is not None
         if isinstance(move, Play):
             self._note(position, move)
         return move
@@ -68,8 +78,8 @@ class Bot:
         if not position.nertz and self._calls(options, t):
             return Call()
         expected = self._plan[1:2]
-        noticed = [play for play in options if play in expected or chance.random() * 100 < self.traits.attention]
-        self._plan = self._think(position, noticed, t) if noticed else ()
+        attentive = expected or self.senses.is_stuck(t) or chance.random() * 100 < self.traits.attention
+        self._plan = self._think(position, options, t) if options and attentive else ()
         if not self._plan:
             return Flip() if self.senses.hand.stock or position.waste else None
         if self._plan[0] in expected:
@@ -78,27 +88,23 @@ class Bot:
         return None
 
     def _think(self, position: Position, options: Sequence[Play], t: int) -> Plan:
-        traits, senses = self.traits, self.senses
-        if not traits.foresight:
+        traits, senses, stuck = self.traits, self.senses, self.senses.is_stuck(t)
+        foresight = max(traits.foresight, STUCK_FORESIGHT) if stuck else traits.foresight
+        if not foresight:
             return whatever_fits(position, options)
         known = senses.knowledge(t, remembers=traits.remembers, watches=traits.shrewd)
-        return Planner(self.rules, self.weights, known, traits.foresight, self._is_stuck()).plan(position, options)
+        return Planner(self.rules, self.weights, known, foresight, restless=stuck).plan(position, options)
 
     def _calls(self, options: Sequence[Play], t: int) -> bool:
         can_score = any(play.to == FOUNDATIONS for play in options)
         if self.weights.lingers and can_score:
             return False
-        if not self.traits.shrewd or (self._is_stuck() and not can_score):
+        if not self.traits.shrewd or (self.senses.is_stuck(t) and not can_score):
             return True
         points = [hand.points for hand in self.senses.noticed(t).hands]
         points[self.seat] = self.senses.hand.points
         totals = [total + more for total, more in zip(self.totals, points, strict=True)]
         return not would_lose_match(self.rules, self.seat, totals, self.round_number)
-
-    def _is_stuck(self) -> bool:
-        """Whether it has been through its whole stock, or has none, with nothing moving."""
-        hand = self.senses.hand
-        return self.senses.idle_turnovers >= 2 or not (hand.stock or hand.waste)
 
     def _goes_back(self, position: Position, play: Play) -> bool:
         return bool(self._layouts) and _rearranges(position, play) and _layout(after(position, play)) in self._layouts

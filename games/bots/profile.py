@@ -45,8 +45,7 @@ class Profile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
             pace_ms=self.pace_ms or level.pace_ms,
             reaction_ms=self.reaction_ms or level.reaction_ms,
             attention=self.attention or level.attention,
-            # A style is a way of weighing moves, so it takes a bot that weighs them.
-            foresight=level.foresight if self.style == "balanced" else max(level.foresight, 1),
+            foresight=level.foresight if STYLES[self.style].plans else 0,
             shrewd=level.shrewd or self.style == "blocker",
         )
 

@@ -9,6 +9,7 @@ from games.engine.cards import DECK, Card
 from games.engine.view import HandView, RoundView
 
 ALL_CARDS = frozenset(DECK)
+PATIENCE_MS = 25_000
 
 
 class Knowledge(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Senses:
         self.views = deque([(t, view)])
         self.stock: tuple[Card | None, ...] = (None,) * self.hand.stock  # next card first; None if never shown
         self.shown = _face_up(self.hand)
-        self.idle_turnovers = 0  # since any seat made progress
+        self.progress_at, self.idle_turnovers = t, 0  # the last progress that it saw, and its turnovers since
 
     @property
     def hand(self) -> HandView:
@@ -38,11 +39,15 @@ class Senses:
         before, earlier, self.view = self.hand, self.view, view
         self.views.append((t, view))
         if view.foundations != earlier.foundations or self.hand.nertz != before.nertz:
-            self.idle_turnovers = 0
+            self.progress_at, self.idle_turnovers = t, 0
         if (hand := self.hand) is not before:
             self.shown |= _face_up(hand)
             if hand.stock != before.stock:
                 self._follow_stock(before, hand, moved)
+
+    def is_stuck(self, t: int) -> bool:
+        """Whether nothing has moved for a long time, or for a whole pass through its stock."""
+        return self.idle_turnovers >= 2 or t - self.progress_at >= PATIENCE_MS
 
     def noticed(self, t: int) -> RoundView:
         while len(self.views) > 1 and self.views[1][0] <= t - self.reaction_ms:

@@ -11,13 +11,11 @@ from games.engine.rules import Rules
 
 Plan = tuple[Play, ...]
 
-# For each move by which it comes sooner: a race must be won, and a new nertz card is worth seeing early.
-RACE_HASTE, NERTZ_HASTE = 0.3, 0.2
 HORIZON = 3  # the move at which haste counts for nothing
 
 
 def whatever_fits(position: Position, options: Sequence[Play]) -> Plan:
-    """A beginner's strategy: the first thing that fits, the nertz card first."""
+    """The simple style: the first thing that fits, the nertz card first."""
     return next(((play,) for play in options if not splits_a_run(position, play)), ())
 
 
@@ -53,13 +51,13 @@ class Planner:
         weights, card = self.weights, play.card
         gain = -weights.action
         if card == position.top:
-            gain += weights.nertz + NERTZ_HASTE * earliness
+            gain += weights.nertz + weights.nertz_haste * earliness
         elif position.waste[-1:] == (card,):
             gain += weights.stirring + self.restless * weights.space
         if play.to == FOUNDATIONS:
-            gain += weights.foundation + RACE_HASTE * earliness + self.restless * weights.space
+            gain += weights.foundation + weights.race_haste * earliness + self.restless * weights.space
             if card in self.rivals:
-                gain += weights.block
+                gain += weights.block * earliness / HORIZON
             if (opened := ABOVE.get(card)) in self.rivals and opened not in position.wanted and not self.restless:
                 gain -= weights.gift
         return gain

@@ -4,6 +4,7 @@ from random import Random
 
 GLANCE = 0.75  # before every action; all that a flip, or the next move of a plan, takes
 THOUGHT = 0.55  # more before a play that it has only just found
+RIFFLE = 0.5  # before its first look, and between flips at a stuck table, where it has seen the cards before
 SURPRISE = 0.8  # more when a card has come back, or its place has gone
 UNEVENNESS = 0.25
 QUICKEST_MS = 50

@@ -12,6 +12,7 @@ STYLE_LABELS = {
     "racer": "Racer: runs for the call",
     "hoarder": "Hoarder: piles up points",
     "blocker": "Blocker: gets in your way",
+    "simple": "Simple: plays whatever fits",
 }
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import sys
 
 from games.live.bot_seats import BotSeats
 from games.live.hub import Hub
@@ -15,6 +16,7 @@ logger = logging.getLogger(__name__)
 RENEW_MS = 400
 MAX_TABLES = 500
 TABLES_AT_ONCE = 25  # few, so that hosts share a sudden load
+SWITCH_S = 0.0002
 
 
 class BotHost:
@@ -24,6 +26,8 @@ class BotHost:
         self._hub = hub
 
     async def run(self) -> None:
+        # Archiving runs in other threads. By default each socket call would then wait 5 ms or more for the GIL.
+        sys.setswitchinterval(SWITCH_S)
         try:
             while True:
                 try:

@@ -9,6 +9,8 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
+from clubs.models import Club
+from clubs.permissions import banned_users
 from clubs.scope import all_clubs
 from games.bots import strength
 from games.bots.levels import TOP_LEVEL
@@ -48,20 +50,22 @@ def running_table(user: User) -> Table | None:
     return tables.exclude(status=Table.Status.FINISHED).select_related("club").order_by("created_at").last()
 
 
-def listed() -> QuerySet[Climb]:
-    return Climb.objects.filter(level__gt=0, user__is_guest=False, user__is_active=True)
+def listed(club: Club) -> QuerySet[Climb]:
+    climbs = Climb.objects.filter(level__gt=0, user__is_guest=False, user__is_active=True)
+    return climbs.exclude(user__in=banned_users(club))
 
 
-def board() -> QuerySet[Climb]:
+def board(club: Club) -> QuerySet[Climb]:
     """Highest first, and then whoever needed fewer matches. Each row has its `rank`."""
     rank = Window(Rank(), order_by=[F("level").desc(), "needed"])
-    return listed().annotate(rank=rank).select_related("user").order_by("-level", "needed", "reached_at", "pk")
+    return listed(club).annotate(rank=rank).select_related("user").order_by("-level", "needed", "reached_at", "pk")
 
 
 def rank_of(climb: Climb) -> int | None:
-    if not listed().filter(pk=climb.pk).exists():
+    climbs = listed(climb.club)
+    if not climbs.filter(pk=climb.pk).exists():
         return None
-    return 1 + listed().filter(Q(level__gt=climb.level) | Q(level=climb.level, needed__lt=climb.needed)).count()
+    return 1 + climbs.filter(Q(level__gt=climb.level) | Q(level=climb.level, needed__lt=climb.needed)).count()
 
 
 def level_for(user: User) -> int:

@@ -18,7 +18,7 @@ PAGE_SIZE = 20
 def ladder_page(request: ClubRequest) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     climb = ladder.climb_of(user) if user else None
-    page = Paginator(ladder.board(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(ladder.board(request.club), PAGE_SIZE).get_page(request.GET.get("page"))
     rung = ladder.next_rung(climb)
     context = {
         "club": request.club,
