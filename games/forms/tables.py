@@ -13,7 +13,7 @@ def count(label: str, least: int, most: int, initial: int) -> forms.TypedChoiceF
     message = f"“{label}” must be from {least} to {most}."
     return forms.TypedChoiceField(
         label=label,
-        choices=[(number, str(number or "None")) for number in range(least, most + 1)],
+        choices=[(number, str(number)) for number in range(least, most + 1)],
         coerce=int,
         initial=initial,
         error_messages={"invalid_choice": message, "required": message},

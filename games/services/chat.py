@@ -30,6 +30,8 @@ def why_silent(table: Table, user: Visitor) -> str | None:
     """A sentence for somebody who may not say anything here."""
     if not table.has_chat:
         return "This table has no chat."
+    if _is_sealed(table, user):
+        return "This table has closed. Only its players can read its chat."
     if table.kind == Kind.RANKED and not is_seated(table, user):
         return "Only the players chat at a ranked table."
     if not isinstance(user, User):
@@ -70,6 +72,8 @@ def say(table: Table, user: Visitor, *, text: str = "", phrase: str = "") -> Mes
 
 def shown_to(table: Table, user: Visitor, hidden: Collection[int]) -> list[Message]:
     """The latest messages, oldest first, without those of the `hidden` authors."""
+    if _is_sealed(table, user):
+        return []
     messages = table.messages.filter(removed=False, created_at__gte=_oldest_kept()).exclude(author__in=hidden)
     if why_phrases_only(table, user):
         messages = messages.exclude(phrase="")
@@ -92,6 +96,11 @@ def chat_data(user: User, **kwargs: Any) -> dict[str, Any]:
     with all_clubs():
         said = Message.objects.filter(author=user)
         return {"chat": [{"table": line.table_id, "said": line.words, "when": line.created_at} for line in said]}
+
+
+def _is_sealed(table: Table, user: Visitor) -> bool:
+    """The history links to every finished match, so from then on having the link proves no invitation."""
+    return not table.is_running and not table.is_public and not is_seated(table, user)
 
 
 def _one_line(text: str) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponseBase
-from django.shortcuts import redirect
+from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from accounts.guests import ensure_user
 from accounts.models import User
@@ -33,20 +34,29 @@ UNAVAILABLE = "The tables cannot be reached just now. Please try again in a mome
 
 
 def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """A POST in a club. A ValidationError sends the visitor back where they were, with its message."""
+    """A POST in a club. A refusal sends the visitor back with its message; htmx gets it in place, and loses nothing."""
 
     @club_view
     @require_POST
     @wraps(view)
     def action(request: ClubRequest, **kwargs: Any) -> HttpResponseBase:
+        htmx, visitor = "HX-Request" in request.headers, request.user.pk
         try:
-            return view(request, **kwargs)
+            response = view(request, **kwargs)
+            moves_on = htmx and isinstance(response, HttpResponseRedirect)
+            return HttpResponseClientRedirect(response["Location"]) if moves_on else response
         except ValidationError as error:
-            messages.error(request, " ".join(error.messages))
+            problem = " ".join(error.messages)
         except LogGone:
-            messages.error(request, "That table has closed.")
+            problem = "That table has closed."
         except StoreUnavailable:
-            messages.error(request, UNAVAILABLE)
+            problem = UNAVAILABLE
+        # A visitor who has just become a guest needs the page anew: its CSRF token and its socket are out of date.
+        if htmx and request.user.pk == visitor:
+            return render(request, "games/room/notice.html", {"problem": problem})
+        messages.error(request, problem)
+        if htmx:
+            return HttpResponseClientRefresh()
         back = request.headers.get("Referer", "")
         is_ours = url_has_allowed_host_and_scheme(back, request.get_host())
         return redirect(back if is_ours else request.club.url("home"))
@@ -65,3 +75,8 @@ def player(request: ClubRequest) -> User:
 def raise_for(refusal: Refusal | None) -> None:
     if refusal:
         raise ValidationError(SENTENCES.get(refusal, UNAVAILABLE))
+
+
+def done() -> HttpResponse:
+    """For htmx: clears the last refusal, and lets the page close the dialog or empty the box that was sent."""
+    return HttpResponse(headers={"HX-Trigger": "nertz:done"})

@@ -15,8 +15,7 @@ from clubs.scope import ClubRequest, club_view
 from games.models import Table
 from games.services import chat
 from games.services.access import is_seated, visible_table
-from games.views.actions import table_action
-from games.views.room import done
+from games.views.actions import done, table_action
 
 MUTES_KEPT = 50
 

@@ -26,12 +26,7 @@ from games.live.store import LogGone, StoreUnavailable
 from games.models import Kind, Table
 from games.services import lobby, tables
 from games.services.access import SHUT, visible_table, why_cannot_sit
-from games.views.actions import raise_for, table_action
-
-
-def done() -> HttpResponse:
-    """Clears the last refusal, and lets the page close the dialog or empty the box that the request came from."""
-    return HttpResponse(headers={"HX-Trigger": "nertz:done"})
+from games.views.actions import done, raise_for, table_action
 
 
 def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:

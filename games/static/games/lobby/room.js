@@ -24,22 +24,26 @@ on("htmx:beforeSwap", ({ target, detail }) => {
   shown.set(target, detail.serverResponse);
 });
 
-on("htmx:afterSwap", ({ target }) => {
-  if (target.matches(".room-dialog")) {
-    target.showModal();
-    target.onclose = () => target.remove();
-  }
-  if (target.matches(".chat-live")) announce(target.querySelectorAll("[data-message]"));
+on("htmx:load", ({ target }) => {
+  if (target.matches(".chat-log")) announce(target.querySelectorAll("[data-message]"));
+  if (!target.matches(".room-dialog")) return;
+  // A double press fetches it twice.
+  if (find(".room-dialog[open]")) return target.remove();
+  target.showModal();
+  target.onclose = () => target.remove();
 });
 
 on("htmx:afterRequest", ({ detail: { xhr, requestConfig: { elt, formData } } }) => {
-  if (xhr.getResponseHeader("HX-Trigger") !== "nertz:done") return;
+  if (xhr.getResponseHeader("HX-Trigger") !== "nertz:done") {
+    if (elt.type === "checkbox") elt.checked = elt.defaultChecked;
+    return;
+  }
   elt.closest(".room-dialog")?.close();
   if (elt.name === "phrase") tell("spoke");
   if (elt.matches(".chat-form")) elt.text.value = elt.text.value.replace(formData.get("text"), "");
 });
 
-on("nertz:table", () => find("[data-phase=countdown]") && find(".room-dialog")?.close());
+on("nertz:table", ({ detail }) => detail.table.phase === "countdown" && find(".room-dialog")?.close());
 
 on("click", async ({ target }) => {
   const link = find("#room-link");
@@ -52,6 +56,7 @@ on("click", async ({ target }) => {
   setTimeout(() => (target.textContent = "Copy"), 1500);
 });
 
+document.body.insertAdjacentHTML("beforeend", '<div class="room-toast" id="room-toast"></div>');
 find("[data-share-link]")?.toggleAttribute("hidden", !navigator.share);
 
 /** What was said before the page opened is no news. @param {HTMLElement[]} lines */
