@@ -1,0 +1,132 @@
+"""A challenge gives everybody the same deal, to play when they like. The daily deal and practice are challenges too."""
+
+from functools import cached_property
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from msgspec import Struct
+from msgspec.structs import replace
+
+from clubs.models import ClubOwned
+from games.bots.profile import Profile
+from games.engine.rules import RANGES, Rules
+from games.models.tables import Ruled, Table, new_table_id
+
+MAX_ROUNDS = 5
+OUT_OF_REACH = RANGES["target"][1]
+
+
+class Audience(models.TextChoices):
+    NAMED = "named"
+    LINK = "link"
+    CLUB = "club"
+    DAILY = "daily"
+    PRACTICE = "practice"
+
+
+class Challenge(Ruled):
+    """Its own rules have no target, last round or handicap; `table_rules` adds what a table needs."""
+
+    id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
+    audience = models.CharField(max_length=10, choices=Audience)
+    creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+    day = models.DateField(null=True, blank=True, help_text="Of a daily deal.")
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="return_match")
+    rounds = models.PositiveSmallIntegerField()
+    bots = models.JSONField(help_text="Their profiles.")
+    known = models.BooleanField(default=False, help_text="The deal is from a round that was played before.")
+    created_at = models.DateTimeField(default=timezone.now)
+    remind_at = models.DateTimeField(null=True, blank=True, help_text="Emptied when the reminder goes out.")
+    closes_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, blank=True, help_text="When the standings became final.")
+
+    # Secret: no page, download or form may show these.
+    deals = models.JSONField(editable=False)
+    seed = models.CharField(max_length=32, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "day"], name="one_daily_deal_a_day")]
+        indexes = [models.Index(fields=["closes_at"], condition=models.Q(closed_at=None), name="open_challenges")]
+
+    def __str__(self) -> str:
+        if self.day:
+            return "Daily deal"
+        return "Practice" if self.is_practice else f"{self.creator}’s challenge"
+
+    @property
+    def url(self) -> str:
+        return self.club.url("past_daily", self.day) if self.day else self.club.url("challenge", self.id)
+
+    @property
+    def is_practice(self) -> bool:
+        return self.audience == Audience.PRACTICE
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it can still be played. After the deadline, it takes a moment to be closed."""
+        return self.closed_at is None and timezone.now() < self.closes_at
+
+    @property
+    def table_rules(self) -> Rules:
+        return replace(self.rules, target=OUT_OF_REACH, max_rounds=self.rounds)
+
+    @property
+    def house_rules(self) -> list[str]:
+        return self.rules_text[1:]  # all but the target
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return msgspec.convert(self.bots, list[Profile])
+
+    @property
+    def opponents(self) -> str:
+        levels = sorted({profile.level for profile in self.profiles})
+        span = f"level {levels[0]}" if len(levels) == 1 else f"levels {levels[0]} to {levels[-1]}"
+        return f"{len(self.bots)} bot{'s' * (len(self.bots) > 1)} of {span}"
+
+
+class Ghost(Struct, frozen=True):
+    """How an entrant's round went, without a card."""
+
+    steps: list[tuple[int, int, int]]  # the round's clock, cards in the nertz pile and points, whenever they change
+    ms: int
+    called: bool
+
+    @property
+    def left(self) -> int:
+        return self.steps[-1][1]
+
+    @property
+    def points(self) -> int:
+        return self.steps[-1][2]
+
+
+class Entrant(ClubOwned):
+    """Somebody who was invited or has joined, and their one attempt."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="entrants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    table = models.OneToOneField(Table, models.RESTRICT, null=True, blank=True, related_name="entrant")
+    ranked = models.BooleanField(default=True, help_text="Not a guest’s attempt at the daily deal.")
+    rounds_played = models.PositiveSmallIntegerField(default=0)
+    played = models.JSONField(default=list, blank=True, help_text="A ghost for each round.")
+    points = models.IntegerField(default=0)
+    time_ms = models.PositiveIntegerField(default=0)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["challenge", "user"], name="one_attempt_each")]
+        indexes = [models.Index(fields=["challenge", "-points", "time_ms"])]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @cached_property
+    def ghosts(self) -> list[Ghost]:
+        return msgspec.convert(self.played, list[Ghost])
+
+    @property
+    def has_result(self) -> bool:
+        return self.finished and self.rounds_played > 0

@@ -1,0 +1,137 @@
+import re
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from accounts.letters import name_key
+from accounts.models import User
+from clubs.forms import time_zones
+from clubs.models import Club
+from games.bots.levels import LEVELS
+from games.bots.profile import Profile
+from games.engine.cards import DECK, SUITS
+from games.engine.rules import MAX_SEATS, PRESETS, Rules
+from games.forms.rules import RulesForm
+from games.models.challenges import MAX_ROUNDS, OUT_OF_REACH, Audience
+from games.services.challenge_access import invitable
+from games.services.challenges import Terms, fresh_terms
+
+MAX_NAMES = 30
+LENGTHS = {1: "1 hour", 3: "3 hours", 12: "12 hours", 24: "1 day", 72: "3 days", 168: "1 week", 336: "2 weeks"}
+UNUSED_RULES = ("target", "max_rounds", "handicap")
+
+
+def one_of(label: str, choices: dict[int, str], initial: int, error: str) -> forms.TypedChoiceField:
+    errors = dict.fromkeys(("required", "invalid_choice"), error)
+    return forms.TypedChoiceField(
+        label=label, choices=list(choices.items()), coerce=int, initial=initial, error_messages=errors
+    )
+
+
+class InvitationForm(forms.Form):
+    """Who may play, and until when. A visitor without an account is `user` None."""
+
+    names = forms.CharField(
+        label="Invite by name",
+        required=False,
+        max_length=2000,
+        help_text="Separate names with commas. Leave it empty to get a link that you can send to anybody.",
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}),
+    )
+    by_link = forms.BooleanField(label="Let anybody with the link play as well", required=False)
+    whole_club = forms.BooleanField(label="Invite the whole club", required=False)
+    hours = one_of("Time to play", LENGTHS, 72, "Choose a deadline from an hour to two weeks away.")
+
+    def __init__(self, *args: Any, club: Club, user: User | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.club, self.user = club, user
+        if club.is_default:
+            self.fields["whole_club"].label = "List it for everybody on the site"
+
+    def clean_names(self) -> list[User]:
+        typed = {name_key(name): name.strip() for name in re.split("[,;\n，、]", self.cleaned_data["names"])}
+        typed.pop("", None)
+        if not typed:
+            return []
+        user = self._registered()
+        typed.pop(user.name_key, None)
+        if len(typed) > MAX_NAMES:
+            raise ValidationError(f"You can name {MAX_NAMES} people. For more, send a link or invite the whole club.")
+        found = {other.name_key: other for other in User.objects.filter(name_key__in=typed, is_active=True)}
+        if unknown := [name for key, name in typed.items() if key not in found]:
+            raise ValidationError([f"Nobody is called “{name[:40]}”." for name in unknown])
+        invited = list(invitable(self.club, user, found.values()))
+        # One sentence for every cause, so that it tells nobody of a block or a ban.
+        if refused := [other for other in found.values() if other not in invited]:
+            hint = "" if self.club.is_default else " Only the club’s members play here."
+            raise ValidationError([f"{other} cannot be invited.{hint}" for other in refused])
+        return invited
+
+    def clean_whole_club(self) -> bool:
+        return self.cleaned_data["whole_club"] and bool(self._registered())
+
+    def _registered(self) -> User:
+        if self.user is None or self.user.is_guest:
+            raise ValidationError("Guests challenge by link. Sign up to invite people by name, or a whole club.")
+        return self.user
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(hours=self.cleaned_data["hours"])
+
+    @property
+    def audience(self) -> Audience:
+        data = self.cleaned_data
+        if data["whole_club"]:
+            return Audience.CLUB
+        return Audience.NAMED if data["names"] and not data["by_link"] else Audience.LINK
+
+
+class TermsForm(RulesForm):
+    """What is played. A rule that is left empty is the preset's."""
+
+    rounds = one_of("Rounds", {n: str(n) for n in range(1, MAX_ROUNDS + 1)}, 3, f"Choose 1 to {MAX_ROUNDS} rounds.")
+    bots = one_of("Bots", {n: str(n) for n in range(1, MAX_SEATS)}, 3, f"Choose 1 to {MAX_SEATS - 1} bots.")
+    level = one_of("The bots’ level", {n: f"{n} · {level.name}" for n, level in LEVELS.items()}, 3, "Choose a level.")
+
+    def __init__(self, *args: Any, rules: Rules, **kwargs: Any) -> None:
+        super().__init__(*args, rules=rules, **kwargs)
+        self.initial = kwargs.get("initial", {})
+        # Sprint is only a target, and a challenge has none.
+        presets = [(name, name) for name, preset in PRESETS.items() if set(preset.changes()) != {"target"}]
+        own = [("", "The club’s house rules")] if set(rules.changes()) - set(UNUSED_RULES) else []
+        self.fields["preset"].label = "Rules"
+        self.fields["preset"].widget.choices = own + presets
+        for field in self.house_rules:
+            if isinstance(choice := field.field, forms.ChoiceField):
+                choice.widget.choices = [("", "As in the rules above"), *choice.widget.choices]
+
+    @property
+    def house_rules(self) -> list[forms.BoundField]:
+        return [self[rule] for rule in Rules.__struct_fields__ if rule not in UNUSED_RULES]
+
+    @property
+    def has_house_rules(self) -> bool:
+        return any(field.data for field in self.house_rules)
+
+    def clean(self) -> None:
+        if not self.errors:
+            best_round = len(DECK) + self.rules.call_bonus + len(SUITS) * self.rules.king_bonus
+            if best_round * (self.cleaned_data["rounds"] - 1) >= OUT_OF_REACH:
+                raise ValidationError("Those bonuses are too large for five rounds. Lower them, or play four.")
+
+    @property
+    def terms(self) -> Terms:
+        data = self.cleaned_data
+        return fresh_terms(self.rules, [Profile(data["level"])] * data["bots"], data["rounds"])
+
+
+class SubscriptionForm(forms.Form):
+    time_zone = forms.ChoiceField(
+        choices=time_zones,
+        label="Your time zone",
+        help_text="For the deadlines in the e-mails.",
+        widget=forms.Select({"data-guess-zone": True}),
+    )

@@ -1,0 +1,56 @@
+"""Who may see a challenge, play in it, and be invited to it."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import Block, User
+from clubs.models import Club, Membership
+from clubs.permissions import Visitor, banned_users, why_cannot_play
+from games.models.challenges import Audience, Challenge, Entrant
+
+
+def entrant_of(challenge: Challenge, user: Visitor) -> Entrant | None:
+    if not isinstance(user, User):
+        return None
+    return challenge.entrants.filter(user=user).select_related("table__club").first()
+
+
+def may_see(challenge: Challenge, user: Visitor) -> bool:
+    return challenge.audience not in (Audience.NAMED, Audience.PRACTICE) or entrant_of(challenge, user) is not None
+
+
+def why_cannot_enter(challenge: Challenge, user: User) -> str | None:
+    if not challenge.is_open:
+        return "This daily deal is over." if challenge.day else "This challenge is over."
+    if reason := why_cannot_play(user, challenge.club):
+        return reason
+    if not may_see(challenge, user) or challenge.creator_id in apart_from(user):
+        return "This challenge is not open to you."
+    return None
+
+
+def apart_from(user: User) -> set[int]:
+    """Those whom this player blocks, and those who block them."""
+    pairs = Block.objects.filter(Q(blocker=user) | Q(blocked=user)).values_list("blocker", "blocked")
+    return {other for pair in pairs for other in pair} - {user.pk}
+
+
+def players_of(club: Club) -> QuerySet[User]:
+    """Everybody who may play in the club."""
+    users = User.objects.filter(is_active=True).exclude(pk__in=banned_users(club))
+    return users if club.is_default else users.filter(pk__in=Membership.objects.values("user"))
+
+
+def invitable(club: Club, inviter: User, among: Collection[User] | None = None) -> QuerySet[User]:
+    users = players_of(club).exclude(pk__in={inviter.pk, *apart_from(inviter)})
+    return users if among is None else users.filter(pk__in=[user.pk for user in among])
+
+
+def listed_for(user: Visitor) -> QuerySet[Challenge]:
+    """The player's own challenges, and the open ones of the whole club."""
+    shown = Q(audience=Audience.CLUB, closed_at=None)
+    if isinstance(user, User):
+        shown &= ~Q(creator__in=apart_from(user))
+        shown |= Q(pk__in=Entrant.objects.filter(user=user).values("challenge"))
+    return Challenge.objects.filter(shown, day=None).exclude(audience=Audience.PRACTICE)

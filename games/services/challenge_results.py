@@ -1,0 +1,144 @@
+"""A challenge's standings, and how they become final."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Q, QuerySet, Window
+from django.db.models.functions import Rank
+from django.utils import timezone
+
+from accounts.models import User
+from clubs.permissions import banned_users
+from clubs.scope import all_clubs, club_scope
+from games.models.challenges import Audience, Challenge, Entrant
+from games.services import inbox, news
+from games.services.challenge_access import apart_from, invitable, players_of
+from games.services.challenges import lock, where
+
+
+def contenders(challenge: Challenge) -> QuerySet[Entrant]:
+    return challenge.entrants.filter(ranked=True).exclude(user__in=banned_users(challenge.club))
+
+
+def results(challenge: Challenge) -> QuerySet[Entrant]:
+    return contenders(challenge).filter(finished=True, rounds_played__gt=0)
+
+
+def standings(challenge: Challenge) -> QuerySet[Entrant]:
+    """By points, and then by time. Each row has its `place`."""
+    place = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
+    return results(challenge).annotate(place=place).select_related("user").order_by("-points", "time_ms", "pk")
+
+
+def place_of(entrant: Entrant) -> int | None:
+    """For an attempt that is not ranked, the place that it would have had."""
+    if not entrant.has_result:
+        return None
+    ahead = Q(points__gt=entrant.points) | Q(points=entrant.points, time_ms__lt=entrant.time_ms)
+    return 1 + results(entrant.challenge).filter(ahead).count()
+
+
+def without_result(challenge: Challenge) -> QuerySet[Entrant]:
+    waiting = contenders(challenge).exclude(finished=True, rounds_played__gt=0)
+    return waiting.select_related("user").order_by("-rounds_played", "pk")
+
+
+@transaction.atomic
+def settle(challenge: Challenge) -> None:
+    """Closes it if its time has come. A table that still runs ends by itself at the deadline, and calls this again."""
+    lock(challenge)
+    if challenge.closed_at or _being_played(challenge):
+        return
+    if not challenge.is_open or _all_have_played(challenge):
+        _close(challenge)
+
+
+def may_end(challenge: Challenge, user: User) -> bool:
+    """Only its creator knows how many friends got the link. They may also withdraw one that nobody has played."""
+    if challenge.creator_id != user.pk or not challenge.is_open or _being_played(challenge):
+        return False
+    others = challenge.entrants.exclude(user=user)
+    if not others.exclude(table=None).exists():
+        return True
+    return challenge.audience == Audience.LINK and not challenge.entrants.filter(finished=False).exists()
+
+
+@transaction.atomic
+def end_early(challenge: Challenge, user: User) -> None:
+    lock(challenge)
+    if not may_end(challenge, user):
+        raise ValidationError("A challenge can be ended early only by its creator, and not while somebody is playing.")
+    _close(challenge)
+
+
+@transaction.atomic
+def decline(challenge: Challenge, user: User) -> None:
+    lock(challenge)
+    if challenge.is_open and challenge.creator_id != user.pk:
+        challenge.entrants.filter(user=user, table=None).delete()
+        show_changes(challenge)
+        settle(challenge)
+
+
+@transaction.atomic
+def remind(challenge: Challenge) -> None:
+    """Tells those who have yet to finish, once. After an outage, only if they still can."""
+    lock(challenge)
+    if challenge.remind_at is None or challenge.remind_at > timezone.now():
+        return
+    Challenge.objects.filter(pk=challenge.pk).update(remind_at=None)
+    if challenge.is_open and challenge.creator:
+        slow = players_of(challenge.club).filter(pk__in=challenge.entrants.filter(finished=False).values("user"))
+        text = "The deadline is near for {whose} challenge" + where(challenge.club)
+        _tell(challenge, list(slow), text, with_deadline=True)
+
+
+def keep_deadlines() -> None:
+    now = timezone.now()
+    with all_clubs():
+        due = Challenge.objects.filter(Q(closes_at__lte=now) | Q(remind_at__lte=now), closed_at=None)
+        challenges = list(due.select_related("club").order_by("closes_at"))
+    for challenge in challenges:
+        with club_scope(challenge.club):
+            remind(challenge)
+            settle(challenge)
+
+
+def show_changes(challenge: Challenge) -> None:
+    if challenge.audience in (Audience.DAILY, Audience.CLUB):
+        news.tell_club(challenge.club_id, "standings")
+    else:
+        for user_id in challenge.entrants.values_list("user", flat=True):
+            news.tell_user(user_id, "standings")
+
+
+def _being_played(challenge: Challenge) -> bool:
+    return challenge.entrants.filter(finished=False).exclude(table=None).exists()
+
+
+def _all_have_played(challenge: Challenge) -> bool:
+    if challenge.audience in (Audience.LINK, Audience.DAILY) or challenge.entrants.filter(finished=False).exists():
+        return False
+    if challenge.audience != Audience.CLUB:
+        return True
+    assert challenge.creator
+    absent = invitable(challenge.club, challenge.creator).exclude(pk__in=challenge.entrants.values("user"))
+    return not challenge.club.is_default and not absent.exists()
+
+
+def _close(challenge: Challenge) -> None:
+    challenge.closed_at, challenge.remind_at = timezone.now(), None
+    challenge.save(update_fields=["closed_at", "remind_at"])
+    show_changes(challenge)
+    if challenge.creator and not challenge.is_practice and results(challenge).exists():
+        entrants = User.objects.filter(is_active=True, pk__in=challenge.entrants.values("user"))
+        _tell(challenge, list(entrants), "The result is in for {whose} challenge" + where(challenge.club))
+
+
+def _tell(challenge: Challenge, users: list[User], text: str, *, with_deadline: bool = False) -> None:
+    creator, deadline = challenge.creator, challenge.closes_at if with_deadline else None
+    assert creator
+    if creator in users:
+        inbox.notify([creator], text.replace("{whose}", "your", 1), challenge.url, deadline=deadline)
+    untold = {creator.pk, *apart_from(creator)}
+    others = [user for user in users if user.pk not in untold]
+    inbox.notify(others, text.replace("{whose}", "{actor}’s", 1), challenge.url, actor=creator, deadline=deadline)

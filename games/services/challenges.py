@@ -1,0 +1,152 @@
+"""Making a challenge, and inviting people to it. Call these in the club's scope."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+import msgspec
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+from msgspec import Struct
+from msgspec.structs import replace
+
+from accounts.limits import allow
+from accounts.models import User
+from clubs.models import Club
+from clubs.permissions import why_cannot_chat
+from games.bots.profile import Profile
+from games.engine import round as engine
+from games.engine.cards import shuffled_deck
+from games.engine.rules import CLASSIC, Rules
+from games.live.entries import Deal
+from games.models import Round
+from games.models.challenges import Audience, Challenge, Entrant
+from games.services import inbox, ladder
+from games.services.challenge_access import invitable
+from games.services.seals import is_sealed
+
+CHALLENGES_AN_HOUR = 20
+INVITATIONS_A_DAY = 200
+INVITATIONS_TO_ONE_PLAYER_A_DAY = 10
+CLUB_CHALLENGES_A_DAY = 3
+DAY_S = 86400
+LONGEST_WARNING = timedelta(days=1)
+PRACTICE_TIME = timedelta(hours=2)
+
+
+class Terms(Struct, frozen=True):
+    """What every entrant plays."""
+
+    rules: Rules
+    bots: Sequence[Profile]
+    deals: Sequence[Deal]
+    known: bool = False
+
+
+def fresh_terms(rules: Rules, bots: Sequence[Profile], rounds: int) -> Terms:
+    chance = secrets.SystemRandom()
+    return Terms(rules, bots, [tuple(shuffled_deck(chance) for _ in range(1 + len(bots))) for _ in range(rounds)])
+
+
+def known_terms(round: Round, user: User | None) -> Terms:
+    """The round again, with the player's own deck, and a bot holding each of the others."""
+    match = round.match
+    players = list(match.players.all())
+    own = next((player for player in players if user and player.user_id == user.pk), None)
+    if user is None or own is None or is_sealed(match):
+        raise ValidationError("You can play a deal again only from a round of your own, once its challenge is over.")
+    others = [player for player in players if player is not own]
+    stand_in = Profile(ladder.level_for(user))
+    decks = round.record.piles
+    callers = [earlier.result.caller for earlier in match.rounds.filter(number__lt=round.number).defer("play")]
+    nertz_size = len(engine.deal(match.rules, decks, callers).hands[own.seat].nertz)  # with any handicap
+    bots = [stand_in if player.bot is None else Profile(**player.bot) for player in others]
+    deal = tuple(decks[player.seat] for player in (own, *others))
+    return Terms(replace(match.rules, nertz_size=nertz_size), bots, [deal], known=True)
+
+
+def unsaved(club: Club, terms: Terms, audience: str) -> Challenge:
+    rules = replace(terms.rules, target=CLASSIC.target, max_rounds=CLASSIC.max_rounds, handicap=False)
+    return Challenge(
+        club=club,
+        audience=audience,
+        rule_changes=rules.changes(),
+        rounds=len(terms.deals),
+        bots=msgspec.to_builtins(list(terms.bots)),
+        known=terms.known,
+        deals=msgspec.to_builtins(list(terms.deals)),
+        seed=secrets.token_hex(16),
+    )
+
+
+@transaction.atomic
+def create(
+    club: Club,
+    creator: User,
+    terms: Terms,
+    length: timedelta,
+    audience: str,
+    invited: Collection[User] = (),
+    previous: Challenge | None = None,
+) -> Challenge:
+    if audience != Audience.PRACTICE:  # which the limit on tables covers
+        _check_limits(club, creator, audience, invited)
+    challenge = unsaved(club, terms, audience)
+    challenge.creator, challenge.previous = creator, previous
+    challenge.closes_at = challenge.created_at + length
+    if not challenge.is_practice:
+        challenge.remind_at = challenge.closes_at - min(length / 4, LONGEST_WARNING)
+    challenge.save(force_insert=True)
+    Entrant.objects.bulk_create(Entrant(club=club, challenge=challenge, user=user) for user in (creator, *invited))
+    # Everybody belongs to the default club, so there a challenge to the whole club is only listed.
+    told = invitable(club, creator) if audience == Audience.CLUB and not club.is_default else invited
+    text = "{actor} challenged you" + (" to a return match" if previous else "") + where(club)
+    inbox.notify(told, text, challenge.url, actor=creator, deadline=challenge.closes_at)
+    return challenge
+
+
+def practise(round: Round, user: User) -> Challenge:
+    return create(round.club, user, known_terms(round, user), PRACTICE_TIME, Audience.PRACTICE)
+
+
+@transaction.atomic
+def return_match(challenge: Challenge, user: User) -> Challenge:
+    """The same terms and people with new cards. Whoever asks first makes it, and the others are invited."""
+    lock(challenge)
+    entrants = [entrant.user for entrant in challenge.entrants.select_related("user")]
+    if challenge.closed_at is None or challenge.day or challenge.is_practice or user not in entrants:
+        raise ValidationError("A return match is for the entrants of a challenge that is over.")
+    if successor := Challenge.objects.filter(previous=challenge).first():
+        return successor
+    club, audience = challenge.club, challenge.audience
+    invited = [] if audience == Audience.CLUB else list(invitable(club, user, entrants))
+    if audience != Audience.CLUB:
+        audience = Audience.NAMED if invited else Audience.LINK
+    terms = fresh_terms(challenge.rules, challenge.profiles, challenge.rounds)
+    return create(club, user, terms, challenge.closes_at - challenge.created_at, audience, invited, challenge)
+
+
+def lock(challenge: Challenge) -> None:
+    """Until the transaction ends, and with the row read afresh. An update takes the lock on every database."""
+    Challenge.objects.filter(pk=challenge.pk).update(rounds=F("rounds"))
+    challenge.refresh_from_db(fields=["closes_at", "closed_at", "remind_at"])
+
+
+def where(club: Club) -> str:
+    return "" if club.is_default else f" in {club.name}"
+
+
+def _check_limits(club: Club, creator: User, audience: str, invited: Collection[User]) -> None:
+    if (invited or audience == Audience.CLUB) and (reason := why_cannot_chat(creator, club)):
+        raise ValidationError(f"{reason} You can still challenge people by link.")
+    who = creator.pk
+    if not allow("challenge", who, CHALLENGES_AN_HOUR, 3600):
+        raise ValidationError(f"You can make {CHALLENGES_AN_HOUR} challenges an hour. Please try again later.")
+    if audience == Audience.CLUB and not allow("club-challenge", who, CLUB_CHALLENGES_A_DAY, DAY_S):
+        raise ValidationError(f"You can challenge a whole club {CLUB_CHALLENGES_A_DAY} times a day.")
+    for user in invited:
+        if not allow("invitation-to", (who, user.pk), INVITATIONS_TO_ONE_PLAYER_A_DAY, DAY_S):
+            raise ValidationError(f"You can invite {user} {INVITATIONS_TO_ONE_PLAYER_A_DAY} times a day. Send a link.")
+        if not allow("invitation", who, INVITATIONS_A_DAY, DAY_S):
+            raise ValidationError(f"You can invite {INVITATIONS_A_DAY} people a day by name. Send a link.")

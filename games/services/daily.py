@@ -1,0 +1,102 @@
+"""The daily deal: one challenge a day for each club."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from django.db import IntegrityError, transaction
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+from msgspec import Struct
+
+from accounts.models import User
+from clubs.models import DEFAULT_SLUG, Club
+from clubs.permissions import banned_users
+from clubs.scope import all_clubs, club_scope
+from games.bots.profile import Profile
+from games.engine.rules import CLASSIC
+from games.live.simulation import play_round
+from games.models.challenges import Audience, Challenge, Entrant
+from games.services.challenges import fresh_terms, unsaved
+
+BOTS = [Profile(3)] * 3
+GOOD_PLAYER = Profile(6)
+DAY = timedelta(days=1)
+ACTIVE_FOR = timedelta(days=7)
+
+
+class Streak(Struct, frozen=True):
+    current: int
+    best: int
+    days: int  # played in all
+
+
+def today(club: Club) -> Challenge:
+    """The open one, dealt now if there is none yet."""
+    now = timezone.now()
+    last = Challenge.objects.exclude(day=None).select_related("club").order_by("day").last()
+    if last and now < last.closes_at:
+        return last
+    day = now.astimezone(club.zone).date()
+    if last and last.day and last.day >= day:  # The club has moved to a zone further west.
+        day = last.day + DAY
+    challenge = finishable_deal(club)
+    challenge.day, challenge.closes_at = day, end_of(day, club.zone)
+    try:
+        with transaction.atomic():
+            challenge.save(force_insert=True)
+    except IntegrityError:  # Somebody else was quicker.
+        return Challenge.objects.select_related("club").get(day=day)
+    return challenge
+
+
+def end_of(day: date, zone: ZoneInfo) -> datetime:
+    """Where the clocks skip midnight, this is the moment at which they do."""
+    return datetime.combine(day + DAY, time.min, zone).astimezone(UTC)
+
+
+def finishable_deal(club: Club) -> Challenge:
+    """Shuffles until a good player, on the virtual clock, calls Nertz before these very bots do."""
+    while True:
+        terms = fresh_terms(CLASSIC, BOTS, rounds=1)
+        challenge = unsaved(club, terms, Audience.DAILY)
+        table = play_round([GOOD_PLAYER, *BOTS], challenge.table_rules, challenge.seed, terms.deals[0])
+        if table.results[0].caller == 0:
+            return challenge
+
+
+def turn_over() -> None:
+    """Deals ahead of the first visitor where the daily deal is in use. In a quiet club, that visitor's page does."""
+    now = timezone.now()
+    with all_clubs():
+        dailies = Challenge.objects.exclude(day=None)
+        in_use = dailies.filter(closes_at__gt=now - ACTIVE_FOR, entrants__isnull=False).values("club")
+        clubs = Club.objects.filter(Q(slug=DEFAULT_SLUG) | Q(pk__in=in_use), closed=False)
+        waiting = list(clubs.exclude(pk__in=dailies.filter(closes_at__gt=now).values("club")))
+    for club in waiting:
+        with club_scope(club):
+            today(club)
+
+
+def streak_of(user: User, day: date) -> Streak:
+    """As of this day, which does not break the streak while it has yet to be played."""
+    played = Entrant.objects.filter(user=user, rounds_played__gt=0, challenge__day__lte=day)
+    days = list(played.order_by("challenge__day").values_list("challenge__day", flat=True))
+    run = best = min(len(days), 1)
+    for earlier, later in pairwise(days):
+        run = run + 1 if later - earlier == DAY else 1
+        best = max(best, run)
+    return Streak(run if days and day - days[-1] <= DAY else 0, best, len(days))
+
+
+def past_days(club: Club, user: User | None) -> QuerySet[Challenge]:
+    """Those that somebody played, latest first, each with its `players`, `winner`, `best` and the user's `own`."""
+    played = Entrant.objects.filter(challenge=OuterRef("pk"), rounds_played__gt=0)
+    top = played.filter(ranked=True).exclude(user__in=banned_users(club)).order_by("-points", "time_ms", "pk")
+    days = Challenge.objects.exclude(day=None).exclude(closed_at=None).filter(entrants__rounds_played__gt=0)
+    return days.annotate(
+        players=Count("entrants"),
+        winner=Subquery(top.values("user__username")[:1]),
+        best=Subquery(top.values("points")[:1]),
+        own=Subquery(played.filter(user=user.pk if user else 0).values("points")),
+    ).order_by("-day")

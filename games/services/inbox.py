@@ -1,0 +1,87 @@
+"""Telling a player something: in their inbox, and by e-mail if they have asked for that."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.signing import Signer
+from django.db import transaction
+from django.db.models import Q
+from django.dispatch import receiver
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.signals import account_deleted, collect_data
+from accounts.tasks import send_mail
+from games.models.inbox import Notice, Subscription
+from games.services import news
+
+KEPT_DAYS = 90
+
+
+def notify(
+    users: Collection[User], text: str, path: str, *, actor: User | None = None, deadline: datetime | None = None
+) -> None:
+    """`text` may name the actor as {actor}. `path` is the page that it is about."""
+    notices = {user.pk: Notice(user=user, actor=actor, text=text, path=path, deadline=deadline) for user in users}
+    Notice.objects.bulk_create(notices.values())
+    for user_id in notices:
+        news.tell_user(user_id, "inbox")
+    if settings.MAIL_ENABLED:
+        addresses = dict(EmailAddress.objects.filter(user__in=notices, verified=True).values_list("user", "email"))
+        for subscription in Subscription.objects.filter(user__in=addresses):
+            _mail(notices[subscription.user_id], subscription, addresses[subscription.user_id])
+
+
+def unread(user: User) -> int:
+    return Notice.objects.filter(user=user, read=False).count()
+
+
+def mark_read(user: User, **which: Any) -> None:
+    notices = Notice.objects.filter(user=user, read=False, **which)
+    if notices.exists():  # Most page views then write nothing.
+        notices.update(read=True)
+        news.tell_user(user.pk, "inbox")
+
+
+def has_confirmed_address(user: User) -> bool:
+    return EmailAddress.objects.filter(user=user, verified=True).exists()
+
+
+def unsubscribe_signer() -> Signer:
+    """Its token is a player's id, and can only turn their mail off."""
+    return Signer(salt="unsubscribe", sep=".")
+
+
+def forget_old_notices() -> None:
+    Notice.objects.filter(created_at__lt=timezone.now() - timedelta(days=KEPT_DAYS)).delete()
+
+
+def _mail(notice: Notice, subscription: Subscription, address: str) -> None:
+    site = settings.SITE_URL or subscription.origin
+    stop = site + reverse("unsubscribe", args=[unsubscribe_signer().sign(str(subscription.user_id))])
+    with timezone.override(ZoneInfo(subscription.time_zone)):
+        body = render_to_string("games/inbox/mail.txt", {"notice": notice, "site": site, "stop": stop})
+    headers = {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
+    subject = " ".join(str(notice).split())
+    transaction.on_commit(lambda: send_mail.delay(subject, body, [address], headers), robust=True)
+
+
+@receiver(account_deleted)
+def forget_inbox(user: User, **kwargs: Any) -> None:
+    Notice.objects.filter(Q(user=user) | Q(actor=user)).delete()
+    Subscription.objects.filter(user=user).delete()
+
+
+@receiver(collect_data)
+def inbox_data(user: User, **kwargs: Any) -> dict[str, Any]:
+    notices = Notice.objects.filter(user=user).select_related("actor")
+    return {
+        "inbox": [{"text": str(notice), "when": notice.created_at, "read": notice.read} for notice in notices],
+        "inbox_by_mail": Subscription.objects.filter(user=user).values("time_zone").first(),
+    }

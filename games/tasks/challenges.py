@@ -1,0 +1,20 @@
+"""Each of these finds its own work, so a run that is missed or made twice does no harm."""
+
+from celery import shared_task
+
+from games.services import challenge_results, daily, inbox
+
+
+@shared_task
+def keep_deadlines() -> None:
+    challenge_results.keep_deadlines()
+
+
+@shared_task
+def turn_over_dailies() -> None:
+    daily.turn_over()
+
+
+@shared_task
+def forget_old_notices() -> None:
+    inbox.forget_old_notices()

@@ -1,0 +1,51 @@
+from datetime import datetime, timedelta
+
+from accounts.models import User
+from clubs.scope import club_scope
+from games.bots.profile import Profile
+from games.engine.rules import CLASSIC
+from games.live.entries import NamedBot
+from games.live.history import history
+from games.live.simulation import Actor, Cast, cast_of, play_match
+from games.models import Kind, Table
+from games.models.challenges import Audience, Challenge, Entrant
+from games.services import challenges, daily
+from games.services.archive import archive_history
+from games.services.tables import person_of
+from nertz_site.demo.sample import Sample
+
+PAST_DAYS = 3
+
+
+def fill_challenges(sample: Sample) -> str:
+    club, players = next(iter(sample.members.items()))
+    with club_scope(club):
+        today = daily.today(club)
+        assert today.day
+        for days_ago in range(PAST_DAYS, 0, -1):
+            past = daily.finishable_deal(club)
+            past.day = today.day - timedelta(days=days_ago)
+            past.closes_at = daily.end_of(past.day, club.zone)
+            if not Challenge.objects.filter(day=past.day).exists():
+                past.save()
+                _play(sample, past, sample.chance.sample(players, 4), past.closes_at - timedelta(hours=5))
+        _play(sample, today, sample.chance.sample(players, 5), sample.now)
+        for audience, invited in [(Audience.NAMED, players[1:3]), (Audience.CLUB, [])]:
+            terms = challenges.fresh_terms(CLASSIC, [Profile(4)] * 3, rounds=2)
+            challenge = challenges.create(club, players[0], terms, timedelta(weeks=1), audience, invited)
+            _play(sample, challenge, players[:3], sample.now)
+    return f"{PAST_DAYS + 1} daily deals and 2 challenges, one of them open to everybody"
+
+
+def _play(sample: Sample, challenge: Challenge, players: list[User], when: datetime) -> None:
+    club, at = challenge.club, int((when - timedelta(minutes=10)).timestamp() * 1000)
+    bots = [NamedBot(actor.person.name, actor.profile) for actor in cast_of(challenge.profiles)]
+    deals = [tuple(map(tuple, deal)) for deal in challenge.deals]
+    # All are seated first, or a day that is over would close after its first result.
+    tables = {user: Table.objects.create(club=club, kind=Kind.CHALLENGE, size=1 + len(bots)) for user in players}
+    for user, table in tables.items():
+        Entrant.objects.update_or_create(club=club, challenge=challenge, user=user, defaults={"table": table})
+    for user, table in tables.items():
+        cast: Cast = [Actor(person_of(user), Profile(sample.levels[user])), *bots]
+        log = play_match(cast, challenge.table_rules, challenge.seed, kind="challenge", at=at, deals=deals)
+        archive_history(table, history(log))

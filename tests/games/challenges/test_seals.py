@@ -1,0 +1,122 @@
+"""Until a challenge closes, no route shows its cards. Routes are found, not listed, so a new one is tried too."""
+
+import re
+from datetime import date
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.urls import URLResolver, get_resolver, reverse
+
+from clubs.scope import club_scope
+from games.models import Kind, Match
+from games.models.challenges import Challenge
+from games.services import seals
+from games.tasks.challenges import keep_deadlines
+from tests.games.challenges.attempts import challenge_in, move_deadline, play
+from tests.games.matches import stored_match
+
+CARD = "[A2-9TJQK][SHDC]"
+CARDS = re.compile(rf"""(["']|&quot;|&#x27;){CARD}\1|\b({CARD} ){{5}}""")
+PAGES_WITH_PICTURES = {"home", "rules"}  # of cards that are the same every day
+
+
+def routes(patterns, parameters=()):
+    for pattern in patterns:
+        names = (*parameters, *pattern.pattern.regex.groupindex)
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name, names
+        elif not pattern.namespace:
+            yield from routes(pattern.url_patterns, names)
+
+
+def addresses(table, challenge, user):
+    """Of every route of the default club whose parameters can be about this attempt."""
+    values = {"table_id": table.id, "challenge_id": challenge.id, "day": challenge.day, "user_id": user.pk}
+    values |= {"number": 1, "seat": 0}
+    every = {route for route in routes(get_resolver().url_patterns) if route[0] != "account_change_password"}
+    return {
+        name: reverse(name, kwargs={key: values[key] for key in keys})
+        for name, keys in every
+        if name and set(keys) <= set(values)
+    }
+
+
+def body(response):
+    return (b"".join(response.streaming_content) if response.streaming else response.content).decode(errors="replace")
+
+
+@pytest.fixture
+def deal(default_club, owner):
+    """A quick one, with a day, so that the daily deal's routes show it too."""
+    challenge = challenge_in(default_club, owner)
+    challenge.day = date(2027, 1, 1)
+    with club_scope(default_club):
+        challenge.save()
+    return challenge
+
+
+@pytest.fixture
+def table(deal, owner):
+    return play(deal, owner).table
+
+
+@pytest.fixture
+def showing_cards(deal, table, owner, client_for):
+    def showing_cards(viewer, only=""):
+        browser, found = client_for(viewer), set()
+        for name, address in addresses(table, deal, owner).items():
+            if only in address:
+                text = body(browser.get(address, {"table": table.id, "player": owner.pk}))
+                assert deal.seed not in text, name
+                found |= {name} if CARDS.search(text) else set()
+        return found
+
+    return showing_cards
+
+
+@pytest.mark.parametrize("viewer", ["owner", "administrator"])
+def test_no_page_or_download_shows_the_cards_of_an_open_challenge(showing_cards, deal, administrator, viewer, request):
+    play(deal, administrator)
+    assert showing_cards(request.getfixturevalue(viewer)) <= PAGES_WITH_PICTURES
+
+
+def test_once_it_closes_the_same_search_finds_them(showing_cards, deal, table, outsider):
+    move_deadline(deal, seconds=-1)
+    keep_deadlines()
+    assert showing_cards(outsider, only=table.id) >= {"record", "replay"}
+
+
+@pytest.mark.parametrize(("method", "has_played"), [("get", True), ("post", True), ("get", False)])
+def test_anothers_attempt_is_shut_to_visitors_and_to_entrants(
+    deal, table, owner, outsider, client_for, method, has_played
+):
+    send = getattr(client_for(play(deal, outsider).user if has_played else None), method)
+    about_it = {name: address for name, address in addresses(table, deal, owner).items() if table.id in address}
+    answers = {name: send(address, {"seats": 4, "level": 3}) for name, address in about_it.items()}
+    assert {"table", "ghosts", "match", "record", "replay", "review", "practise_deal"} <= set(answers)
+    for name, answer in answers.items():
+        assert answer.status_code in (403, 404, 405) or "/login/" in answer.get("Location", ""), name
+
+
+def test_ones_own_attempt_cannot_be_practised_or_passed_on_while_it_is_sealed(default_club, table, owner, client_for):
+    for route in ("practise_deal", "challenge_deal"):
+        assert client_for(owner).post(default_club.url(route, table.id, 1), {"hours": 1}).status_code == 404
+
+
+def test_the_admin_shows_neither_cards_nor_seed(deal, table, administrator, client_for):
+    browser = client_for(administrator)
+    for model in filter(admin.site.is_registered, apps.get_app_config("games").get_models()):
+        route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        rows = model._base_manager.values_list("pk", flat=True)
+        for address in [reverse(f"{route}_changelist"), *(reverse(f"{route}_change", args=[pk]) for pk in rows)]:
+            text = body(browser.get(address))
+            assert deal.seed not in text and not CARDS.search(text), address
+    assert not admin.site.is_registered(Challenge)
+
+
+def test_a_challenge_match_that_has_lost_its_challenge_stays_sealed(default_club, owner):
+    stray, casual = (stored_match(default_club, [owner], kind, bots=[3]) for kind in (Kind.CHALLENGE, Kind.CASUAL))
+    with club_scope(default_club):
+        assert seals.is_sealed(stray) and not seals.is_sealed(casual)
+        assert list(seals.open_matches(Match.objects.all())) == [casual]
