@@ -14,7 +14,7 @@ from django.urls import re_path  # noqa: E402
 
 from games.consumers.routing import socket_patterns  # noqa: E402
 from games.live.host import BotHost  # noqa: E402
-from games.services import runtime  # noqa: E402
+from games.services import metrics, runtime  # noqa: E402
 from nertz_site.celery import run_schedule  # noqa: E402
 from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
 
@@ -26,8 +26,9 @@ _background: list[asyncio.Task[None]] = []
 async def start() -> None:
     """Makes this the tables' event loop. Standalone, it also does the work of Celery's workers and beat."""
     hub = runtime.hub()
-    if not settings.REDIS_URL and not _background:
-        _background.extend(map(asyncio.create_task, (BotHost(hub).run(), run_schedule())))
+    if not _background:
+        standalone = [] if settings.REDIS_URL else [BotHost(hub).run(), run_schedule()]
+        _background.extend(map(asyncio.create_task, [metrics.keep_sharing(), *standalone]))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

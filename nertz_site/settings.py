@@ -184,6 +184,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "games.tasks.tables.sweep_tables": 10,
+        "games.tasks.uploads.forget_old_uploads": 3600,
         "games.tasks.challenges.keep_deadlines": 15,
         "games.tasks.challenges.turn_over_dailies": 60,
         "games.tasks.challenges.forget_old_notices": 3600,
@@ -226,6 +227,12 @@ PASSWORD_RESET_TIMEOUT = 86400
 SESSION_COOKIE_AGE = 365 * 86400
 CHAT_DAYS = env_number("NERTZ_CHAT_DAYS", 30)
 CONTACT_ADDRESS = os.environ.get("NERTZ_CONTACT", "").strip()
+
+# Capacity
+
+MAX_TABLES = env_number("NERTZ_MAX_TABLES", 2000)
+MAX_SOCKETS = env_number("NERTZ_MAX_SOCKETS", 5000)
+METRICS_TOKEN = os.environ.get("NERTZ_METRICS_TOKEN", "").strip()
 
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {

@@ -5,12 +5,14 @@ from clubs import urls as clubs
 from games import urls as games
 from moderation import urls as moderation
 from nertz_site import site_urls as site
+from nertz_site.metrics import metrics
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
 club_patterns = [*site.club_patterns, *games.club_patterns, *clubs.club_patterns, *moderation.club_patterns]
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("metrics", metrics, name="metrics"),
     path("", include("accounts.urls")),
     *site.urlpatterns,
     *clubs.urlpatterns,

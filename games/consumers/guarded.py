@@ -62,6 +62,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             await self._serve(receive)
         except (Http404, LogGone):
             await self.end(CloseCode.GONE)
+        except online.NoRoom as refusal:
+            await self.end(refusal.code)
         except (DatabaseError, StoreUnavailable) as error:
             logger.warning("Closing a socket: %s", error)
             await self.end(CloseCode.UNAVAILABLE)
@@ -107,7 +109,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             raise Http404
         self.club = club
         groups = self.more_groups() + ([user_group(self.user.pk)] if self.user.pk else [])
-        who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+        who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
         with online.visiting(club, who):
             async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
                 with patrolled(self), suppress(TimeoutError):

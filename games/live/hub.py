@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from channels.layers import BaseChannelLayer
 
 from games.live.groups import listening, running
+from games.live.metrics import REPLICAS
 from games.live.replica import Replica
 from games.live.room import Room
 from games.live.store import Store, group_of
@@ -51,5 +52,6 @@ class Hub:
             await stack.enter_async_context(listening(self.layer, [group_of(table_id)], room.replica.deliver))
             await room.look_around()
             await stack.enter_async_context(running(room.keep()))
+            stack.enter_context(REPLICAS.track_inprogress())
             upkeep.push_async_exit(stack.pop_all())
         return room

@@ -137,8 +137,10 @@ class CloseCode(IntEnum):
     FORBIDDEN = 4403
     GONE = 4404
     SILENT = 4408
+    TOO_MANY_TABS = 4409
     FLOODING = 4429
     UNAVAILABLE = 4503
+    FULL = 4507
 
 
 # From the server

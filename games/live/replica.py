@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
+from games.live import metrics, public
 from games.live import protocol as p
-from games.live import public
 from games.live.deadlines import next_deadline
 from games.live.decide import Decision, Proposal
 from games.live.entries import Entry
@@ -94,6 +94,7 @@ class Replica:
                 batch, self._waiting = self._waiting, []
                 with suppress(StoreUnavailable):
                     await self._commit(batch)
+        metrics.MOVE_DELAY.observe((self.store.now() - request.since) / 1000)
         return request.decision
 
     async def poll(self, connections: Collection[str] = ()) -> Pulse:
@@ -125,6 +126,7 @@ class Replica:
                 after, rows = steps[-1].after, [step.row for step in steps]
                 mark = _needs_archiving(self.table, after)
                 if missed := await self.store.append(self.id, self.head, rows, self._due(self.table, after), mark):
+                    metrics.CONFLICTS.inc()
                     await self._catch_up(missed)
                     continue
                 if mark:

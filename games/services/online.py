@@ -1,57 +1,58 @@
-"""How many people have a page of a club open. Each process knows its own, and shares them through the cache."""
+"""Who has a page of a club open, counted by their sockets."""
 
-import asyncio
 import hashlib
-import secrets
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from django.core.cache import cache
-from redis.exceptions import RedisError
+from django.conf import settings
 
 from clubs.models import Club
+from games.live.metrics import SOCKETS
+from games.live.protocol import CloseCode
+from games.services import bulletin
 
-SHARE_S = 5
-DIRECTORY = "online"  # lists the keys of the processes that share
+SOCKETS_A_PERSON = 20  # in one process
 
-_key = f"online:{secrets.token_hex(6)}"
-_sockets: Counter[tuple[int, bytes]] = Counter()  # by club and person
+_visits: Counter[tuple[int, bytes]] = Counter()  # sockets, by club and person
+_people: Counter[bytes] = Counter()
+
+SOCKETS.set_function(_people.total)
+
+
+class NoRoom(Exception):
+    def __init__(self, code: CloseCode) -> None:
+        self.code = code
 
 
 @contextmanager
 def visiting(club: Club, who: object) -> Iterator[None]:
     """`who` tells people apart, so that somebody counts once however many sockets they have."""
-    visit = club.pk, hashlib.sha256(str(who).encode()).digest()[:8]
-    _sockets[visit] += 1
-    try:
+    person = hashlib.sha256(str(who).encode()).digest()[:8]
+    if _people[person] >= SOCKETS_A_PERSON:
+        raise NoRoom(CloseCode.TOO_MANY_TABS)
+    if _people.total() >= settings.MAX_SOCKETS:
+        raise NoRoom(CloseCode.FULL)
+    with _counted(_people, person), _counted(_visits, (club.pk, person)):
         yield
-    finally:
-        _sockets[visit] -= 1
-        if not _sockets[visit]:
-            del _sockets[visit]
 
 
 def count(club: Club | None = None) -> int:
     """In one club, or on the whole site."""
-    visits = set(_sockets)
-    with suppress(RedisError):
-        visits = visits.union(*_of_others().values())
-    return len({person for club_id, person in visits if club is None or club_id == club.pk})
-
-
-def share() -> None:
-    with suppress(RedisError):
-        cache.set(_key, set(_sockets), 3 * SHARE_S)
-        # Two processes may overwrite each other here, and the loser is back with its next turn.
-        cache.set(DIRECTORY, {_key, *_of_others()}, 3 * SHARE_S)
+    elsewhere = [visits for process, visits in bulletin.read("online").items() if process != bulletin.PROCESS]
+    return len({person for club_id, person in set(_visits).union(*elsewhere) if club is None or club_id == club.pk})
 
 
 async def keep_sharing() -> None:
-    while True:
-        await asyncio.to_thread(share)
-        await asyncio.sleep(SHARE_S)
+    await bulletin.keep_posting("online", lambda: set(_visits))
 
 
-def _of_others() -> dict[str, set[tuple[int, bytes]]]:
-    return cache.get_many(cache.get(DIRECTORY, set()) - {_key})
+@contextmanager
+def _counted(counter: Counter, key: object) -> Iterator[None]:
+    counter[key] += 1
+    try:
+        yield
+    finally:
+        counter[key] -= 1
+        if not counter[key]:
+            del counter[key]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
@@ -12,6 +13,7 @@ from accounts.limits import allow
 from accounts.models import User
 from accounts.preferences import preferences_of
 from clubs.models import Club
+from clubs.scope import all_clubs
 from games.bots.profile import Profile, name_for
 from games.engine.cards import Card
 from games.engine.rules import CLASSIC, Rules
@@ -48,8 +50,8 @@ def open_table(
     previous: Table | None = None,
 ) -> Table:
     """The first user hosts. `decks` prepares the first rounds' deals: for each round, a deck for each seat."""
-    if len(users) == 1 and not allow("table", users[0].pk, TABLES_IN_TEN_MINUTES, 600):
-        raise ValidationError(f"You can open {TABLES_IN_TEN_MINUTES} tables in ten minutes. Please wait a little.")
+    if len(users) == 1:  # the ranked queue seats several, who have waited already
+        _check_room(users[0])
     players: list[Person | NamedBot] = [person_of(user) for user in users]
     for profile in bots:
         players.append(NamedBot(name_for(profile, [player.name for player in players]), profile))
@@ -78,6 +80,18 @@ def open_table(
         table.save(force_insert=True)
         copy_table(table, state)
     return table
+
+
+def running_tables() -> int:
+    with all_clubs():
+        return Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING]).count()
+
+
+def _check_room(user: User) -> None:
+    if running_tables() >= settings.MAX_TABLES:
+        raise ValidationError("The site is full just now. Join a table that is open, or try again in a few minutes.")
+    if not allow("table", user.pk, TABLES_IN_TEN_MINUTES, 600):
+        raise ValidationError(f"You can open {TABLES_IN_TEN_MINUTES} tables in ten minutes. Please wait a little.")
 
 
 def look(table: Table) -> protocol.TableView:

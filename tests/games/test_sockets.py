@@ -14,7 +14,7 @@ from clubs.scope import club_scope
 from games.consumers import patrol
 from games.live.groups import running
 from games.live.protocol import CloseCode
-from games.services import runtime, tables
+from games.services import online, runtime, tables
 from nertz_site.asgi import sockets
 from tests.harness.waiting import eventually
 
@@ -141,3 +141,10 @@ async def test_a_peer_that_goes_in_the_middle_of_a_broadcast_costs_the_others_no
     olive.say(type="add_bot", n=1)
     await eventually(lambda: len(olive.seats) == 3 and not olive.seats[1]["connection"])
     assert olive.closed is None
+
+
+async def test_a_person_and_a_process_have_a_limit_of_sockets(connect, settings, monkeypatch):
+    monkeypatch.setattr(online, "SOCKETS_A_PERSON", 2)
+    settings.MAX_SOCKETS = 3
+    peers = [await connect(name) for name in ("Olive", "Olive", "Olive", "Mabel", "Mabel")]
+    assert [peer.closed for peer in peers] == [None, None, CloseCode.TOO_MANY_TABS, None, CloseCode.FULL]

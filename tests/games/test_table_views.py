@@ -57,6 +57,12 @@ def test_opening_tables_has_a_limit(client_for, guest, default_club, monkeypatch
     assert "Please wait" in said(client.post("/play/"))
 
 
+def test_a_full_site_says_so(client_for, default_club, settings):
+    settings.MAX_TABLES = 1
+    client_for(None).post("/play/")
+    assert "The site is full" in said(client_for(None).post("/play/"))
+
+
 def test_everybody_who_asks_for_a_rematch_meets_at_one_new_table(client_for, club, owner, member, moderator):
     old = table_at(client_for(owner).post(club.url("play_friends"), {"seats": 3, "bots": 1, "preset": "twelve"}))
     rematch = club.url("rematch", old.id)

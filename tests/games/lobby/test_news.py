@@ -9,7 +9,7 @@ from clubs import members
 from games.consumers import news as consumer
 from games.live.groups import running
 from games.live.protocol import CloseCode
-from games.services import news, online, runtime
+from games.services import bulletin, news, online, runtime
 from nertz_site.asgi import sockets
 from tests.harness.waiting import eventually
 
@@ -83,10 +83,10 @@ async def test_people_are_counted_once_however_many_pages(listen, private_club, 
 def test_people_in_other_processes_count_until_they_go(club, monkeypatch):
     def in_another_process(*people):
         with monkeypatch.context() as other, ExitStack() as visits:
-            other.setattr(online, "_key", "online:other")
+            other.setattr(bulletin, "PROCESS", "other")
             for person in people:
                 visits.enter_context(online.visiting(club, person))
-            online.share()
+            bulletin.post("online", set(online._visits))
 
     in_another_process("Ann", "Ben")
     with online.visiting(club, "Ann"), online.visiting(club, "Cat"):
