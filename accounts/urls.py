@@ -1,5 +1,6 @@
 from allauth.account import views as allauth
 from django.urls import include, path, re_path
+from django.views.generic import RedirectView
 
 from accounts.decorators import registered_required
 from accounts.views import blocks, entrance, profile
@@ -10,6 +11,8 @@ account_patterns = [
     path("login/", entrance.LoginView.as_view(), name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("password/change/", registered_required(allauth.password_change), name="account_change_password"),
+    # Where allauth sends somebody who has no password to change.
+    path("password/set/", RedirectView.as_view(pattern_name="account_reset_password"), name="account_set_password"),
     path("password/reset/", entrance.password_reset, name="account_reset_password"),
     path("password/reset/done/", entrance.password_reset_done, name="account_reset_password_done"),
     re_path(

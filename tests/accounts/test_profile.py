@@ -147,3 +147,8 @@ def test_the_block_list_is_paged_and_costs_the_same_for_one_as_for_many(client_f
     with CaptureQueriesContext(connection) as many:
         assert "Page 1 of 2" in client.get(SETTINGS).text
     assert len(many) == queries
+
+
+def test_somebody_without_a_password_is_led_to_the_reset_page(client_for, outsider, default_club):
+    response = client_for(outsider).get("/accounts/password/change/", follow=True)
+    assert (response.status_code, response.redirect_chain[-1][0]) == (200, "/accounts/password/reset/")
