@@ -1,4 +1,4 @@
-"""How well one worker keeps many bots on schedule, quiet and with a backlog of archiving. docs/bots.md has the method."""
+"""How well one worker keeps many bots on schedule, quiet and with a backlog of archiving."""
 
 import argparse
 import asyncio

@@ -58,7 +58,7 @@ def strategy(rounds: int, seed: str) -> Iterator[str]:
 
 def tables(rounds: int, seed: str) -> Iterator[str]:
     yield "| seats | level | median round, s | stalled, % |\n| --- | --- | --- | --- |"
-    for seats, level in ((4, 1), (4, TOP_LEVEL), (2, 1), (2, 5), (2, TOP_LEVEL)):
+    for seats, level in ((2, 1), (2, TOP_LEVEL), (4, 1), (4, TOP_LEVEL)):
         tally = Tally()
         for number in trange(rounds, leave=False, disable=None):
             table = play_round([Profile(level)] * seats, seed=f"{seed}/{number}")

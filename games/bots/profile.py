@@ -9,8 +9,7 @@ from games.bots.levels import LEVELS, TOP_LEVEL, Level
 from games.bots.styles import STYLES
 
 DEFAULT_LEVEL = 3
-# Not digits, which would read as the level.
-NUMERALS = ("", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+GIVEN_NAMES = ("Pip", "Mo", "Zed", "Lulu", "Kit", "Dot", "Fizz", "Roo", "Taj")
 RANGES = {"level": (1, TOP_LEVEL), "pace_ms": (100, 10_000), "reaction_ms": (100, 5000), "attention": (30, 100)}
 
 
@@ -51,7 +50,7 @@ class Profile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 def name_for(profile: Profile, taken_names: Collection[str]) -> str:
-    """The first of "Panda", "Panda II", "Panda III" and so on that nobody at the table has."""
-    taken = {name.casefold() for name in taken_names}
-    names = [f"{profile.name} {numeral}".strip() for numeral in NUMERALS]
-    return next((name for name in names if name.casefold() not in taken), names[-1])
+    """Such as "Pip the Panda". A phone shows only the start of a name, so nobody else's starts the same."""
+    taken = {name.partition(" ")[0].casefold() for name in taken_names}
+    given = next((name for name in GIVEN_NAMES if name.casefold() not in taken), GIVEN_NAMES[-1])
+    return f"{given} the {profile.name}"

@@ -55,7 +55,7 @@ class BotForm(forms.Form):
         required=False,
         min_value=RANGES["attention"][0],
         max_value=RANGES["attention"][1],
-        help_text="How many plays in 100 it notices, from {} to {}.".format(*RANGES["attention"]),
+        help_text="How often in 100 looks it notices a play, from {} to {}.".format(*RANGES["attention"]),
         error_messages=dict.fromkeys(
             ("invalid", "min_value", "max_value"),
             "Attention must be a whole number from {} to {}.".format(*RANGES["attention"]),

@@ -5,6 +5,7 @@ import logging
 import secrets
 import sys
 
+from games.live import metrics
 from games.live.bot_seats import BotSeats
 from games.live.hub import Hub
 from games.live.replica import due_time
@@ -67,6 +68,7 @@ async def _play_bots(room: Room) -> None:
         bots.see(replica.table, replica.now())
         due = bots.due() if room.attended else None
         if due is not None and due <= replica.now():
+            metrics.BOT_LATENESS.observe((replica.now() - due) / 1000)
             await asyncio.gather(*map(replica.submit, bots.act(replica.now())))
         else:
             await wait_for(replica.changed, RENEW_MS if due is None else due - replica.now())

@@ -28,7 +28,6 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
         "beaten": climb.level if climb else 0,
         "rung": rung,
         "opponent": LEVELS[rung],
-        "running": ladder.running_table(user) if user else None,
         "page": page,
         "rank_elsewhere": ladder.rank_of(climb) if climb and climb not in page else None,
     }

@@ -102,11 +102,11 @@ def _match(seats: Sequence[Profile], rules: Rules, seed: str, path: Path) -> Tal
 
 
 def _report(tally: Tally, seats: Sequence[Profile], rules: Rules) -> str:
-    lines = [f"{'Seat':<6}{'Bot':<15}{'Level':>5}{'Points a round':>17}{'±':>7}{'Calls':>8}"]
+    lines = [f"{'Seat':<6}{'Bot':<18}{'Level':>5}{'Points a round':>17}{'±':>7}{'Calls':>8}"]
     for seat, (actor, mean) in enumerate(zip(cast_of(seats), tally.mean_scores, strict=True)):
         error = standard_error(tally.points(seat))
         figures = f"{mean:>17.2f}{'' if error is None else f'{error:.2f}':>7}{tally.calls(seat):>8.0%}"
-        lines.append(f"{seat:<6}{actor.person.name:<15}{actor.profile.level:>5}{figures}")
+        lines.append(f"{seat:<6}{actor.person.name:<18}{actor.profile.level:>5}{figures}")
     count = len(tally.results)
     rounds = f"{count} round{'s' * (count > 1)} of {name_of(rules)}"
     return "\n".join([*lines, "", f"{rounds}: median {tally.median_round_s:.1f} s, {tally.stalled:.1%} stalled."])

@@ -1,5 +1,7 @@
 """Lets one bot play a stated position while the other seats sit still."""
 
+from itertools import pairwise
+
 from games.bots.bot import Bot
 from games.bots.profile import Profile
 from games.engine.moves import Call, Flip, Illegal
@@ -14,6 +16,10 @@ class Solo:
         self.round, self.actions, self.t, self.times = round, 0, 0, []
         self.bot = Bot(profile, round.rules, 0, totals, seed, **options)
         self.show(round)
+
+    @property
+    def gaps(self):
+        return [later - earlier for earlier, later in pairwise([0, *self.times])]
 
     def show(self, round):
         self.round = round

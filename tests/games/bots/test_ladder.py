@@ -58,10 +58,9 @@ def test_a_visitor_starts_the_first_rung_in_one_click_and_a_second_click_finds_t
     first, second = (client.post(default_club.url("play_rung", 1)) for _ in range(2))
     with club_scope(default_club):
         table = Table.objects.get()
-        assert [str(seat) for seat in table.seats.all()][1:] == ["Snail", "Snail II"]
+        assert [str(seat) for seat in table.seats.all()][1:] == ["Pip the Snail", "Mo the Snail"]
     assert first.url == second.url == table.url
     assert (table.kind, table.rules) == ("ladder", ladder.RULES)
-    assert "Back to your match" in client.get(default_club.url("ladder")).text
 
 
 @pytest.mark.parametrize(("level", "message"), [(4, "Beat level 3 first."), (0, "from level 1 to 10"), (11, "1 to 10")])

@@ -34,10 +34,10 @@ def test_a_bad_profile_is_refused_with_its_cause(text, error):
 
 
 def test_bots_of_one_level_get_different_names():
-    names = ["PANDA"]
+    names = ["PIP"]
     for _ in range(7):
         names.append(name_for(Profile(3), names))
-    assert names[1:3] == ["Panda II", "Panda III"]
+    assert names[1:3] == ["Mo the Panda", "Zed the Panda"]
     assert len(set(names)) == 8
 
 

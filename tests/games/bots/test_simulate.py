@@ -34,7 +34,7 @@ def test_the_same_seed_gives_the_same_figures_in_any_process():
 
 def test_the_table_of_results_names_each_seat():
     lines = simulate("--seats", "10, 10, 1", "--rounds", 1, "--preset", "strict-150").splitlines()
-    assert [line[6:21].strip() for line in lines[1:4]] == ["Cheetah", "Cheetah II", "Snail"]
+    assert [line[6:24].strip() for line in lines[1:4]] == ["Pip the Cheetah", "Mo the Cheetah", "Zed the Snail"]
     assert lines[-1].startswith("1 round of Strict 150: median ")
 
 

@@ -70,12 +70,12 @@ def test_it_remembers_the_stock_through_a_turnover_and_a_rotation():
 
 def test_it_shifts_the_waste_when_it_remembers_that_this_brings_up_a_bridge():
     def choice(order):
-        solo = Solo(position(hand("2C 6C", "8S|QS|KD|KH", waste=order)))
-        solo.moves(2)  # turns the waste over, and flips to the JH
+        solo = Solo(position(hand("2C 6C", "8S|JS|KD|KH", waste=order)))
+        solo.moves(2)  # turns the waste over, and flips to the TH
         return solo.move()
 
-    assert choice("3C 3D JH 7H 3S 4C 4D") == "JH w1"  # the 7H then comes third
-    assert choice("3C 3D JH 3S 7H 4C 4D") == "flip"
+    assert choice("3C 3D TH 7H 3S 4C 4D") == "TH w1"  # the 7H then comes third
+    assert choice("3C 3D TH 3S 7H 4C 4D") == "flip"
 
 
 @pytest.mark.parametrize(

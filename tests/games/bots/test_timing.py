@@ -1,4 +1,3 @@
-from itertools import pairwise
 from statistics import fmean
 
 import pytest
@@ -17,9 +16,7 @@ def gaps(round, count, seeds=40):
     runs = [Solo(round, seed=str(seed)) for seed in range(seeds)]
     for solo in runs:
         solo.moves(count)
-    return [
-        fmean(each) for each in zip(*([b - a for a, b in pairwise([0, *solo.times])] for solo in runs), strict=True)
-    ]
+    return [fmean(solo.gaps[move] for solo in runs) for move in range(count)]
 
 
 @pytest.mark.parametrize("profile", [Profile(1), Profile(10), Profile(5, pace_ms=700)])
@@ -32,9 +29,8 @@ def test_an_action_takes_about_the_pace(profile):
 def test_flips_are_uneven_and_never_instant():
     solo = Solo(position(hand("2C 4D", "KC|KS|KD|KH", STOCK)))
     solo.moves(30)
-    between = [b - a for a, b in pairwise([0, *solo.times])]
-    assert min(between) > 120
-    assert len(set(between)) > 20
+    assert min(solo.gaps) > 120
+    assert len(set(solo.gaps)) > 20
 
 
 def test_flips_and_planned_moves_come_quicker_than_a_play_that_it_has_just_found():
