@@ -89,7 +89,7 @@ def matches_of(
     matches = finished().alias(own=own).filter(KINDS.get(kind, Q()), RESULTS.get(result, Q()), own__isnull=False)
     if not opponent:
         return matches
-    named = Q(bot_name__iexact=opponent)
+    named = Q(bot_name__iexact=opponent) | Q(bot_name__iendswith=f" {opponent}")  # "Panda" finds "Pip the Panda"
     if other := User.objects.filter(name_key=name_key(opponent)).exclude(pk=user.pk).first():
         named |= Q(user=other)
     return matches.filter(Exists(Player.objects.filter(named, match=OuterRef("pk"))))

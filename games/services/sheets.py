@@ -21,6 +21,12 @@ from games.study.charts import Chart, Series, chart
 StoredRound = Round | UploadedRound
 
 
+class Sealed(PermissionDenied):
+    def __init__(self, match: Match) -> None:
+        super().__init__("This match would give a challenge’s deal away. It opens when the challenge closes.")
+        self.match = match
+
+
 @dataclass(frozen=True)
 class Sheet:
     key: str  # a table's id, or an upload's token
@@ -60,8 +66,8 @@ class Sheet:
 def open_match(table_id: str) -> Match:
     if match := matches.unsealed().filter(table=table_id.lower()).select_related("club").first():
         return match
-    if Match.objects.filter(table=table_id.lower()).exists():
-        raise PermissionDenied("This match would give a challenge’s deal away. It opens when the challenge closes.")
+    if match := Match.objects.filter(table=table_id.lower()).first():
+        raise Sealed(match)
     raise Http404
 
 

@@ -22,6 +22,11 @@ def seconds(ms: int) -> str:
 
 
 @register.filter
+def minus(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+@register.filter
 def nth(place: int) -> str:
     """A table has at most eight places."""
     return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")

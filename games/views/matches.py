@@ -18,8 +18,9 @@ from games.engine.record import MAX_BYTES, RecordError, write_record
 from games.engine.rules import describe, name_of
 from games.forms.history import UploadForm
 from games.models import Match
-from games.services import matches, uploads
-from games.services.sheets import Sheet, open_match, sheet_for
+from games.services import matches, seals, uploads
+from games.services.access import is_seated
+from games.services.sheets import Sealed, Sheet, open_match, sheet_for
 from games.study.charts import Series, chart, stairs
 from games.study.playback import playback
 from games.study.review import nertz_counts, review
@@ -27,6 +28,7 @@ from games.study.steps import steps
 from games.templatetags.history import clock
 
 View = Callable[..., HttpResponse]
+TICK_MS = 30_000  # on a chart of one round
 UPLOADS_AN_HOUR = 60
 LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since each takes seconds to check
 
@@ -49,7 +51,12 @@ def limited(action: str, limit: int, seconds: int) -> Callable[[View], View]:
 @club_view
 @require_safe
 def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
-    sheet = sheet_for(table_id)
+    try:
+        sheet = sheet_for(table_id)
+    except Sealed as sealed:
+        if is_seated(sealed.match.table, request.user) and (challenge := seals.challenge_url(sealed.match)):
+            return redirect(challenge)
+        raise
     own_seat = sheet.seat_of(request.user.pk)
     context = {
         "sheet": sheet,
@@ -61,6 +68,7 @@ def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
     }
     if sheet.match:
         [context["summary"]] = matches.summaries(Match.objects.filter(pk=sheet.match.pk), request.user.pk)
+        context["known_deal"] = seals.is_known_deal(sheet.match)
     return render(request, "games/match.html", context)
 
 
@@ -96,8 +104,8 @@ def review_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
     played = list(steps(first, round.record.events))
     series = []
     for at, one in enumerate(sheet.seats):
-        counts = [(t / 1000, count) for t, count in nertz_counts(first, played, at)]
-        series.append(Series(one.name, one.back, stairs(counts, round.duration_ms / 1000), bold=at == seat))
+        counts = [(t / TICK_MS, count) for t, count in nertz_counts(first, played, at)]
+        series.append(Series(one.name, one.back, stairs(counts, round.duration_ms / TICK_MS), bold=at == seat))
     context = {
         "sheet": sheet,
         "round": round,
@@ -105,7 +113,7 @@ def review_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
         "person": sheet.seats[seat].person,
         "score": round.result.scores[seat],
         "review": review(first, played, seat),
-        "piles": chart(series, label=lambda seconds: clock(1000 * seconds)),
+        "piles": chart(series, label=lambda ticks: clock(ticks * TICK_MS)),
     }
     return render(request, "games/history/review.html", context)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from nertz_site.demo import matches, people
+from nertz_site.demo import challenges, lobby, matches, moderation, people
 from nertz_site.demo.sample import Sample
 
 # In order: each may use what the earlier ones have put in the sample.
@@ -13,6 +13,9 @@ FILLS: list[Callable[[Sample], str]] = [
     people.fill_clubs,
     matches.fill_matches,
     matches.fill_ladder,
+    moderation.fill_moderation,
+    lobby.fill_lobby,
+    challenges.fill_challenges,
 ]
 
 
