@@ -17,6 +17,8 @@ Usage: nertz COMMAND [OPTIONS]
   resetlink        Print a password-reset link for a player
   backup           Write the site's database to a file
   restore          Load such a file into an empty site
+  demo             Fill an empty site with sample players and matches
+  ratings rebuild  Compute ratings and leaderboards again
   replay           Check a match record, and print its scores
   simulate         Let bots play on a virtual clock
 

@@ -10,8 +10,6 @@ WORKER_THREADS = 4
 def run_worker() -> None:
     # The bot host is a thread of the worker, so the pool must not fork.
     options = ["--pool=threads", f"--concurrency={WORKER_THREADS}", f"--hostname=nertz-{os.getpid()}@%h"]
-    # Celery's warning about root concerns pickled messages, and ours are JSON.
-    os.environ.setdefault("C_FORCE_ROOT", "1")
     app.start(["--quiet", "worker", *options, "--without-mingle", "--without-gossip", "--without-heartbeat"])
 
 

@@ -1,4 +1,4 @@
-"""One process under the supervisor: `python -m nertz_site.serving.child web FD | worker | beat`."""
+"""One process under the supervisor: `python -m nertz_site.serving.child web SERVER FD | worker | beat`."""
 
 import os
 import socket
@@ -7,6 +7,8 @@ import threading
 
 import django
 
+from nertz_site.serving.web import run_web
+
 
 def die_with_supervisor() -> None:
     """Standard input is a pipe that only the supervisor holds open, so it ends even after `kill -9`."""
@@ -14,13 +16,11 @@ def die_with_supervisor() -> None:
     os._exit(1)
 
 
-def main(role: str, listener_fd: str = "") -> None:
+def main(role: str, server: str = "", listener_fd: str = "") -> None:
     threading.Thread(target=die_with_supervisor, daemon=True).start()
     django.setup()
     if role == "web":
-        from nertz_site.serving.web import serve_shared
-
-        serve_shared(socket.socket(fileno=int(listener_fd)))
+        run_web(server, socket.socket(fileno=int(listener_fd)))
     else:
         from nertz_site.serving.background import run_beat, run_worker
 

@@ -16,8 +16,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from nertz_site.data_folder import unwritable
+from nertz_site.serving.web import BACKLOG
 
-BACKLOG = 1024
 MIGRATION_LOCK = int.from_bytes(b"nertz")
 
 

@@ -16,8 +16,9 @@ logger = logging.getLogger(__name__)
 
 
 class Child:
-    def __init__(self, role: str, *fds: int) -> None:
+    def __init__(self, role: str, *arguments: str, fds: tuple[int, ...] = ()) -> None:
         self.role = role
+        self.arguments = arguments
         self.fds = fds
         self.pause = 0.0
         self.start()
@@ -28,7 +29,7 @@ class Child:
         # -P keeps the current folder off the import path. In a session of its own, a child does not hear Ctrl+C,
         # which Celery would take together with our SIGTERM as an order to drop its work.
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "nertz_site.serving.child", self.role, *map(str, self.fds)],
+            [sys.executable, "-P", "-m", "nertz_site.serving.child", self.role, *self.arguments],
             stdin=subprocess.PIPE,
             pass_fds=self.fds,
             start_new_session=True,
@@ -54,13 +55,14 @@ class Child:
             self.process.wait()
 
 
-def supervise(listener: socket.socket, web: int, workers: int) -> None:
+def supervise(listener: socket.socket, server: str, web: int, workers: int) -> None:
     """Returns after SIGINT or SIGTERM, once every child has ended."""
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, frame: signals.append(received))
 
-    children = [Child("web", listener.fileno()) for _ in range(web)]
+    fd = listener.fileno()
+    children = [Child("web", server, str(fd), fds=(fd,)) for _ in range(web)]
     if workers:
         children += [Child("worker") for _ in range(workers)] + [Child("beat")]
     while not signals:

@@ -58,27 +58,29 @@ async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any
     player, watcher = Player(any_site.urls[0]), Player(any_site.urls[-1])
     table = player.post("/play/", **SHORT_MATCH | {"max_rounds": 2})
 
-    def read_pages(*paths):
-        return [visitor.get(path) for visitor in (player, watcher) for path in ("/", table, f"{table}result/", *paths)]
+    def cards_on_pages(*more):
+        paths = ("/", table, f"{table}result/", *more)
+        return [card for visitor in (player, watcher) for path in paths for card in CARD.findall(visitor.get(path))]
+
+    pictures = cards_on_pages()  # before the deal, so only illustrations
 
     async with watcher.at(table) as watching, player.at(table) as tab:
         await tab.phase("playing")
-        pages = await asyncio.to_thread(read_pages)
+        assert await asyncio.to_thread(cards_on_pages) == pictures
         await tab.play_round()
+        await tab.until(lambda: {"type": "news", "topic": "result"} in tab.frames)  # the first round is archived
         await tab.send("ready")
         await tab.phase("countdown")
         await tab.send("pause")
         await tab.phase("paused")
         await tab.send("sync")
-        await tab.until(lambda: any(frame["type"] == "news" for frame in tab.frames))  # the first round is archived
-        pages += await asyncio.to_thread(read_pages, match_page(table))
+        assert await asyncio.to_thread(cards_on_pages, match_page(table)) == pictures
         assert len(read_record(player.record(table)).rounds) == 1
         await tab.send("resume")
         await tab.play_match()
         await watching.phase("finished")
         record = await archived_record(player, tab, table)
 
-    assert not [card for page in pages for card in CARD.findall(page)]
     for frames in (tab.frames, watching.frames):
         assert sum(frame["type"] == "move" for frame in frames) > 20
         assert list(give_aways(frames, record)) == []

@@ -14,10 +14,18 @@ SLOW_FIXTURES = {"site", "full_site", "any_site", "new_site", "browser"}
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="run the ORM tests on PostgreSQL instead of SQLite")
+    parser.addoption("--drills", action="store_true", help="also run the long fault drills")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "drill: a long fault test, left out without --drills")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--drills"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("drill")])
+        items[:] = [item for item in items if not item.get_closest_marker("drill")]
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
@@ -30,9 +38,11 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     if report.failed:
+        logs = {}
         for fixture in getattr(item, "funcargs", {}).values():
             sites = fixture.made if isinstance(fixture, Sites) else [fixture] if isinstance(fixture, Site) else []
-            report.sections += [(f"Log of {site.folder}", site.log[-8000:]) for site in sites]
+            logs |= {f"Log of {site.folder}": site.log[-8000:] for site in sites}
+        report.sections += logs.items()
     return report
 
 

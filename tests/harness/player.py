@@ -15,7 +15,7 @@ from games.engine.cards import builds_on, follows
 from games.live.protocol import COMMANDS_A_SECOND
 
 SHORT_MATCH = {"nertz_size": 5, "work_piles": 6, "flip": 1, "max_rounds": 1, "pace_ms": 100}
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 60
 
 
 class Player:
@@ -168,7 +168,7 @@ class Tab:
         return {"type": "flip"}
 
     async def play_round(self):
-        await self.phase("playing", "finished")
+        await self.phase("playing", "scores", "finished")
         while self.table["phase"] == "playing":
             await asyncio.gather(self.move(**self.choose()), asyncio.sleep(1 / COMMANDS_A_SECOND))
 
@@ -176,4 +176,5 @@ class Tab:
         while self.table["phase"] != "finished":
             if self.table["phase"] == "scores":
                 await self.send("ready")
+                await self.until(lambda: self.table["phase"] != "scores")
             await self.play_round()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import textwrap
@@ -11,6 +12,13 @@ from tests.harness.waiting import wait_until
 
 NERTZ = (sys.executable, "-m", "nertz_site")
 START_SECONDS = 120
+
+
+def processes():
+    """Each running process's parent and command line, by its id."""
+    table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True, errors="replace")
+    rows = (line.split(maxsplit=3) for line in table.splitlines())
+    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
 
 
 class Server:
@@ -30,6 +38,15 @@ class Server:
     def log(self):
         return self.log_path.read_text(encoding="utf-8")
 
+    @property
+    def children(self):
+        """In full mode, each process's role (web, worker or beat), by its id."""
+        return {
+            pid: command.partition("serving.child ")[2].partition(" ")[0]
+            for pid, (parent, command) in processes().items()
+            if parent == self.process.pid
+        }
+
     def launch(self):
         with self.log_path.open("a") as log:
             self.earlier_output = len(self.log)
@@ -48,6 +65,11 @@ class Server:
             return re.search(r"running at http://127\.0\.0\.1:(\d+)/", self.log[self.earlier_output :])
 
         self.port = int(wait_until(address, START_SECONDS, "nertz serve to print its address")[1])
+
+    def kill_child(self, role):
+        """`kill -9` of every process in that role. The supervisor will restart them."""
+        for pid in [pid for pid, its_role in self.children.items() if its_role == role]:
+            os.kill(pid, signal.SIGKILL)
 
     def kill(self):
         """`kill -9`."""
@@ -74,7 +96,7 @@ class Site:
         ours = ("NERTZ_", "DJANGO_", "REDIS_URL", "DATABASE_URL")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"NERTZ_DATA_DIR": str(self.data_dir), "NERTZ_REDIS_PREFIX": f"test-{uuid.uuid4().hex}"}
-        self.env |= env or {}
+        self.env |= {"NERTZ_METRICS_TOKEN": "test"} | (env or {})
 
     @property
     def url(self):

@@ -16,6 +16,7 @@ OPEN_TABLES = """
     from accounts.models import User
     from clubs.models import DEFAULT_SLUG, Club
     from clubs.scope import club_scope
+    from games.bots.profile import Profile
     from games.engine.rules import Rules
     from games.services.tables import open_table
 
@@ -24,7 +25,7 @@ OPEN_TABLES = """
     for client, user in zip(clients, users):
         client.force_login(user)
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
-        options = dict(rules=Rules(**{rules}), decks={decks}, auto_start=True)
+        options = dict(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
         tables = [open_table(club, *users, **options).url for _ in range({tables})]
     print(json.dumps([[client.session.session_key for client in clients], tables]))
 """
@@ -35,9 +36,9 @@ def deck(*first):
     return [*first, *(card for card in DECK if card not in first)]
 
 
-def stacked_tables(site, rules, decks, tables=1):
-    """Players spread over the site's web processes, and tables that deal them `decks[round][seat]`."""
-    code = OPEN_TABLES.format(people=len(decks[0]), rules=rules, decks=decks, tables=tables)
+def stacked_tables(site, rules, decks, tables=1, bots=0):
+    """Players spread over the site's web processes, and tables that deal `decks[round][seat]`, bots last."""
+    code = OPEN_TABLES.format(people=len(decks[0]) - bots, bots=bots, rules=rules, decks=decks, tables=tables)
     sessions, paths = json.loads(site.shell(code))
     return [Player(site.urls[seat % len(site.urls)], session=key) for seat, key in enumerate(sessions)], paths
 

@@ -1,30 +1,17 @@
+import asyncio
 import json
-import os
 import signal
-import subprocess
+
+import pytest
 
 from tests.harness.player import Player
 from tests.harness.services import is_listening
+from tests.harness.site import processes
 from tests.harness.waiting import wait_until
 
 
 def health(url, **headers):
     return json.loads(Player(url).get("/healthz", headers))
-
-
-def processes():
-    """Each running process's parent and command line, by its id."""
-    table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True, errors="replace")
-    rows = (line.split(maxsplit=3) for line in table.splitlines())
-    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
-
-
-def children(server):
-    return {
-        pid: command.partition("serving.child ")[2].partition(" ")[0]
-        for pid, (parent, command) in processes().items()
-        if parent == server.process.pid
-    }
 
 
 def test_a_first_run_sets_itself_up_and_stops_cleanly_on_ctrl_c(new_site):
@@ -49,17 +36,15 @@ def test_full_mode_restarts_a_dead_process_and_stops_them_all_on_sigterm(new_sit
     site = new_site("full")
     server = site.add_server("--web", "2")
     site.wait()
-    first = children(server)
+    first = server.children
     assert sorted(first.values()) == ["beat", "web", "web", "worker"]
     wait_until(lambda: health(site.url)["bot_host"], 60)
 
-    webs = {pid for pid, role in first.items() if role == "web"}
-    for pid in webs:
-        os.kill(pid, signal.SIGKILL)
-    wait_until(lambda: len(children(server).keys() - first.keys()) == 2)
+    server.kill_child("web")
+    wait_until(lambda: len(server.children.keys() - first.keys()) == 2)
     assert health(site.url)["store"]
 
-    last = children(server)
+    last = server.children
     assert server.stop() == 0
     assert not last.keys() & processes().keys()
     assert "Traceback" not in site.log
@@ -70,9 +55,22 @@ def test_killing_the_supervisor_leaves_no_process_and_frees_the_port(new_site):
     site = new_site("full").start(workers=0)
     [server] = site.servers
     assert health(site.url) == {"database": True, "store": True, "bot_host": False}
-    orphans = children(server)
+    orphans = server.children
     assert list(orphans.values()) == ["web"]
 
     server.kill()
     wait_until(lambda: not orphans.keys() & processes().keys())
     assert not is_listening(server.port)
+
+
+@pytest.mark.parametrize("mode", ["standalone", "full"])
+async def test_uvicorn_carries_a_table_and_stops_cleanly(new_site, mode):
+    site = new_site(mode)
+    server = site.add_server("--server", "uvicorn", "--web", "1", "--workers", "0")
+    player = Player(site.wait().url)
+    async with player.at(player.post("/play/friends/")) as tab:
+        assert tab.socket.response.headers["Server"] == "uvicorn"
+        await tab.send("add_bot")
+        await tab.until(lambda: len(tab.table["seats"]) == 2)
+        assert await asyncio.to_thread(server.stop) == 0
+    assert "ERROR" not in site.log

@@ -1,0 +1,46 @@
+import asyncio
+import os
+import socket
+
+from daphne.server import Server, reactor, twisted_loop
+from django.conf import settings
+
+from nertz_site import asgi
+from nertz_site.serving.web import BACKLOG, MESSAGE_LIMIT
+
+PROXY_HEADERS = {
+    "proxy_forwarded_address_header": "X-Forwarded-For",
+    "proxy_forwarded_proto_header": "X-Forwarded-Proto",
+}
+
+
+def serve(listener: socket.socket) -> None:
+    def on_ready() -> None:
+        twisted_loop.run_until_complete(asgi.start())
+        if os.name == "nt":  # which cannot adopt a socket
+            host, port = listener.getsockname()[:2]
+            listener.close()
+            reactor.listenTCP(port, server.http_factory, BACKLOG, host)
+        else:
+            listener.setblocking(False)
+            reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+
+    server = Server(
+        asgi.application,
+        endpoints=["unused"],
+        ready_callable=on_ready,
+        websocket_max_message_size=MESSAGE_LIMIT,
+        websocket_max_frame_size=MESSAGE_LIMIT,
+        **(PROXY_HEADERS if settings.BEHIND_PROXY else {}),
+    )
+    # Daphne insists on endpoints, but they cannot describe a shared IPv6 socket.
+    server.endpoints = []
+    server.run()
+    twisted_loop.run_until_complete(cancel_other_tasks())
+
+
+async def cancel_other_tasks() -> None:
+    if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=5)
