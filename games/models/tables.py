@@ -77,8 +77,13 @@ class Table(Ruled):
 
     @property
     def is_public(self) -> bool:
-        """Whether strangers may be there. Anybody may watch a ranked match."""
+        """Whether the lobby shows it. Anybody may watch a ranked match."""
         return self.kind == Kind.RANKED or (self.kind == Kind.CASUAL and self.public)
+
+    @property
+    def admits_strangers(self) -> bool:
+        """A private club's lobby is itself by invitation."""
+        return self.is_public and self.club.listed
 
     @property
     def is_running(self) -> bool:

@@ -49,7 +49,7 @@ def why_phrases_only(table: Table, user: Visitor) -> str | None:
         return "This club is in family mode: quick phrases only."
     if isinstance(user, User) and user.family_mode:
         return "You are in family mode: quick phrases only."
-    if table.is_public and (not isinstance(user, User) or user.is_guest):
+    if table.admits_strangers and (not isinstance(user, User) or user.is_guest):
         return "At public tables, guests see and send quick phrases only."
     return None
 

@@ -5,6 +5,7 @@ import pytest
 from clubs.scope import club_scope
 from games.engine.cards import DECK
 from games.live import decide, entries
+from games.models import Table
 from games.services import archive, runtime, tables
 
 
@@ -53,7 +54,7 @@ class Scene:
     def sync(self):
         archive.archive_table(self.table.id)
         with club_scope(self.table.club):
-            self.table.refresh_from_db()
+            self.table.refresh_from_db(from_queryset=Table.objects.select_related("club"))
 
     @property
     def view(self):

@@ -70,6 +70,11 @@ def test_free_text_is_neither_sent_nor_shown_in(scene, default_club, owner, gues
         assert Message.objects.last().text == ""
 
 
+def test_an_invited_guest_chats_freely_at_any_table_of_a_private_club(scene, private_club, enrol, guest):
+    room = scene(enrol(guest, private_club), club=private_club, public=True)
+    assert not room.post(guest, "chat_say", text="hello, family")
+
+
 def test_who_may_not_speak(scene, club, owner, member, outsider):
     assert "log in" in scene(owner).post(None, "chat_say", phrase="hello")
     assert "Only members" in scene(owner, club=club).post(outsider, "chat_say", phrase="hello")
@@ -100,10 +105,8 @@ def test_a_mute_hides_a_player_from_one_viewer_at_one_table_until_undone(scene, 
 def test_a_message_and_a_player_can_be_reported_from_the_table(scene, owner, outsider):
     room = scene(owner, outsider)
     room.post(outsider, "chat_say", text="rude remark")
-    for query, evidence in [
-        ("", "Otto"),
-        (f"?message={room.get(owner, 'chat').context['lines'][0].pk}", "rude remark"),
-    ]:
+    (line,) = room.get(owner, "chat").context["lines"]
+    for query, evidence in [("", "Otto"), (f"?message={line.pk}", "rude remark")]:
         dialog = room.client(owner).get(room.url("table_person", outsider.pk) + query).text
         assert evidence in room.client(owner).get(unescape(re.search(r'href="(.+?)">Report', dialog)[1])).text
 

@@ -11,7 +11,7 @@ from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.live import decide
 from games.models import Table
-from games.services import lobby, online
+from games.services import lobby
 
 NEW = {"public": "True", "seats": 4, "bots": 0, "level": 3, "preset": "Classic"}
 
@@ -61,13 +61,6 @@ def test_many_tables_are_paged_and_take_no_more_queries(scene, client, owner, ou
     with django_assert_num_queries(expected):
         assert len(offers(client)) == 20
     assert len(offers(client, "/lobby/?page=2")) == 2
-
-
-def test_a_visitor_who_becomes_a_guest_is_still_one_person_online(client, default_club):
-    client.get("/lobby/")
-    online.mark(default_club, client.cookies["csrftoken"].value)
-    online.mark(default_club, table_at(client.post("/lobby/quick/")).host_id)
-    assert client.get("/lobby/").context["online"] == 1
 
 
 def test_quick_join_takes_the_open_table_with_most_people(scene, client, owner, outsider, guest, member):

@@ -14,7 +14,7 @@ def test_a_newcomer_is_offered_a_seat_and_only_the_host_the_controls(scene, owne
     room = scene(owner, bots=[Profile()])
     newcomer, host = room.get(None, "room").text, room.get(owner, "room").text
     assert "data-may-sit" in newcomer and "data-may-sit" not in host
-    for control in ("Start", "Add a bot", "Remove Panda", "Change Panda", "Rules and seats"):
+    for control in ("Start", "Add a bot", "Remove Pip the Panda", "Change Pip the Panda", "Rules and seats"):
         assert control in host and control not in newcomer
     assert room.get(outsider, "room_rules").status_code == room.get(outsider, "room_bot", 1).status_code == 403
 
@@ -33,10 +33,10 @@ def test_the_host_arranges_bots_and_rules(scene, owner):
     assert not room.post(owner, "table_add_bot")
     assert not room.post(owner, "table_set_bot", 1, occupant=room.names[1], level=9, style="racer")
     assert not room.post(owner, "table_add_bot")
-    assert room.names == ["Olive", "Fox", "Fox II"]
+    assert room.names == ["Olive", "Pip the Fox", "Mo the Fox"]
     assert "More players are seated" in room.post(owner, "table_rules", seats=2)
     assert "from 10 to 500" in room.post(owner, "table_rules", seats=2, target=5)
-    assert not room.post(owner, "table_remove", 1, occupant="Fox")
+    assert not room.post(owner, "table_remove", 1, occupant="Pip the Fox")
     assert not room.post(owner, "table_rules", seats=2, preset="Sprint", flip=1)
     assert (room.view.size, room.view.rules) == (2, Rules(target=50, flip=1))
     assert 'value="50"' in room.get(owner, "room_rules").text
@@ -49,7 +49,7 @@ def test_the_host_arranges_bots_and_rules(scene, owner):
 )
 def test_nobody_else_commands_and_no_other_kind_of_table_is_hosted(scene, owner, outsider, route):
     args = [2] if route in ("table_set_bot", "table_remove") else []
-    data = {"seats": 8, "public": "True", "level": 1, "occupant": "Panda"}
+    data = {"seats": 8, "public": "True", "level": 1, "occupant": "Pip the Panda"}
     casual, ladder = (scene(owner, outsider, bots=[Profile()], kind=kind) for kind in ("casual", "ladder"))
     assert "Only the table’s host" in casual.post(outsider, route, *args, **data)
     assert casual.post(None, route, *args, **data)
@@ -126,8 +126,8 @@ def test_the_host_changes_a_bot_between_rounds(scene, owner):
     room = scene(owner, bots=[Profile()])
     room.connect(owner)
     room.deal()
-    assert "too late" in room.post(owner, "table_set_bot", 1, occupant="Panda", level=1)
+    assert "too late" in room.post(owner, "table_set_bot", 1, occupant="Pip the Panda", level=1)
     room.submit(lambda table, at: entries.Stalled(at))
-    assert "Change Panda" in room.get(owner, "room_between").text
-    assert not room.post(owner, "table_set_bot", 1, occupant="Panda", level=1)
-    assert room.names == ["Olive", "Snail"]
+    assert "Change Pip the Panda" in room.get(owner, "room_between").text
+    assert not room.post(owner, "table_set_bot", 1, occupant="Pip the Panda", level=1)
+    assert room.names == ["Olive", "Pip the Snail"]
