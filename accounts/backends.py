@@ -40,4 +40,5 @@ def name_for(login: str) -> str:
     """No name has an @ in it, so a login with one is an e-mail address."""
     if "@" in login and (user := User.objects.filter(email__iexact=login.strip()).order_by("pk").first()):
         return user.username
-    return login
+    renamed = User.objects.filter(former_names__key=name_key(login)).first()
+    return renamed.username if renamed else login

@@ -58,6 +58,18 @@ class User(auth.AbstractUser):
         return self.deleted_at is not None
 
 
+class FormerName(models.Model):
+    """A name that a moderator reset. It still logs its player in, who may not know their new one."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="former_names")
+    key = models.TextField(unique=True)
+    reset_at = models.DateTimeField(auto_now=True)
+    forgiven = models.BooleanField(default=False, help_text="Its player may take it again.")
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Block(models.Model):
     blocker = models.ForeignKey(User, on_delete=models.CASCADE, related_name="blocks")
     blocked = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts import names
 from accounts.letters import name_key
-from accounts.models import DELETED_NAME, Block, User
+from accounts.models import DELETED_NAME, Block, FormerName, User
 from accounts.preferences import preferences_of
 from accounts.signals import account_deleted, announce_access_change, collect_data
 
@@ -32,12 +32,16 @@ def clean_name(name: str, owner: User | None = None) -> str:
         same = holder.username.casefold() == name.casefold()
         problem = "is taken" if same else "looks too much like another player’s"
         raise ValidationError(f"That name {problem}. How about {numbered(name)}?")
+    former = FormerName.objects.filter(key=name_key(name)).first()
+    if former and not (former.forgiven and former.user == owner):
+        raise ValidationError("A moderator took that name out of use. Please choose another.")
     names.check_wording(name)
     return name
 
 
 def is_free(name: str) -> bool:
-    return not User.objects.filter(name_key=name_key(name)).exists()
+    key = name_key(name)
+    return not (User.objects.filter(name_key=key).exists() or FormerName.objects.filter(key=key).exists())
 
 
 def numbered(name: str) -> str:
@@ -65,6 +69,12 @@ def rename(user: User, name: str) -> None:
             User.objects.filter(pk=user.pk).update(username=name, name_key=name_key(name))
         user.refresh_from_db(fields=["username", "name_key"])
         announce_access_change(user.pk)
+
+
+@transaction.atomic
+def reset_name(user: User, name: str) -> None:
+    FormerName.objects.update_or_create(key=user.name_key, defaults={"user": user, "forgiven": False})
+    rename(user, name)
 
 
 @transaction.atomic
@@ -96,6 +106,7 @@ def personal_data(user: User) -> dict[str, Any]:
     data: dict[str, Any] = {
         "account": {
             "name": user.username,
+            "reset_names": list(user.former_names.values_list("key", flat=True)),
             "email": user.email,
             "guest": user.is_guest,
             "joined": user.date_joined,
@@ -118,6 +129,7 @@ def delete_account(user: User) -> None:
     blank.set_unusable_password()
     blank.save()
     user.refresh_from_db()
+    user.former_names.all().delete()
     user.groups.clear()
     user.user_permissions.clear()
     EmailAddress.objects.filter(user=user).delete()

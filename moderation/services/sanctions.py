@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.guests import suggest_name
 from accounts.models import User
-from accounts.services import rename
+from accounts.services import reset_name
 from accounts.signals import announce_access_change
 from clubs.audit import record
 from clubs.models import Club, Sanction
@@ -68,7 +68,7 @@ def impose(
             return twin
         sanction = Sanction.objects.create(**facts, expires=expires)
         if kind == Kind.RENAME:
-            rename(user, suggest_name())
+            reset_name(user, suggest_name())
         if kind == Kind.BAN:
             transaction.on_commit(partial(tasks.vacate_seats.delay, user.pk), robust=True)
         term = f"{sanction.term[0].upper()}{sanction.term[1:]}. " if sanction.lasts else ""
@@ -91,6 +91,9 @@ def lift(sanction: Sanction, actor: User, reason: str) -> None:
             raise ValidationError("That has already been lifted.")
         sanction.lifted_at = timezone.now()
         answer_appeal(sanction, reason)
+        if sanction.kind == Kind.RENAME:
+            since = sanction.user.former_names.filter(reset_at__gte=sanction.created)
+            since.filter(pk__in=since.order_by("reset_at")[:1]).update(forgiven=True)
         record(sanction.club, actor, f"lifted a {sanction.get_kind_display().lower()} for", sanction.user, reason)
 
 

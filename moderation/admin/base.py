@@ -1,0 +1,136 @@
+"""Django's admin reads everything. It changes things only through the services, which keep the audit log."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models
+from django.http import HttpRequest, HttpResponseBase
+from django.template.response import SimpleTemplateResponse
+from django.urls import URLPattern
+
+from accounts.models import User
+from clubs.models import Club
+from clubs.scope import all_clubs
+from games.live.store import StoreUnavailable
+from games.views.actions import UNAVAILABLE
+from moderation import powers
+
+ROWS_AN_ACTION = 100
+CLUBS_OFFERED = 20
+
+
+class ClubFilter(admin.SimpleListFilter):
+    """The oldest clubs. Any other is found by searching for its name."""
+
+    title = parameter_name = "club"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(Club.objects.order_by("pk").values_list("slug", "name")[:CLUBS_OFFERED])
+
+    def queryset(self, request: HttpRequest, queryset: models.QuerySet) -> models.QuerySet:
+        return queryset.filter(club__slug=self.value()) if self.value() else queryset
+
+
+class ReasonForm(ActionForm):
+    reason = forms.CharField(label="Reason:", required=False)
+
+
+class Facts(admin.ModelAdmin):
+    """Read-only. Its columns, search and filters follow from the model's fields, without those in `exclude`."""
+
+    action_form = ReasonForm
+    actions: Any = []
+    show_full_result_count = False
+    ordering = ["-pk"]
+    also_search: list[str] = []
+    also_select: list[str] = []
+
+    def __init__(self, model: type[models.Model], site: admin.AdminSite) -> None:
+        super().__init__(model, site)
+        fields = [field for field in model._meta.fields if field.name not in (self.exclude or ())]
+
+        def named(*kinds: type) -> list[str]:
+            return [field.name for field in fields if isinstance(field, kinds)]
+
+        if self.list_display == ("__str__",):
+            key = model._meta.pk.name
+            self.list_display = [key, *(f.name for f in fields if f.name not in [key, *named(models.JSONField)])]
+        self.list_select_related = [*named(models.ForeignKey), *self.also_select]
+        people = [f"{field.name}__username" for field in fields if field.related_model is User]
+        clubs = ["club__name"] if "club" in named(models.ForeignKey) else []
+        self.search_fields = [*named(models.CharField, models.TextField), *people, *clubs, *self.also_search]
+        choices = [field.name for field in fields if field.choices]
+        self.list_filter = [
+            *self.list_filter,
+            *choices,
+            *named(models.BooleanField, models.DateField),
+            *([ClubFilter] if clubs else []),
+        ]
+
+    def get_urls(self) -> list[URLPattern]:
+        urls = [copy(url) for url in super().get_urls()]
+        for url in urls:
+            url.callback = in_all_clubs(url.callback)
+        return urls
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """A filter in the address must not spell out a hidden field."""
+        return lookup.split("__")[0] not in (self.exclude or ()) and super().lookup_allowed(lookup, value, request)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return powers.is_administrator(request.user)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return powers.is_administrator(request.user)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def in_all_clubs(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @wraps(view)
+    def opened(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with all_clubs():
+            response = view(request, *args, **kwargs)
+            return response.render() if isinstance(response, SimpleTemplateResponse) else response
+
+    return opened
+
+
+def action(name: str, label: str, service: Callable[..., object]) -> Callable[..., None]:
+    """Calls `service(row, administrator, reason)` for each chosen row."""
+    return request_action(name, label, lambda row, request: service(row, request.user, request.POST.get("reason", "")))
+
+
+def request_action(name: str, label: str, do: Callable[[Any, Any], object]) -> Callable[..., None]:
+    @admin.action(description=label, permissions=["view"])
+    def act(model_admin: admin.ModelAdmin, request: HttpRequest, rows: models.QuerySet) -> None:
+        if rows.count() > ROWS_AN_ACTION:
+            messages.error(request, f"Choose at most {ROWS_AN_ACTION} at a time.")
+            return
+        for row in rows:
+            try:
+                do(row, request)
+            except ValidationError as refusal:
+                messages.error(request, f"{row}: {' '.join(refusal.messages)}")
+            except PermissionDenied as refusal:
+                messages.error(request, f"{row}: {refusal}")
+            except StoreUnavailable:
+                messages.error(request, f"{row}: {UNAVAILABLE}")
+            else:
+                messages.success(request, f"{row}: done.")
+
+    act.__name__ = name
+    return act

@@ -1,0 +1,30 @@
+from django.contrib import admin
+
+from accounts.models import User
+from moderation.admin.base import Facts, action
+from moderation.models import Appeal, Case, Report
+from moderation.services import reports, sanctions
+
+admin.site.register(Report, Facts, also_select=["message__author"])
+
+
+def dismiss(case: Case, actor: User, reason: str) -> None:
+    reports.close(case, actor, Case.Outcome.DISMISSED, sanctions.clean_reason(reason))
+
+
+@admin.register(Case)
+class CaseAdmin(Facts):
+    actions = [action("dismiss", "Close with no action", dismiss)]
+
+    def view_on_site(self, case: Case) -> str:
+        return case.get_absolute_url()
+
+
+@admin.register(Appeal)
+class AppealAdmin(Facts):
+    also_search = ["sanction__user__username"]
+    also_select = ["sanction__user"]
+    actions = [
+        action("grant", "Grant, and lift", lambda appeal, *rest: sanctions.lift(appeal.sanction, *rest)),
+        action("refuse", "Refuse", lambda appeal, *rest: sanctions.uphold(appeal.sanction, *rest)),
+    ]

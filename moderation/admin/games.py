@@ -1,0 +1,28 @@
+"""An administrator may be a player too, so no page here shows a deal."""
+
+from django.contrib import admin
+
+from games.models import Match, Player, Round, Table, TableSeat
+from games.models.challenges import Challenge, Entrant
+from games.models.chat import Message
+from games.models.inbox import Notice, Subscription
+from games.models.ladder import Climb
+from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Ticket, Tie
+from games.models.statistics import Career, Upload, UploadedRound
+from moderation.admin.base import Facts, action
+from moderation.services import tables
+
+register = admin.site.register
+BY_TABLE, BY_MATCH = ["=table__id"], ["=match__table__id"]
+
+register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], Facts)
+register(Subscription, Facts, list_filter=["time_zone"])
+register([TableSeat, Entrant], Facts, also_search=BY_TABLE)
+register([Player, RankedMatch], Facts, also_search=BY_MATCH)
+register(RankedResult, Facts, also_select=["ranked__match"])
+register(Challenge, Facts, exclude=["deals", "seed"])
+register(Round, Facts, exclude=["play"], also_search=BY_MATCH)
+register(UploadedRound, Facts, exclude=["play"])
+register(Table, Facts, ordering=["-created_at"], actions=[action("close", "Close the table", tables.close)])
+register(Match, Facts, also_search=BY_TABLE, actions=[action("void", "Void the ranked match", tables.void)])
+register(Message, Facts, also_search=BY_TABLE, actions=[action("remove", "Remove", tables.remove_message)])
