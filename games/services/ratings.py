@@ -124,6 +124,7 @@ def _judge(ranked: RankedMatch) -> list[RankedResult]:
         ranked.save()
     results = []
     for player, place, left in zip(people, verdict.places, verdict.left, strict=True):
+        assert player.user_id and match.finished_at
         result = RankedResult(club_id=match.club_id, ranked=ranked, user_id=player.user_id, at=match.finished_at)
         result.rated, result.place, result.left = not verdict.void, place, left
         if result.rated and not left:

@@ -8,8 +8,8 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.rules import describe, name_of
 from games.models import Match, Table
-from games.models.ranked import Board, RankedMatch, Rating, Standing, Ticket
-from games.services import queue, ratings
+from games.models.ranked import Board, RankedMatch, Standing, Ticket
+from games.services import queue
 
 register = template.Library()
 
@@ -43,11 +43,6 @@ def rating_changes(match: Match, viewer: User | AnonymousUser | None = None) -> 
     ranked = RankedMatch.objects.filter(match=match).first()
     results = list(ranked.results.select_related("user").order_by("place", "pk")) if ranked else []
     return {"ranked": ranked, "results": results, "viewer": viewer}
-
-
-@register.simple_tag
-def rating_of(user: User) -> Rating | None:
-    return ratings.rating_of(user)
 
 
 @register.simple_tag
