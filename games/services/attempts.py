@@ -47,15 +47,17 @@ def enter(challenge: Challenge, user: User) -> Entrant:
             auto_start=True,
         )
         entrant.save()
-        challenge_results.show_changes(challenge)
+        if not challenge.day:  # whose page shows only results
+            challenge_results.show_changes(challenge)
     return entrant
 
 
-def ghosts_for(entrant: Entrant, number: int) -> list[Entrant]:
+def ghosts_for(entrant: Entrant, number: int) -> list[tuple[str, Ghost]]:
     """The leaders among the others who have played this round."""
     others = challenge_results.contenders(entrant.challenge).filter(rounds_played__gte=number)
     others = others.exclude(user__in={entrant.user_id, *apart_from(entrant.user)})
-    return list(others.select_related("user").order_by("-finished", "-points", "time_ms", "pk")[:GHOSTS])
+    leaders = others.select_related("user").order_by("-finished", "-points", "time_ms", "pk")[:GHOSTS]
+    return [(str(other), other.ghosts[number - 1]) for other in leaders]
 
 
 def ghost_of(rules: Rules, record: RoundRecord) -> Ghost:

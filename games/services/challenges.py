@@ -100,7 +100,7 @@ def create(
     challenge.save(force_insert=True)
     Entrant.objects.bulk_create(Entrant(club=club, challenge=challenge, user=user) for user in (creator, *invited))
     # Everybody belongs to the default club, so there a challenge to the whole club is only listed.
-    told = invitable(club, creator) if audience == Audience.CLUB and not club.is_default else invited
+    told = list(invitable(club, creator)) if audience == Audience.CLUB and not club.is_default else invited
     text = "{actor} challenged you" + (" to a return match" if previous else "") + where(club)
     inbox.notify(told, text, challenge.url, actor=creator, deadline=challenge.closes_at)
     return challenge

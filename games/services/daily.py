@@ -5,7 +5,7 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from msgspec import Struct
 
@@ -81,7 +81,7 @@ def turn_over() -> None:
 def streak_of(user: User, day: date) -> Streak:
     """As of this day, which does not break the streak while it has yet to be played."""
     played = Entrant.objects.filter(user=user, rounds_played__gt=0, challenge__day__lte=day)
-    days = list(played.order_by("challenge__day").values_list("challenge__day", flat=True))
+    days = sorted(filter(None, played.values_list("challenge__day", flat=True)))
     run = best = min(len(days), 1)
     for earlier, later in pairwise(days):
         run = run + 1 if later - earlier == DAY else 1
@@ -93,9 +93,9 @@ def past_days(club: Club, user: User | None) -> QuerySet[Challenge]:
     """Those that somebody played, latest first, each with its `players`, `winner`, `best` and the user's `own`."""
     played = Entrant.objects.filter(challenge=OuterRef("pk"), rounds_played__gt=0)
     top = played.filter(ranked=True).exclude(user__in=banned_users(club)).order_by("-points", "time_ms", "pk")
-    days = Challenge.objects.exclude(day=None).exclude(closed_at=None).filter(entrants__rounds_played__gt=0)
+    days = Challenge.objects.exclude(day=None).exclude(closed_at=None).filter(Exists(played))
     return days.annotate(
-        players=Count("entrants"),
+        players=Subquery(played.values("challenge").annotate(count=Count("pk")).values("count")),
         winner=Subquery(top.values("user__username")[:1]),
         best=Subquery(top.values("points")[:1]),
         own=Subquery(played.filter(user=user.pk if user else 0).values("points")),

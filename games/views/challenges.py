@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import msgspec
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
@@ -12,6 +11,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from msgspec.structs import asdict
 
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
@@ -123,10 +123,7 @@ def ghosts(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
     entrant = get_object_or_404(Entrant.objects.select_related("challenge__club", "user"), table=table)
     rounds = [
-        [
-            {"name": str(other), **msgspec.to_builtins(other.ghosts[index])}
-            for other in attempts.ghosts_for(entrant, index + 1)
-        ]
-        for index in range(entrant.challenge.rounds)
+        [{"name": name, **asdict(ghost)} for name, ghost in attempts.ghosts_for(entrant, number)]
+        for number in range(1, entrant.challenge.rounds + 1)
     ]
     return JsonResponse({"rounds": rounds})

@@ -31,9 +31,7 @@ def daily_page(request: ClubRequest, day: date | None = None) -> HttpResponse:
 @require_safe
 def daily_archive(request: ClubRequest) -> HttpResponse:
     days = daily.past_days(request.club, request.user if isinstance(request.user, User) else None)
-    page = Paginator(days.values("day", "players", "winner", "best", "own"), DAYS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(days.defer("deals"), DAYS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "games/challenges/past_days.html", {"club": request.club, "page": page})
 
 

@@ -61,12 +61,11 @@ def _create(request: ClubRequest, terms: challenges.Terms, form: InvitationForm)
     """A refusal goes on the form, so that nothing typed is lost."""
     try:
         invited = form.cleaned_data["names"]
-        return redirect(
-            challenges.create(request.club, player(request), terms, form.length, form.audience, invited).url
-        )
+        challenge = challenges.create(request.club, player(request), terms, form.length, form.audience, invited)
     except ValidationError as error:
         form.add_error(None, error)
         return None
+    return redirect(challenge.url)
 
 
 def _finished_round(table_id: str, number: int) -> Round:

@@ -46,6 +46,8 @@ def _play(sample: Sample, challenge: Challenge, players: list[User], when: datet
     for user, table in tables.items():
         Entrant.objects.update_or_create(club=club, challenge=challenge, user=user, defaults={"table": table})
     for user, table in tables.items():
-        cast: Cast = [Actor(person_of(user), Profile(sample.levels[user])), *bots]
+        # With one seed for all, two players of one level would play the very same round.
+        profile = Profile(sample.levels[user], attention=sample.chance.randint(80, 100))
+        cast: Cast = [Actor(person_of(user), profile), *bots]
         log = play_match(cast, challenge.table_rules, challenge.seed, kind="challenge", at=at, deals=deals)
         archive_history(table, history(log))

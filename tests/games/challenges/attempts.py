@@ -59,9 +59,8 @@ def move_deadline(challenge, **from_now):
     with club_scope(challenge.club):
         shift = timezone.now() + timedelta(**from_now) - challenge.closes_at
         times = {"closes_at": challenge.closes_at + shift, "created_at": challenge.created_at + shift}
-        Challenge.objects.filter(pk=challenge.pk).update(
-            **times, remind_at=challenge.remind_at and challenge.remind_at + shift
-        )
+        times["remind_at"] = challenge.remind_at and challenge.remind_at + shift
+        Challenge.objects.filter(pk=challenge.pk).update(**times)
         challenge.refresh_from_db()
 
 

@@ -129,7 +129,7 @@ def test_a_past_day_keeps_its_results_and_opens_its_replays(club, owner, member,
     keep_deadlines()
     assert is_closed(deal)
     [row] = browser.get(club.url("daily_archive")).context["page"]
-    assert (row["players"], row["best"], row["own"]) == (2, max(e.points for e in entrants), entrants[1].points)
+    assert (row.players, row.best, row.own) == (2, max(e.points for e in entrants), entrants[1].points)
     assert club.url("replay", entrants[0].table_id, 1) in browser.get(deal.url).text
     for day in (deal.day + timedelta(days=2), "2027-02-30"):
         assert browser.get(f"{club.url('daily')}{day}/").status_code == 404

@@ -10,7 +10,6 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from clubs.scope import club_scope
 from games.models import Kind, Match
-from games.models.challenges import Challenge
 from games.services import seals
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
@@ -34,7 +33,7 @@ def addresses(table, challenge, user):
     """Of every route of the default club whose parameters can be about this attempt."""
     values = {"table_id": table.id, "challenge_id": challenge.id, "day": challenge.day, "user_id": user.pk}
     values |= {"number": 1, "seat": 0}
-    every = {route for route in routes(get_resolver().url_patterns) if route[0] != "account_change_password"}
+    every = set(routes(get_resolver().url_patterns))
     return {
         name: reverse(name, kwargs={key: values[key] for key in keys})
         for name, keys in every
@@ -106,13 +105,15 @@ def test_ones_own_attempt_cannot_be_practised_or_passed_on_while_it_is_sealed(de
 
 def test_the_admin_shows_neither_cards_nor_seed(deal, table, administrator, client_for):
     browser = client_for(administrator)
+    shown = set()
     for model in filter(admin.site.is_registered, apps.get_app_config("games").get_models()):
-        route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
-        rows = model._base_manager.values_list("pk", flat=True)
-        for address in [reverse(f"{route}_changelist"), *(reverse(f"{route}_change", args=[pk]) for pk in rows)]:
-            text = body(browser.get(address))
-            assert deal.seed not in text and not CARDS.search(text), address
-    assert not admin.site.is_registered(Challenge)
+        route = f"admin:games_{model._meta.model_name}"
+        if row := model._base_manager.first():
+            shown.add(model.__name__)
+            for address in (reverse(f"{route}_changelist"), reverse(f"{route}_change", args=[row.pk])):
+                page = browser.get(address)
+                assert page.status_code == 200 and deal.seed not in page.text and not CARDS.search(page.text), address
+    assert shown >= {"Challenge", "Entrant", "Round"}
 
 
 def test_a_challenge_match_that_has_lost_its_challenge_stays_sealed(default_club, owner):

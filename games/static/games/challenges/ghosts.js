@@ -1,5 +1,7 @@
 // The entrants who played this deal earlier, each as they stood at this moment of the round.
 
+export {};
+
 /** @typedef {{name: string, steps: [t: number, left: number, points: number][], ms: number, called: boolean}} Ghost */
 
 const TICK_MS = 200;
