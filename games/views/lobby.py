@@ -65,7 +65,7 @@ def new_table(request: ClubRequest) -> HttpResponse:
         except StoreUnavailable:
             form.add_error(None, UNAVAILABLE)
         else:
-            request.session[memory] = form.cleaned_data | NewTableForm(rules=form.rules).initial
+            request.session[memory] = {**form.cleaned_data, **NewTableForm(rules=form.rules).initial}
             return redirect(table.url)
     return render(request, "games/lobby/new.html", {"club": request.club, "form": form, "may_play": _may_play(request)})
 

@@ -116,7 +116,7 @@ def test_a_late_arrival_takes_a_bots_seat_at_the_next_round(scene, owner, outsid
     assert not room.get(owner, "room").text.strip()
     assert "Play next round" in room.get(outsider, "room_way_in").text
     assert not room.post(outsider, "sit")
-    assert "You play from the next round" in room.get(outsider, "room_way_in").text
+    assert "You play next round" in room.get(outsider, "room_way_in").text
     assert "Play next round" not in room.get(guest, "room_way_in").text
     room.deal()
     assert room.names == ["Olive", "Otto"]

@@ -5,7 +5,7 @@ import "./presets.js";
 const find = (selector) => document.querySelector(selector);
 /** @type {(type: string, listener: (event: any) => void) => void} */
 const on = (type, listener) => document.body.addEventListener(type, listener);
-/** @type {(topic: string, detail?: object) => void} */
+/** @type {(topic: string, detail?: object) => boolean} */
 const tell = (topic, detail) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`, { detail }));
 
 const shown = new WeakMap();
@@ -43,7 +43,10 @@ on("htmx:afterRequest", ({ detail: { xhr, requestConfig: { elt, formData } } }) 
   if (elt.matches(".chat-form")) elt.text.value = elt.text.value.replace(formData.get("text"), "");
 });
 
-on("nertz:table", ({ detail }) => detail.table.phase === "countdown" && find(".room-dialog")?.close());
+// A player needs their cards now; a watcher may go on typing a name.
+on("nertz:table", ({ detail: { table, seat } }) => {
+  if (table.phase === "countdown" && table.seats[seat]) find(".room-dialog")?.close();
+});
 
 on("click", async ({ target }) => {
   const link = find("#room-link");
