@@ -42,15 +42,15 @@ def _fill_and_time(folder: str, urls: dict[int, str]) -> dict[str, Any]:
         del os.environ[name]
     os.environ.update(DJANGO_SETTINGS_MODULE="nertz_site.settings", NERTZ_DATA_DIR=folder, DATABASE_URL=urls[min(urls)])
     django.setup()
-    from bench import crowd  # Its models need the set-up.
+    from bench import large_club  # Its models need the set-up.
 
     del connection.settings_dict["OPTIONS"]["pool"]  # A pool is tied to one database.
     sites = {}
     for size, url in tqdm(urls.items(), "Filling", leave=False, disable=None):
         _use(url)
         client = Client(SERVER_NAME="localhost")
-        client.force_login(crowd.fill(size))
-        sites[size] = client, crowd.pages(size)
+        client.force_login(large_club.fill(size))
+        sites[size] = client, large_club.pages(size)
 
     times: dict[tuple[str, int], list[float]] = {}
     queries = {}
@@ -71,7 +71,7 @@ def _fill_and_time(folder: str, urls: dict[int, str]) -> dict[str, Any]:
     met = all(page["ratio"] <= ALLOWED_RATIO and len(set(page["queries"])) == 1 for page in figures.values())
     return {
         "players": list(urls),
-        "results": [size * crowd.RESULTS_EACH for size in urls],
+        "results": [size * large_club.RESULTS_EACH for size in urls],
         "pages": figures,
         "met": met,
     }

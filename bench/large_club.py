@@ -1,0 +1,115 @@
+"""Fills an empty PostgreSQL database with a club's worth of ranked matches, straight in SQL.
+
+The figures are random, but the rows have the sizes and the spread that matter to a query. Every player is active and
+every match is in this season, so each board is as long as it can be.
+"""
+
+import json
+
+from django.core.management import call_command
+from django.db import connection, models
+from django.utils import timezone
+
+from accounts.models import User
+from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
+from clubs.scope import club_scope
+from games.models import Match, Player, Table
+from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
+from games.models.statistics import Career
+from games.services.queue import rules_of
+from games.views.leaderboard import PAGE_SIZE
+
+RESULTS_EACH = 10
+REGULAR = 1  # the player who is looking: they are in one match of a hundred, so their own history grows too
+BELL = "(random() + random() + random() - 1.5)"
+
+
+def pages(players: int) -> dict[str, str]:
+    deep = players * 9 // 10 // PAGE_SIZE
+    return {
+        "rating board, with your own rank": "/leaderboard/",
+        "rating board, nine tenths down": f"/leaderboard/?page={deep}",
+        "season board, nine tenths down": f"/leaderboard/season/?page={deep}",
+        "wins board, nine tenths down": f"/leaderboard/wins/?page={deep}",
+        "fastest board, half way down": f"/leaderboard/fastest/?page={deep * 5 // 9}",
+        "best round board, nine tenths down": f"/leaderboard/round/?page={deep}",
+        "your profile": f"/player/{REGULAR}/",
+        "another’s profile": f"/player/{REGULAR + 1}/",
+        "history": "/history/",
+        "history, nine tenths back": f"/history/?before={players * RESULTS_EACH // 40}",
+    }
+
+
+def fill(players: int) -> User:
+    call_command("migrate", verbosity=0)
+    club, _ = Club.objects.get_or_create(slug=DEFAULT_SLUG, defaults={"name": DEFAULT_NAME})
+    _run("SET session_replication_role = replica; SET work_mem = '128MB'; SELECT setseed(0)")  # no checks of keys
+    names = {"username": "'Player ' || n", "name_key": "'player' || n"}
+    _insert(User, club, f"generate_series(1, {players}) n", id="n", **names)
+    season, rules = f"{timezone.now():%Y-%m}", Board.key_of(rules_of(club))
+    _fill_matches(club, players, season, rules)
+    _fill_boards(club, season, rules)
+    _run("VACUUM ANALYZE")
+    return User.objects.get(pk=REGULAR)
+
+
+def _fill_matches(club: Club, players: int, season: str, rules: str) -> None:
+    count = players * RESULTS_EACH // 4
+    matches = f"generate_series(1, {count}) n"
+    when = f"now() - interval '80 days' * (1 - n::float / {count})"
+    alike = {"kind": "'ranked'", "ending": "'played'", "rule_changes": f"'{json.dumps(club.ranked_rules)}'"}
+    _insert(Table, club, matches, id="'t' || n", status="'finished'", size="4", created_at=when, **alike)
+    _insert(Match, club, matches, id="n", table_id="'t' || n", started_at=when, finished_at=when, **alike)
+    _insert(RankedMatch, club, matches, id="n", match_id="n", season=f"'{season}'", rules=f"'{rules}'")
+
+    # Half of the matches go round everybody, and half are among the keener players.
+    first = f"CASE WHEN n % 2 = 0 THEN n * 2 ELSE (power(random(), 3) * {players})::int END"
+    user = f"CASE WHEN seat = 0 AND n % 100 = 1 THEN {REGULAR} ELSE 2 + (first + seat) % {players - 1} END"
+    _run(f"""
+        CREATE TEMPORARY TABLE seats AS
+        SELECT n, seat, {user} AS player, 1 + (seat + luck) % 4 AS place
+        FROM (SELECT n, {first} AS first, floor(random() * 4)::int AS luck FROM {matches}) m, generate_series(0, 3) seat
+        ORDER BY n
+    """)
+    result = {"user_id": "player", "place": "place", "won": "place = 1"}
+    _insert(Player, club, "seats", match_id="n", seat="seat", total="65 - 12 * place", moved="true", **result)
+    result |= {"mu": f"1500 + 600 * {BELL}", "points": "8 - 2 * place", "best_round": f"20 + 15 * {BELL}"}
+    result |= {"fastest_ms": f"CASE WHEN place < 3 THEN 140000 + 80000 * {BELL} END"}
+    _insert(RankedResult, club, "seats", ranked_id="n", at=when, rated="true", **result)
+
+
+def _fill_boards(club: Club, season: str, rules: str) -> None:
+    _run(f"""
+        CREATE TEMPORARY TABLE sums AS
+        SELECT user_id, count(*) AS matches, (1500 + 600 * {BELL})::int AS rating, sum(points) AS season,
+            count(*) FILTER (WHERE won) AS wins, min(fastest_ms) / 100 AS fastest, max(best_round) AS round
+        FROM {RankedResult._meta.db_table} GROUP BY user_id
+    """)
+    own = {"user_id": "user_id", "matches": "matches"}
+    _insert(Rating, club, "sums", mu="rating", played_at="now()", **own)
+    _insert(Career, club, "sums", wins="wins", rounds="4 * matches", play_ms="400000 * matches", **own)
+    for kind, key in {"rating": "", "season": season, "wins": "", "fastest": rules, "round": rules}.items():
+        with club_scope(club):
+            board = Board.objects.create(club=club, kind=kind, key=key)
+        row = {"board_id": str(board.pk), "value": kind, "order": kind if kind == "fastest" else f"-{kind}"}
+        _insert(Standing, club, f"sums WHERE {kind} IS NOT NULL", provisional="false", **row, **own)
+    ties = f'{Standing._meta.db_table} GROUP BY board_id, "order"'
+    _insert(Tie, club, ties, board_id="board_id", order='"order"', players="count(*)")
+
+
+def _insert(model: type[models.Model], club: Club, source: str, **expressions: str) -> None:
+    """A row for each row of `source`. A column without an expression gets the model's default."""
+    columns, defaults = dict(expressions), []
+    for field in model._meta.concrete_fields:
+        if field.column not in columns and not field.primary_key:
+            columns[field.column] = "%s"
+            default = club.pk if field.name == "club" else field.get_default()
+            defaults.append(field.get_db_prep_save(default, connection))
+    names, values = ", ".join(f'"{column}"' for column in columns), ", ".join(columns.values())
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {model._meta.db_table} ({names}) SELECT {values} FROM {source}", defaults)
+
+
+def _run(sql: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
