@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -82,8 +83,9 @@ def test_hosting_passes_on(scene, owner, outsider):
 
 def test_of_two_who_take_the_last_seat_at_once_one_gets_it(scene, owner, outsider, guest):
     room = scene(owner, size=2)
+    sittings = [partial(decide.sit, person=tables.person_of(user)) for user in (outsider, guest)]
     with ThreadPoolExecutor() as pool:
-        refusals = list(pool.map(lambda user: tables.sit(room.table, user), [outsider, guest]))
+        refusals = list(pool.map(partial(tables.submit, room.table), sittings))
     assert sorted(map(str, refusals)) == ["None", "table_full"]
     assert "Every seat at this table is taken" in room.post(outsider if refusals[0] else guest, "sit")
 
