@@ -112,6 +112,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
         with online.visiting(club, who):
             async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
+                await self.recheck()  # for a signal that came before the groups were joined
                 with patrolled(self), suppress(TimeoutError):
                     await self._read(receive)
 

@@ -14,6 +14,7 @@ from clubs.scope import club_scope
 from games.consumers import patrol
 from games.live.groups import running
 from games.live.protocol import CloseCode
+from games.live.replica import Replica
 from games.services import online, runtime, tables
 from nertz_site.asgi import sockets
 from tests.harness.waiting import eventually
@@ -148,3 +149,18 @@ async def test_a_person_and_a_process_have_a_limit_of_sockets(connect, settings,
     settings.MAX_SOCKETS = 3
     peers = [await connect(name) for name in ("Olive", "Olive", "Olive", "Mabel", "Mabel")]
     assert [peer.closed for peer in peers] == [None, None, CloseCode.TOO_MANY_TABS, None, CloseCode.FULL]
+
+
+async def test_a_removal_while_the_socket_is_still_opening_is_not_missed(
+    connect, private_club, owner, member, monkeypatch
+):
+    poll = Replica.poll
+
+    async def remove_and_poll(*args):
+        monkeypatch.undo()
+        await sync_to_async(members.remove)(private_club, owner, member)
+        return await poll(*args)
+
+    monkeypatch.setattr(Replica, "poll", remove_and_poll)
+    mabel = await connect("Mabel")
+    await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN, seconds=patrol.RECHECK_S / 2)
