@@ -31,11 +31,8 @@ class SecondsField(forms.FloatField):
             error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), f"{label} must be {bounds}."),
         )
 
-    def to_python(self, value: Any) -> float | None:
-        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
-
     def clean(self, value: Any) -> int | None:
-        seconds = super().clean(value)
+        seconds = super().clean(value.replace(",", ".") if isinstance(value, str) else value)
         return None if seconds is None else round(seconds * 1000)
 
 

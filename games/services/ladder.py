@@ -93,7 +93,7 @@ def count_match(match: Match, **kwargs: Any) -> None:
     if match.kind != Kind.LADDER or match.ending == "interrupted":
         return
     player = match.players.filter(user__isnull=False, user__deleted_at=None).first()
-    if player is None:
+    if player is None or player.user_id is None:
         return
     Climb.objects.get_or_create(club=match.club, user_id=player.user_id)
     climb, level = Climb.objects.filter(user_id=player.user_id), rung_of(match.table)
