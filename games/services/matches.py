@@ -113,8 +113,8 @@ def head_to_head(viewer: User, other: User, club: Club) -> dict[str, int]:
     """How often the viewer finished ahead of the other, level with them, and behind."""
     theirs = FilteredRelation("players", condition=Q(players__user=other, players__club=club))
     both = matches_of(viewer, [club]).filter(PLAYED).alias(theirs=theirs).filter(theirs__isnull=False)
-    places = both.order_by().values_list(_left("own"), "own__place", _left("theirs"), "theirs__place")
-    ranks = [(row[:2], row[2:]) for row in places]
+    both = both.annotate(own_left=_left("own"), they_left=_left("theirs")).order_by()
+    ranks = [(row[:2], row[2:]) for row in both.values_list("own_left", "own__place", "they_left", "theirs__place")]
     ahead, behind = sum(own < their for own, their in ranks), sum(own > their for own, their in ranks)
     return {"matches": len(ranks), "ahead": ahead, "level": len(ranks) - ahead - behind, "behind": behind}
 

@@ -17,7 +17,7 @@ from games.models.statistics import Upload, UploadedRound
 KEPT_FOR = timedelta(days=1)
 MOST_KEPT = 200  # on the whole site
 
-# These bound the work of one request, far above any match that people have played.
+# These bound the work of one request, and are far above what a real match needs.
 MOST_ROUNDS = 200
 MOST_EVENTS = 150_000
 MOST_EVENTS_A_ROUND = 10_000

@@ -29,8 +29,7 @@ class Review(Struct, frozen=True):
     races_lost: list[Race]
     races_won: int
     nertz_cards: list[NertzCard]
-    emptied_at: int | None  # the nertz pile
-    call_ms: int | None  # from then until the round ended
+    call_ms: int | None  # from the last nertz card to the round's end
 
     @property
     def usual_ms(self) -> int | None:
@@ -66,7 +65,6 @@ def review(first: Round, played: Sequence[Step], seat: int) -> Review:
         races_lost=[race for race in all_races if race.loser == seat],
         races_won=sum(race.winner == seat for race in all_races),
         nertz_cards=_nertz_cards(first.hands[seat].nertz, [t for t, _ in counts], end, found),
-        emptied_at=emptied_at,
         call_ms=None if emptied_at is None else end - emptied_at,
     )
 

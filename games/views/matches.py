@@ -30,7 +30,7 @@ from games.templatetags.history import clock
 View = Callable[..., HttpResponse]
 TICK_MS = 30_000  # on a chart of one round
 UPLOADS_AN_HOUR = 60
-LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since each takes seconds to check
+LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since each may take a second to check
 
 
 def limited(action: str, limit: int, seconds: int) -> Callable[[View], View]:
@@ -58,7 +58,7 @@ def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
             return redirect(challenge)
         raise
     own_seat = sheet.seat_of(request.user.pk)
-    context = {
+    context: dict[str, Any] = {
         "sheet": sheet,
         "own_seat": own_seat,
         "rules_name": name_of(sheet.rules),

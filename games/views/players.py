@@ -40,7 +40,7 @@ def player_page(request: ClubRequest, user_id: int) -> HttpResponse:
     with all_clubs():  # The form names the clubs.
         page = _page(form, form.matches(player), player.pk)
     rating = ratings.rating_of(player)
-    context = {
+    context: dict[str, Any] = {
         "player": player,
         "career": Career.objects.filter(user=player).first(),
         "rating": rating,

@@ -50,9 +50,9 @@ def test_a_replay_plays_pauses_steps_scrubs_changes_seat_and_links_to_a_moment(s
 
     page.get_by_label("Speed").select_option("8")
     scrubber = page.get_by_label("Time", exact=True)
-    scrubber.fill(str(int(scrubber.get_attribute("max")) - 8000))
+    scrubber.fill(str(int(scrubber.get_attribute("max")) - 25_000))  # longer than the test would wait at 1×
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(caption).to_contain_text("calls Nertz!", timeout=7000)
+    expect(caption).to_contain_text("calls Nertz!")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     ended = json.loads(RECORD.with_suffix(".outcome.json").read_text())["rounds"][0]
     expect(page.locator(".seat [data-part=count]")).to_have_text(
