@@ -133,10 +133,8 @@ def succeeding(w, clients, club, name):
     route, _, form, _ = actions(w)[name]
 
     def address():
-        arguments = actions(w)[name][1]
-        return (
-            reverse(route, args=arguments) if route.startswith(("mod_site", "admin:")) else club.url(route, *arguments)
-        )
+        arguments, site_wide = actions(w)[name][1], route.startswith(("mod_site", "admin:"))
+        return reverse(route, args=arguments) if site_wide else club.url(route, *arguments)
 
     if form is None:
         return {role for role, client in clients.items() if client.get(address()).status_code == 200}
