@@ -46,7 +46,7 @@ def models_after(migrations: Migrations) -> dict[str, type[Model]]:
     loader = MigrationLoader(None)
     if unknown := set(migrations) - set(loader.graph.nodes):
         raise BackupError(f"This data is from a newer Nertz (it has {'.'.join(min(unknown))}). Upgrade first.")
-    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return {model._meta.label: model for model in models if model._meta.managed and not model._meta.proxy}
 
 

@@ -14,7 +14,7 @@ TEXT_TYPES = re.compile(r"text/|javascript|json|svg")
 
 class GzipStaticMiddleware(ServeStaticMiddleware):
     @staticmethod
-    async def aserve(static_file: Any, request: HttpRequest) -> HttpResponseBase:  # type: ignore[override]
+    async def aserve(static_file: Any, request: HttpRequest) -> HttpResponseBase:
         response = await ServeStaticMiddleware.aserve(static_file, request)
         patch_vary_headers(response, ["Accept-Encoding"])
         is_whole_text = response.status_code == 200 and TEXT_TYPES.search(response.get("Content-Type", ""))
