@@ -4,6 +4,9 @@ import { figure, fill, make, part, setAttribute, setText, show, signed } from ".
 import { awaited, byRounds, celebrate, drawScores } from "./scores.js";
 import { role } from "./seats.js";
 
+/** @type {Record<number, string>} */
+const CLOSINGS = { 4409: "You have too many tabs open. Close one.", 4507: "The site is full. Trying again…" };
+
 const seconds = (/** @type {number} */ end) => Math.max(Math.ceil((end - performance.now()) / 1000), 1);
 
 /** @param {HTMLElement} root @param {Board} board @param {import("./sound.js").Sound} sound */
@@ -109,9 +112,9 @@ export function mountHud(root, board, sound) {
 }
 
 /** The most pressing thing to say, and whether the seat can be taken back. @param {Store} store @returns {[string, boolean?]} */
-function noticeFor({ confirmed: table, online, me, inControl, botsPaused, warningEnds }) {
+function noticeFor({ confirmed: table, online, closeCode, me, inControl, botsPaused, warningEnds }) {
   if (table?.phase === "finished") return [""];
-  if (!online) return ["Reconnecting…"];
+  if (!online) return [CLOSINGS[closeCode] ?? "Reconnecting…"];
   if (me && !inControl) {
     return [me.connection ? "You are playing in another tab." : me.bot ? "A bot is playing your seat." : "You have left your seat.", true];
   }

@@ -22,7 +22,8 @@ export function layOut(width, height, seats, rules, preferences) {
   const opponents = opponentsRow(width, height, seats - 1, columns, rules.flip);
   const apart = Math.max(14, Math.min(width, height) / 10 - 32);
   const top = opponents[0].frame.h + (width > height && height >= ROOMY ? KEY_HINT_HEIGHT : apart / 3);
-  const room = box(EDGE, top, width - 2 * EDGE, height - top - EDGE);
+  const side = width > 1000 ? apart / 2 : EDGE;
+  const room = box(side, top, width - 2 * side, height - top - EDGE);
   const leastStep = preferences.large_print ? 0.34 : 0.3;
   const longestRun = TALL + 12 * leastStep;
 
@@ -34,14 +35,14 @@ export function layOut(width, height, seats, rules, preferences) {
     const middleWidth = Math.min(room.w - ownWidth - apart, Math.max(seats, 4) * card * 1.1);
     const spare = (room.w - ownWidth - middleWidth - apart) / 3;
     const [first, second] = preferences.left_handed ? [ownWidth, middleWidth] : [middleWidth, ownWidth];
-    const sides = [box(EDGE + spare, top, first, room.h), box(EDGE + 2 * spare + first + apart, top, second, room.h)];
+    const sides = [box(side + spare, top, first, room.h), box(side + 2 * spare + first + apart, top, second, room.h)];
     [middle, own] = preferences.left_handed ? sides.reverse() : sides;
   } else {
     const leastMiddle = Math.max(4 * TARGET, room.h * 0.32) + apart;
     card = Math.floor(Math.min((room.h - leastMiddle) / longestRun, room.w / (columns * 1.06)));
     const ownWidth = Math.min(room.w, columns * card * 1.15);
     own = box((width - ownWidth) / 2, top + room.h - card * longestRun, ownWidth, card * longestRun);
-    middle = box(EDGE, top, room.w, room.h - own.h - apart);
+    middle = box(side, top, room.w, room.h - own.h - apart);
   }
   const { area, places, foundation } = foundations(middle, seats, card, width > height);
   const mine = ownSeat(own, card, leastStep + 0.05, columns, rules.flip, preferences.left_handed);

@@ -68,9 +68,9 @@ export function mountDrawer(store) {
     show(drawer, open);
     button.ariaExpanded = `${open}`;
     button.classList.remove("unread");
+    (open ? drawer : button).focus();
     // A phone's keyboard would cover the quick phrases, so only a mouse gets the text box at once.
-    const box = matchMedia("(pointer: fine)").matches && drawer.querySelector("input:not([type=hidden]), textarea");
-    /** @type {HTMLElement} */ (open ? box || drawer : button).focus();
+    if (open && matchMedia("(pointer: fine)").matches) /** @type {HTMLElement | null} */ (drawer.querySelector("[name=text]"))?.focus();
   }
   show(button, part("chat").children.length);
   button.onclick = () => toggle(Boolean(drawer.hidden));

@@ -53,7 +53,7 @@ export function listenToPointers(player) {
     const depth = Math.floor((y - own.piles[pile].y) / runStep(own, cards.length));
     const card = cards[Math.max(0, Math.min(depth, cards.length - 1))];
     if (!card) return player.playPile(pile);
-    if (press) {
+    if (press && press.id !== event.pointerId) {
       // Two thumbs drumming overlap: the second settles the first as a tap, unless that one is dragging.
       if (board.grip.card && board.grip.how === "dragged") return player.tap(card);
       clearTimeout(press.timer);
@@ -110,6 +110,11 @@ export function listenToPointers(player) {
   element.addEventListener("click", (event) => {
     const { pile, mine } = /** @type {HTMLElement} */ (event.target).dataset;
     if (pile && mine !== undefined && !event.detail && !(/** @type {PointerEvent} */ (event).pointerType)) player.playPile(pile);
+  });
+  // A click takes the keys back from the chat, and leaves no focus ring on the pile.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
   });
   element.addEventListener("contextmenu", (event) => store.position && event.preventDefault());
 }

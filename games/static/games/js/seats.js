@@ -35,6 +35,7 @@ export class Seats {
   /** @param {Table} table @param {Layout} layout @param {number} viewpoint @param {boolean} watching */
   draw(table, layout, viewpoint, watching) {
     const count = table.seats.length;
+    for (const { element } of this.#drawn.splice(count)) element.remove();
     table.seats.forEach((seat, index) => {
       const drawn = (this.#drawn[index] ??= { element: this.layer.appendChild(fromTemplate("seat")) });
       const [hand, place] = [table.hands[index], layout.seats[(index - viewpoint + count) % count]];

@@ -7,6 +7,7 @@ const OPENING_MS = 10_000;
 const LATE_MS = 2500;
 const DEAD_MS = 4500;
 const FINAL_CODES = [4403, 4404];
+const CROWDED_CODES = [4409, 4507];
 
 /** @param {string} path @param {Store} store @param {() => void} shutOut called when there is no use in trying again */
 export function connect(path, store, shutOut) {
@@ -33,7 +34,8 @@ export function connect(path, store, shutOut) {
     socket.onmessage = ({ data }) => hear(JSON.parse(data));
     socket.onclose = ({ code }) => {
       ended = FINAL_CODES.includes(code);
-      if (!ended) return retry();
+      if (CROWDED_CODES.includes(code)) retryMs = LAST_RETRY_MS;
+      if (!ended) return retry(code);
       clearTimeout(timer);
       shutOut();
     };
@@ -42,17 +44,17 @@ export function connect(path, store, shutOut) {
     next(retry, OPENING_MS);
   }
 
-  function drop() {
+  function drop(code = 0) {
     if (socket) {
       socket.onmessage = socket.onclose = null;
       socket.close();
     }
     socket = null;
-    store.disconnected();
+    store.disconnected(code);
   }
 
-  function retry() {
-    drop();
+  function retry(code = 0) {
+    drop(code);
     next(open, retryMs);
     // The chance spreads out a crowd that one restart cut off.
     retryMs = Math.min(retryMs * (1.75 + Math.random() / 2), LAST_RETRY_MS);

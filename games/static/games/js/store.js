@@ -13,6 +13,7 @@ export class Store {
   user = null;
   connection = "";
   online = true;
+  closeCode = 0;
   botsPaused = false;
   /** The seat from which somebody without one sees the table. */
   watched = 0;
@@ -96,8 +97,9 @@ export class Store {
     this.#publish(command);
   }
 
-  disconnected() {
+  disconnected(code = 0) {
     this.online = false;
+    this.closeCode = code;
     this.#publish({ type: "view" });
   }
 

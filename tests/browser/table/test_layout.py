@@ -1,0 +1,90 @@
+import gzip
+from itertools import combinations
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.browser.table.stage import crowded, playing
+
+# A screen, the least width of an own card, and the least size of a foundation as a target.
+SCREENS = [
+    ((360, 640), 54, (40, 44)),
+    ((390, 664), 58, (44, 44)),
+    ((844, 390), 54, (44, 44)),
+    ((1366, 768), 88, (56, 56)),
+    ((1920, 1080), 120, (80, 80)),
+]
+BOXES = """(selector) => [...document.querySelectorAll(selector)]
+    .map((element) => ({...element.getBoundingClientRect().toJSON(), ...element.dataset}))"""
+SCROLLS = "({scrollWidth: w, scrollHeight: h} = document.documentElement, w > innerWidth || h > innerHeight)"
+OWN_CARDS = ".cards [data-card]:not(.founded, .mini, .tile)"
+
+
+def boxes(page, selector):
+    return page.evaluate(BOXES, selector)
+
+
+def overlap(a, b):
+    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+    return min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) > 1
+
+
+def assert_everything_fits(page, width, height):
+    assert not page.evaluate(SCROLLS)
+    for box in boxes(page, "[data-pile], .cards .card, .seat"):
+        assert box["left"] >= -1 and box["right"] <= width + 1 and box["top"] >= 0 and box["bottom"] <= height + 1, box
+    for a, b in combinations(boxes(page, "[data-mine], [data-pile^=f], .seat:not(.own)"), 2):
+        assert not overlap(a, b), (a, b)
+
+
+@pytest.mark.parametrize("seats", [2, 4, 8])
+def test_a_full_table_keeps_its_least_sizes_on_every_screen(staged, seats):
+    stage = staged()
+    page = stage.show(crowded(seats))
+    for screen, card, (target_width, target_height) in SCREENS:
+        stage.resize(*screen)
+        assert_everything_fits(page, *screen)
+        foundations = boxes(page, "[data-pile^=f]")
+        assert len(foundations) == 4 * seats
+        assert all(box["width"] >= target_width and box["height"] >= target_height for box in foundations), screen
+        [width] = {box["width"] for box in boxes(page, f"[data-mine], {OWN_CARDS}")}
+        assert width >= card, screen
+        [first_pile] = boxes(page, '[data-mine][data-pile="w0"]')
+        tops = sorted(box["top"] for box in boxes(page, OWN_CARDS) if box["left"] == first_pile["left"])
+        assert len(tops) == 13
+        assert (tops[-1] - tops[0]) / 12 >= 0.295 * width, "a run's ranks and suits stay readable"
+
+
+def test_six_work_piles_in_large_print_fit_and_mirror_for_the_left_hand(staged):
+    stage = staged()
+    page = stage.show(crowded(8, work_piles=6))
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_label("Left-handed").check()
+    page.get_by_label("Large print").check()
+    page.keyboard.press("Escape")
+    for screen in [(640, 360), (768, 1024), *(screen for screen, _, _ in SCREENS)]:
+        stage.resize(*screen)
+        assert_everything_fits(page, *screen)
+        left = {box["pile"]: box["left"] for box in boxes(page, "[data-mine]")}
+        assert left["stock"] < left["w0"] < left["w5"] < left["nertz"]
+
+
+def test_no_pile_moves_as_the_round_fills_up(staged):
+    stage = staged(phone=True)
+
+    def places(table):
+        found = boxes(stage.show(table), "[data-mine], [data-pile=f0]")
+        return {box["pile"]: (box["x"], box["y"], box["width"], box["height"]) for box in found}
+
+    assert places(playing(tops="AS", seats=8)) == places(crowded(8))
+
+
+def test_the_scripts_and_styles_weigh_at_most_50_kb_gzipped(visitor, some_table):
+    page, responses = visitor(), []
+    page.on("response", lambda response: responses.append(response))
+    page.goto(some_table)
+    paths = {urlsplit(response.url).path: response for response in responses}
+    counted = {path: got for path, got in paths.items() if path.endswith((".js", ".css")) and "htmx" not in path}
+    assert any(path.endswith("/pointer.js") for path in counted)
+    assert not any("lesson" in path for path in counted)
+    assert sum(len(gzip.compress(response.body())) for response in counted.values()) <= 50_000
