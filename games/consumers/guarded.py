@@ -121,8 +121,9 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             try:
                 while not self._closed and (message := await receive())["type"] == "websocket.receive":
                     await self.receive(message.get("text"), message.get("bytes"))
+                self._closed = True
             finally:
-                self._closed, self._reading = True, None
+                self._reading = None
 
     async def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] == "recheck":

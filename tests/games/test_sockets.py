@@ -164,3 +164,11 @@ async def test_a_removal_while_the_socket_is_still_opening_is_not_missed(
     monkeypatch.setattr(Replica, "poll", remove_and_poll)
     mabel = await connect("Mabel")
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN, seconds=patrol.RECHECK_S / 2)
+
+
+async def test_a_command_that_finds_the_log_gone_closes_the_socket(connect, table):
+    olive, store = await connect("Olive"), runtime.hub().store
+    await store.unmark(table.id, 0, expire_ms=0)
+    await store.marked()
+    olive.say(type="add_bot", n=1)
+    await eventually(lambda: olive.closed == CloseCode.GONE, seconds=10)
