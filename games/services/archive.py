@@ -1,5 +1,6 @@
 """Copies what a log holds into the database. Any step may be repeated, or run twice at once."""
 
+import threading
 from datetime import UTC, datetime
 
 import msgspec
@@ -19,10 +20,13 @@ from games.signals import match_finished, round_archived, table_copied
 
 LOG_KEPT_MS = 30 * 60_000  # after the match is archived, for those still looking at the final scores
 
+_folding = threading.Lock()  # more threads at it gain nothing, and keep the GIL from the bot host
+
 
 def archive_table(table_id: str) -> None:
     rows = runtime.run(lambda hub: hub.store.read(table_id))
-    played = history([to_entry(row) for row in rows]) if rows else None
+    with _folding:
+        played = history([to_entry(row) for row in rows]) if rows else None
     with all_clubs():
         table = Table.objects.select_related("club").filter(id=table_id).first()
     if table:
