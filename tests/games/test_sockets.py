@@ -5,7 +5,7 @@ import json
 from contextlib import AsyncExitStack
 
 import pytest
-from asgiref.sync import sync_to_async
+from channels.db import database_sync_to_async
 from django.contrib.sessions.models import Session
 from django.db import OperationalError
 
@@ -91,7 +91,7 @@ async def test_a_private_clubs_table_does_not_exist_for_an_outsider(connect):
 
 async def test_logging_out_closes_the_socket_and_keeps_the_seat(connect, browsers):
     olive, mabel = await connect("Olive"), await connect("Mabel")
-    await sync_to_async(browsers["Mabel"].post)("/accounts/logout/")
+    await database_sync_to_async(browsers["Mabel"].post)("/accounts/logout/")
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and not olive.seats[1]["connection"])
     assert olive.closed is None
 
@@ -102,7 +102,7 @@ async def test_removal_from_the_club_closes_the_socket_and_frees_the_seat(connec
             members.remove(private_club, owner, member)
 
     olive, mabel = await connect("Olive"), await connect("Mabel")
-    await sync_to_async(remove)()
+    await database_sync_to_async(remove)()
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and len(olive.seats) == 1)
 
 
@@ -117,7 +117,7 @@ async def test_a_lost_signal_is_made_up_for_by_the_regular_check(
     monkeypatch.setattr(patrol, "RECHECK_S", 0.02)
     monkeypatch.setattr(runtime, "publish", lambda group, message: None)
     mabel = await connect("Mabel")
-    await sync_to_async(lose_access)()
+    await database_sync_to_async(lose_access)()
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN)
 
 
@@ -158,7 +158,7 @@ async def test_a_removal_while_the_socket_is_still_opening_is_not_missed(
 
     async def remove_and_poll(*args):
         monkeypatch.undo()
-        await sync_to_async(members.remove)(private_club, owner, member)
+        await database_sync_to_async(members.remove)(private_club, owner, member)
         return await poll(*args)
 
     monkeypatch.setattr(Replica, "poll", remove_and_poll)

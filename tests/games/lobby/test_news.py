@@ -3,7 +3,7 @@ import json
 from contextlib import AsyncExitStack, ExitStack
 
 import pytest
-from asgiref.sync import sync_to_async
+from channels.db import database_sync_to_async
 
 from clubs import members
 from games.consumers import news as consumer
@@ -51,9 +51,9 @@ async def test_a_page_hears_its_own_player_and_club_and_an_outsider_nothing(
     listen, private_club, other_club, owner, member, outsider
 ):
     olive, mabel, otto = [await listen(user) for user in (owner, member, outsider)]
-    await sync_to_async(news.tell_user)(owner.pk, "inbox")
-    await sync_to_async(news.tell_club)(other_club.pk, "elsewhere")
-    await sync_to_async(news.tell_club)(private_club.pk, "lobby")
+    await database_sync_to_async(news.tell_user)(owner.pk, "inbox")
+    await database_sync_to_async(news.tell_club)(other_club.pk, "elsewhere")
+    await database_sync_to_async(news.tell_club)(private_club.pk, "lobby")
     await eventually(lambda: len(olive) == 3 and "lobby" in mabel)
     assert (set(olive), mabel, otto) == ({"connected", "inbox", "lobby"}, ["connected", "lobby"], [CloseCode.GONE])
 
@@ -61,16 +61,18 @@ async def test_a_page_hears_its_own_player_and_club_and_an_outsider_nothing(
 async def test_a_burst_of_nudges_goes_out_twice_and_holds_up_no_other_topic(listen, private_club, owner, monkeypatch):
     heard = await listen(owner)
     monkeypatch.setattr(consumer, "LONGER_RESTS_S", {"lobby": 1})
-    await sync_to_async(news.tell_club)(private_club.pk, "lobby")
+    await database_sync_to_async(news.tell_club)(private_club.pk, "lobby")
     await eventually(lambda: "lobby" in heard)
-    await sync_to_async(lambda: [news.tell_club(private_club.pk, topic) for topic in ["lobby"] * 10 + ["queue"]])()
+    await database_sync_to_async(
+        lambda: [news.tell_club(private_club.pk, topic) for topic in ["lobby"] * 10 + ["queue"]]
+    )()
     await eventually(lambda: heard.count("lobby") == 2)
     assert sorted(heard) == ["connected", "lobby", "lobby", "queue"]
 
 
 async def test_a_removed_members_socket_closes(listen, private_club, owner, member):
     heard = await listen(member)
-    await sync_to_async(members.remove)(private_club, owner, member)
+    await database_sync_to_async(members.remove)(private_club, owner, member)
     await eventually(lambda: CloseCode.FORBIDDEN in heard)
 
 
