@@ -3,7 +3,6 @@ from typing import Any
 from django import template
 from django.contrib.auth.models import AnonymousUser
 from django.template import Context
-from django.urls import NoReverseMatch
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
@@ -19,15 +18,6 @@ def club_url(club: Club, route: str, *args: object) -> str:
     return club.url(route, *args)
 
 
-@register.simple_tag
-def planned_url(club: Club, route: str, *args: object) -> str:
-    """`club_url` for a route that may not exist yet."""
-    try:
-        return club.url(route, *args)
-    except NoReverseMatch:
-        return ""
-
-
 @register.simple_tag(takes_context=True)
 def current_club(context: Context) -> Club:
     """The club of this page. Site-wide pages get a stand-in for the default club, at no query."""
@@ -37,8 +27,6 @@ def current_club(context: Context) -> Club:
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, url: str, label: str) -> str:
     """A link that is marked when it leads to this very page."""
-    if not url:
-        return ""
     if url == context["request"].path:
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)
@@ -46,7 +34,7 @@ def nav_link(context: Context, url: str, label: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def club_link(context: Context, club: Club, route: str, label: str, *args: object) -> str:
-    return nav_link(context, planned_url(club, route, *args), label)
+    return nav_link(context, club_url(club, route, *args), label)
 
 
 @register.simple_tag(takes_context=True)
