@@ -132,7 +132,7 @@ async def test_when_redis_loses_everything_the_match_closes_with_its_archived_ro
         assert [tab.socket.close_code for tab in tabs] == [CloseCode.GONE] * 2
         path, page = match.ann.player.request(match.table)
         assert path == match_page(match.table)
-        assert "interrupted" in page.lower()
+        assert "the server lost it" in page
         assert len(read_record(match.ann.player.record(match.table)).rounds) == 1
 
 
