@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django_scopes import scopes_disabled
 
 from accounts.models import User
+from accounts.words import has_bad_word
 from clubs.models import Club, Membership, Role, Sanction
 
 Visitor = User | AnonymousUser
@@ -33,9 +34,9 @@ def is_member(user: Visitor, club: Club) -> bool:
 def powers_of(user: Visitor, club: Club) -> Role | None:
     """The role of an owner or moderator, unless they are banned."""
     role = role_of(user, club)
-    if role in (None, Role.MEMBER) or banned_users(club).filter(user_id=user.pk).exists():
+    if role in (None, Role.MEMBER) or not isinstance(user, User):
         return None
-    return role
+    return None if banned_users(club).filter(user=user).exists() else role
 
 
 def can_moderate(user: Visitor, club: Club) -> bool:
@@ -77,22 +78,30 @@ def why_sanctioned(user: User, club: Club | None, *kinds: Sanction.Kind) -> str 
 
 def why_cannot_play(user: User, club: Club) -> str | None:
     """A sentence for somebody who may not sit at this club's tables; None for one who may."""
-    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN)
+    return why_stopped(user, club, Sanction.Kind.BAN)
 
 
 def why_cannot_chat(user: User, club: Club) -> str | None:
-    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN, Sanction.Kind.MUTE)
+    return why_stopped(user, club, Sanction.Kind.BAN, Sanction.Kind.MUTE)
 
 
 def why_cannot_play_ranked(user: User, club: Club) -> str | None:
-    return why_shut_out(user, club) or why_sanctioned(user, club, Sanction.Kind.BAN, Sanction.Kind.BAR)
+    return why_stopped(user, club, Sanction.Kind.BAN, Sanction.Kind.BAR)
 
 
-def why_shut_out(user: User, club: Club) -> str | None:
+def why_stopped(user: User, club: Club, *by: Sanction.Kind) -> str | None:
     if not user.is_active:
         return "This account is closed."
     if club.closed:
         return "This club is closed."
     if not is_member(user, club):
         return f"Only members play at {club.name}. Join the club first."
+    return why_sanctioned(user, club, *by) or why_misnamed(user, club)
+
+
+def why_misnamed(user: User, club: Club) -> str | None:
+    """Staff are exempt, or a moderator could shut their owner out with the word list."""
+    words = club.extra_words.splitlines()
+    if words and has_bad_word(user.username, words) and not (user.is_superuser or can_moderate(user, club)):
+        return f"Your name has a word that {club.name} does not allow. Change it in your settings to play here."
     return None

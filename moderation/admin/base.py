@@ -51,27 +51,28 @@ class Facts(admin.ModelAdmin):
     also_search: list[str] = []
     also_select: list[str] = []
 
-    def __init__(self, model: type[models.Model], site: admin.AdminSite) -> None:
-        super().__init__(model, site)
-        fields = [field for field in model._meta.fields if field.name not in (self.exclude or ())]
+    def columns(self, *kinds: type) -> list[str]:
+        shown = [field for field in self.opts.fields if field.name not in (self.exclude or ())]
+        return [field.name for field in shown if isinstance(field, kinds)]
 
-        def named(*kinds: type) -> list[str]:
-            return [field.name for field in fields if isinstance(field, kinds)]
+    def get_list_display(self, request: HttpRequest) -> Any:
+        if self.list_display != ("__str__",):
+            return self.list_display
+        names = dict.fromkeys([self.opts.pk.name, *self.columns(models.Field)])
+        return [name for name in names if name not in self.columns(models.JSONField)]
 
-        if self.list_display == ("__str__",):
-            key = model._meta.pk.name
-            self.list_display = [key, *(f.name for f in fields if f.name not in [key, *named(models.JSONField)])]
-        self.list_select_related = [*named(models.ForeignKey), *self.also_select]
-        people = [f"{field.name}__username" for field in fields if field.related_model is User]
-        clubs = ["club__name"] if "club" in named(models.ForeignKey) else []
-        self.search_fields = [*named(models.CharField, models.TextField), *people, *clubs, *self.also_search]
-        choices = [field.name for field in fields if field.choices]
-        self.list_filter = [
-            *self.list_filter,
-            *choices,
-            *named(models.BooleanField, models.DateField),
-            *([ClubFilter] if clubs else []),
-        ]
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        return [*self.columns(models.ForeignKey), *self.also_select]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        names: dict[Any, str] = {User: "username", Club: "name"}
+        related = [f"{f.name}__{names[f.related_model]}" for f in self.opts.fields if f.related_model in names]
+        return [*self.columns(models.CharField, models.TextField), *related, *self.also_search]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        choices = [field.name for field in self.opts.fields if field.choices]
+        club = [ClubFilter] if "club" in self.columns(models.ForeignKey) else []
+        return [*self.list_filter, *choices, *self.columns(models.BooleanField, models.DateField), *club]
 
     def get_urls(self) -> list[URLPattern]:
         urls = [copy(url) for url in super().get_urls()]

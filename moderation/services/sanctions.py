@@ -1,6 +1,6 @@
 """Imposing, lifting and appealing. Without a club, a sanction holds on the whole site."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
@@ -76,7 +76,7 @@ def impose(
         return sanction
 
 
-def just_imposed(facts: dict[str, object], expires: datetime | None) -> Sanction | None:
+def just_imposed(facts: Mapping[str, object], expires: datetime | None) -> Sanction | None:
     same = Sanction.objects.filter(**facts, lifted_at=None, created__gt=timezone.now() - DOUBLE_CLICK)
     if expires is None:
         return same.filter(expires=None).first()

@@ -204,6 +204,14 @@ def test_a_clubs_words_are_typed_any_way_and_then_filter_its_chat(client_for, cl
         chat.say(running_table(club, troll, member), troll, text="You turnip")
 
 
+def test_a_clubs_words_keep_a_members_name_from_its_tables_but_never_its_owners(club, default_club, owner, troll):
+    club.extra_words = "tybalt\nolive"
+    assert "Your name has a word" in why_cannot_play(troll, club)
+    assert not stopped(owner, club) and not stopped(troll, default_club)
+    rename(troll, "Mercutio")
+    assert not stopped(troll, club)
+
+
 def test_an_administrator_closes_registration_and_puts_up_a_notice(client_for, default_club, administrator):
     client_for(administrator).post("/mod/site/", {"notice": "Back at noon"})
     assert not SiteSettings.current().registration_open and "Back at noon" in client_for(None).get("/").text
