@@ -10,13 +10,14 @@ from playwright.sync_api import Page
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tests.browser.table.hands import Keys, next_pile, piles  # noqa: E402
+from tests.browser.table.hands import Keys, next_pile, piles, sign_in  # noqa: E402
 from tests.harness.chromium import Chromium, Visitors  # noqa: E402
 from tests.harness.player import Player  # noqa: E402
 from tests.harness.site import Site  # noqa: E402
 
 IMAGES = ROOT / "docs/images"
-PICTURES = {"table-desktop.jpg": (4, {}), "table-phone.jpg": (8, {"phone": True, "device_scale_factor": 2})}
+PICTURES = {"table-desktop.jpg": (4, {}), "table-phone.jpg": (6, {"phone": True, "device_scale_factor": 2})}
+BUSY_PILES, MOST_TURNS = 9, 400
 OPEN_TABLE = """
     from accounts.models import User
     from clubs.models import DEFAULT_SLUG, Club
@@ -30,17 +31,18 @@ OPEN_TABLE = """
 """
 
 
-def play_until_busy(page: Page, seats: int) -> None:
+def play_until_busy(page: Page) -> None:
     """Until the middle has filled up, and the player has a fanned waste and cards left to play."""
-    while True:
+    for _ in range(MOST_TURNS):
         if page.locator("[data-phase=playing]").count():
             seen = piles(page)
-            if sum(name.startswith("f") for name in seen) >= 2.5 * seats and len(seen["waste"]) == 3 and seen["nertz"]:
+            if sum(name.startswith("f") for name in seen) >= BUSY_PILES and len(seen["waste"]) == 3 and seen["nertz"]:
                 return
             Keys(page).play(next_pile(page))
         else:
             Keys(page).ready()
         page.wait_for_timeout(600)
+    sys.exit("No round filled the middle. Please run this again.")
 
 
 def main() -> None:
@@ -52,12 +54,12 @@ def main() -> None:
             player.post("/play/friends/", name="Robin")
             for name, (seats, options) in PICTURES.items():
                 with closing(Visitors(chromium.browser)) as visitor:
-                    page = visitor(**options)
+                    page = sign_in(visitor(**options), player)
                     page.context.add_cookies(
                         [{"name": "sessionid", "value": player.cookies["sessionid"], "url": site.url}]
                     )
                     page.goto(site.url + site.shell(OPEN_TABLE.format(seats=seats)))
-                    play_until_busy(page, seats)
+                    play_until_busy(page)
                     page.screenshot(path=IMAGES / name, quality=88, animations="disabled")
                     print(IMAGES / name)
         finally:

@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from tests.browser.table.hands import Touch, next_pile, spot
+from tests.browser.table.hands import Touch, next_pile, sign_in, spot
 from tests.browser.table.link import Link
 from tests.harness.chromium import Chromium, Visitors
 from tests.harness.player import Player
@@ -33,11 +33,13 @@ PROBE = """() => {
         last = playing() && now;
         requestAnimationFrame(frame);
     });
-    for (const type of ["pointerdown", "pointerup"]) addEventListener(type, ({timeStamp}) => requestAnimationFrame(() => {
+    const time = ({timeStamp}) => requestAnimationFrame(() => {
         const {port1, port2} = new MessageChannel();
         port1.onmessage = () => playing() && probe.inputs.push(performance.now() - timeStamp);
         port2.postMessage(0);
-    }));
+    });
+    addEventListener("pointerdown", time);
+    addEventListener("pointerup", time);
 }"""
 
 
@@ -47,6 +49,7 @@ def measure(page: Page, throttle: int, seconds: int) -> dict[str, float]:
     spots = {name: spot(page, name) for name in ("nertz", "waste", "stock", "w0", "w1", "w2", "w3")}
     touch.browser.send("Emulation.setCPUThrottlingRate", {"rate": throttle})
     page.evaluate(PROBE)
+    touch.browser.send("Performance.enable", {"timeDomain": "threadTicks"})
     end = time.monotonic() + seconds
     while time.monotonic() < end:
         if page.evaluate("document.querySelector('[data-phase]').dataset.phase") == "playing":
@@ -56,12 +59,14 @@ def measure(page: Page, throttle: int, seconds: int) -> dict[str, float]:
             page.keyboard.press("Enter")
         page.wait_for_timeout(300)
     probe = page.evaluate("probe")
+    metrics = {each["name"]: each["value"] for each in touch.browser.send("Performance.getMetrics")["metrics"]}
     frames, inputs, played = probe["frames"], probe["inputs"], sum(probe["frames"]) / 1000
     return {
         "seconds_of_play": played,
         "moves_a_second": probe["moves"] / played,
         "frames_a_second": len(frames) / played,
         "late_frames_percent": 100 * sum(gap > 1.5 * FRAME_MS for gap in frames) / len(frames),
+        "main_thread_cpu_ms_a_move": 1000 * metrics["TaskDuration"] / probe["moves"],
         "input_to_paint_median_ms": statistics.median(inputs),
         "input_to_paint_p95_ms": statistics.quantiles(inputs, n=20)[-1],
     }
@@ -77,7 +82,7 @@ def main() -> None:
             player = Player(site.start().url)
             for throttle in (1, 4):
                 with closing(Link(site.url, DELAY_MS / 1000)) as link, closing(Visitors(chromium.browser)) as visitor:
-                    path, page = player.post("/play/", **MATCH), visitor(phone=True)
+                    path, page = player.post("/play/", **MATCH), sign_in(visitor(phone=True), player)
                     page.context.add_cookies(
                         [{"name": "sessionid", "value": player.cookies["sessionid"], "url": link.url}]
                     )

@@ -2,6 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.browser.table.hands import sign_in
 from tests.browser.table.link import Link
 from tests.browser.table.stage import Stage
 from tests.harness.player import Player
@@ -12,9 +13,7 @@ def seated(visitor):
     """Opens a table's page with the cookies of a `Player`, at their web process unless `through` is given."""
 
     def open_page(player, path, through=None, **options):
-        page = visitor(**options)
-        cookies = [{"name": name, "value": value, "url": player.url} for name, value in player.cookies.items()]
-        page.context.add_cookies(cookies)
+        page = sign_in(visitor(**options), player)
         page.goto((through or player.url) + path)
         return page
 

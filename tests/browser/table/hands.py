@@ -10,6 +10,13 @@ READ_PILES = """() => Object.fromEntries([...document.querySelectorAll('[data-mi
     .map(({dataset}) => [dataset.pile, dataset.cards.split(' ').filter(Boolean)]))"""
 
 
+def sign_in(page, player):
+    """Gives the page a `Player`'s cookies, which hold on every port of the host."""
+    cookies = [{"name": name, "value": value, "url": player.url} for name, value in player.cookies.items()]
+    page.context.add_cookies(cookies)
+    return page
+
+
 def pile(page, name):
     return page.locator(f'[data-pile="{name}"]' + ("" if name.startswith("f") else "[data-mine]"))
 

@@ -17,7 +17,8 @@ from games.engine.view import round_view
 RULES_JS = Path(__file__).parents[3] / "games/static/games/js/rules.js"
 JUDGE = """
 const cases = JSON.parse((await import("node:fs")).readFileSync(0));
-console.log(JSON.stringify(cases.map(({position, moves, rules}) => moves.map((move) => after(position, move, rules, 0)))));
+const judge = ({position, moves, rules}) => moves.map((move) => after(position, move, rules, 0));
+console.log(JSON.stringify(cases.map(judge)));
 """
 HOUSES = [Rules(), Rules(move_runs=False, flip=1), Rules(fill="nertz", nertz_size=5, work_piles=6, flip=2)]
 
