@@ -69,11 +69,16 @@ def write_record(record: Record) -> bytes:
 def read_record(data: bytes) -> Record:
     """Checks everything that can be checked without playing; `replay` checks the order of the rounds."""
     document = _parse(data)
+    for round in _objects(document.get("rounds")):
+        for event in _objects(round.get("events")):
+            _forgive(event)
     try:
         record = msgspec.convert(document, Record)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).rpartition(" - at `$.")
         raise _error(place.rstrip("`") if cause else "the record", cause or place) from None
+    except UnicodeError:
+        raise _error("the file", "text that is not valid Unicode") from None
     rounds = (_tidy_round(round, len(record.seats), f"rounds[{i}]") for i, round in enumerate(record.rounds))
     return Record(record.seats, tuple(rounds), record.rules)
 
@@ -97,6 +102,23 @@ def _parse(data: bytes) -> dict[str, Any]:
     if version > VERSION:
         raise _error("version", f"{version} is newer than this program, which reads version {VERSION}")
     return document
+
+
+def _objects(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _forgive(event: dict[str, Any]) -> None:
+    """Takes 2.0 for 2, and drops what the event does not use, whatever that holds."""
+    for key in "t", "seat", "pile":
+        if isinstance(number := event.get(key), float) and number.is_integer():
+            event[key] = int(number)
+    if event.get("do") != "play":
+        event["card"] = event["to"] = event["pile"] = None
+    if event.get("do") in ("rotate", "stall"):
+        event["seat"] = None
+    if type(event.get("pile")) is not int:
+        event["pile"] = None
 
 
 def _tidy_round(round: RoundRecord, seats: int, place: str) -> RoundRecord:
@@ -124,11 +146,11 @@ def _tidy_deck(text: str, place: str) -> str:
 
 def _tidy_event(event: Event, seats: int, place: str) -> Event:
     if event.do in ("rotate", "stall"):
-        return Event(event.t, event.do)
+        return event
     if event.seat is None or not 0 <= event.seat < seats:
         raise _error(f"{place}.seat", f"must be a seat from 0 to {seats - 1}, not {json.dumps(event.seat)}")
     if event.do != "play":
-        return Event(event.t, event.do, event.seat)
+        return event
     if not re.fullmatch(r"f|w[0-9]{1,99}", event.to or ""):
         raise _error(f"{place}.to", f'must be "f", or "w" and a number, not {json.dumps(event.to)}')
     return Event(event.t, "play", event.seat, _card(event.card, f"{place}.card"), event.to, event.pile)

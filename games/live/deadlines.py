@@ -20,6 +20,7 @@ WAITING_ROOM_ABSENCE_MS = 3 * MINUTE
 INTERRUPTION_MS = 10 * MINUTE
 ABANDON_MS = 30 * MINUTE
 IDLE_MS = 120 * MINUTE
+IDLE_ROUNDS = 2
 MAX_ENTRIES = 200_000  # a hundred eight-seat rounds make about half of this
 
 Deadline = tuple[int, Callable[[int], e.Entry] | None]  # when, and what then; None is the deal
@@ -83,6 +84,8 @@ def _deadlines(table: Table) -> Iterator[Deadline]:
 def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
     if table.seq >= MAX_ENTRIES:
         yield table.at, partial(e.Closed, ending="expired")
+    if table.policy.confirmed and table.idle_rounds >= IDLE_ROUNDS:  # such a table deals unasked
+        yield table.at, partial(e.Closed, ending="abandoned")
     if table.policy.fixed_rounds and table.stage in ("countdown", "playing"):
         # The round is scored as it stands, when the table's time is up or its player has been gone too long.
         if table.opened.closes_at:

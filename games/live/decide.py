@@ -81,7 +81,7 @@ def sit(table: Table, at: int, *, person: e.Person) -> Decision:
     """A free seat in the waiting room; later, a bot's seat from the next deal."""
     if person.id in table.barred:
         return Denied.REMOVED
-    if any(other and other.id == person.id for seat in table.seats for other in (seat.person, seat.successor)):
+    if _seat_held_or_awaited(table, person.id) is not None:
         return Denied.ALREADY_SEATED
     if not table.policy.hosted:
         return Denied.NOT_AT_THIS_TABLE
@@ -113,20 +113,25 @@ def disconnect(table: Table, at: int, *, connection: str, lapsed: bool = False) 
 
 
 def leave(table: Table, at: int, *, user: int | None) -> Decision:
-    if (seat := table.seat_of(user)) is None:
+    if (seat := _seat_held_or_awaited(table, user)) is None:
         return Denied.NOT_SEATED
     return None if table.stage == "finished" or table.seats[seat].left else e.Left(at, seat)
 
 
 def expel(table: Table, at: int, *, user: int) -> Decision:
     """A moderator's removal: the user cannot come back to this table."""
-    if (seat := table.seat_of(user)) is None:
+    if (seat := _seat_held_or_awaited(table, user)) is None:
         return Denied.NOT_SEATED
     return None if table.stage == "finished" or user in table.barred else e.Removed(at, seat)
 
 
 def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
     return None if table.stage == "finished" else e.Closed(at, ending)
+
+
+def _seat_held_or_awaited(table: Table, user: int | None) -> int | None:
+    occupants = (seat.person or seat.successor for seat in table.seats)
+    return next((index for index, person in enumerate(occupants) if person and person.id == user), None)
 
 
 def _not_in_play(table: Table, round: int) -> Refusal | None:

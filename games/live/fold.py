@@ -78,6 +78,8 @@ def _played(table: Table, entry: e.PlayEntry) -> Table:
 
 
 def _scored(table: Table, result: scoring.Result, at: int) -> Table:
+    played = any(table.actions[seat] for seat in table.people)
+    table = replace(table, idle_rounds=0 if played else table.idle_rounds + 1)
     table = replace(table, results=(*table.results, result), stage="scores", since=at, pause=None)
     last = table.policy.fixed_rounds and table.number >= table.rules.max_rounds
     if last or scoring.winner(table.rules, table.results) is not None:

@@ -34,7 +34,11 @@ async def listening(
 ) -> AsyncIterator[None]:
     async def pump() -> None:
         while True:
-            await handle(await layer.receive(channel))
+            message = await layer.receive(channel)
+            try:
+                await handle(message)
+            except Exception:
+                logger.exception("A message to %s failed", groups)
 
     async with _reaching_redis():
         channel = await layer.new_channel()

@@ -55,7 +55,8 @@ def _moved(before: Table, entry: e.Moved, after: Table) -> p.Moved:
     if isinstance(move := entry.move, Play):
         card, to = move.card, move.to
         pile = pile_for(before.round.foundations, card, move.pile) if to == FOUNDATIONS else None
-    jam_view = None if after.round.lull is before.round.lull else _jam_view(after.round, after.t)
+    same_jam = after.round.lull is before.round.lull and after.round.hands[entry.seat].can_flip
+    jam_view = None if same_jam else _jam_view(after.round, after.t)
     hand = hand_view(after.round, entry.seat)
     return p.Moved(after.seq, after.t, entry.seat, entry.n, hand, card, to, pile, jam_view)
 

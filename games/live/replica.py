@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -93,7 +93,7 @@ class Replica:
             if request in self._waiting:
                 batch, self._waiting = self._waiting, []
                 with suppress(StoreUnavailable):
-                    await self._commit(batch)
+                    await (self._commit(batch) if len(batch) == 1 else _to_the_end(self._commit(batch)))
         metrics.MOVE_DELAY.observe((self.store.now() - request.since) / 1000)
         return request.decision
 
@@ -174,8 +174,8 @@ class Replica:
         event = public.event(self.table, step.entry, step.after)
         self.table, self.head = step.after, self.head.after([step.row])
         self.changed.set()
-        # Of all moves, only turning the waste over can hasten a jam.
-        if not isinstance(event, p.Moved) or (event.jam and not event.card):
+        # A move can hasten a jam only if it leaves somebody stuck.
+        if not isinstance(event, p.Moved) or (event.jam and event.jam.may_vote):
             self.stirred.set()
         await self._broadcast(event)
 
@@ -184,6 +184,15 @@ class Replica:
             text = encode(message)
             for listener in tuple(self.listeners):
                 await listener.send(text)
+
+
+async def _to_the_end(work: Awaitable[None]) -> None:
+    """Puts a cancellation off until the work is done, since others wait for it."""
+    task = asyncio.ensure_future(work)
+    try:
+        await asyncio.shield(task)
+    finally:
+        await asyncio.wait([task])
 
 
 def _needs_archiving(before: Table, after: Table) -> bool:

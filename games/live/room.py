@@ -45,7 +45,9 @@ class Room:
     async def visit(self, client: Client, *, watch: bool = False) -> AsyncIterator[None]:
         replica, lapsed = self.replica, False
         try:
-            await replica.poll([client.connection])
+            await self.look_around(client.connection)
+            if not self.attended:  # the first one back after an outage, so the round pauses where it stood
+                await self._mark_away(missing_for=0)
             await replica.submit(client.claim(if_vacant=watch))
             self.clients.add(client)
             replica.listeners.add(client)
@@ -60,8 +62,8 @@ class Room:
             with suppress(LogGone):
                 await replica.submit(partial(decide.disconnect, connection=client.connection, lapsed=lapsed))
 
-    async def look_around(self) -> Pulse:
-        pulse = await self.replica.poll([client.connection for client in self.clients if client.user])
+    async def look_around(self, *arriving: str) -> Pulse:
+        pulse = await self.replica.poll([*arriving, *(client.connection for client in self.clients if client.user)])
         now, table = self.replica.store.now(), self.replica.table
         holders = {seat.connection for seat in table.seats if seat.connection and table.stage != "finished"}
         self.missing = {connection: self.missing.get(connection, now) for connection in holders - pulse.present}
@@ -85,6 +87,9 @@ class Room:
                 for client in tuple(self.clients):
                     await client.close(CloseCode.GONE)
                 wake = next_beat
+            except Exception:
+                logger.exception("The upkeep of table %s failed", self.replica.id)
+                wake = next_beat
             await wait_for(self.replica.stirred, wake - store.now())
 
     async def _beat(self) -> None:
@@ -94,8 +99,11 @@ class Room:
         bots_paused, self._hosted = not hosted and not self._hosted, hosted
         for client in tuple(self.clients):
             await client.send_beat(bots_paused)
+        await self._mark_away(missing_for=LAPSE_MS)
+
+    async def _mark_away(self, missing_for: int) -> None:
         for connection, since in tuple(self.missing.items()):
-            if self.replica.store.now() - since >= LAPSE_MS:
+            if self.replica.store.now() - since >= missing_for:
                 await self.replica.submit(partial(decide.disconnect, connection=connection, lapsed=True))
 
     async def _return_seats(self) -> None:

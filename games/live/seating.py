@@ -54,8 +54,11 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.Readied():
             return changed(replace(table, first_ready_at=table.first_ready_at or entry.at), ready=True)
         case e.Left() | e.Removed():
-            if isinstance(entry, e.Removed) and (person := table.seats[entry.seat].person):
+            seat = table.seats[entry.seat]
+            if isinstance(entry, e.Removed) and (person := seat.person or seat.successor):
                 table = replace(table, barred=(*table.barred, person.id))
+            if seat.successor:
+                return changed(table, successor=None)
             if table.stage == "waiting" and table.policy.hosted:
                 return replace(table, seats=table.seats[: entry.seat] + table.seats[entry.seat + 1 :], started=False)
             bot = _stand_in(table, entry.seat)

@@ -69,6 +69,7 @@ class Table(Struct, frozen=True):
     t: int = 0  # the round's clock at its last entry
     t_zero: int = 0  # the store's time at which the round's clock read 0, had it never stopped
     actions: tuple[int, ...] = ()  # each seat's moves in this round, lost races included
+    idle_rounds: int = 0  # in a row, in which no person moved
     results: tuple[scoring.Result, ...] = ()
     ending: Ending | None = None
 

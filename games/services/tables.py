@@ -24,7 +24,7 @@ from games.live.hub import Hub
 from games.live.protocol import Refusal
 from games.live.replica import due_time
 from games.live.store import StoreUnavailable, to_row
-from games.models import Table
+from games.models import Kind, Table
 from games.services import ladder, news, runtime
 from games.services.archive import copy_table
 
@@ -83,8 +83,10 @@ def open_table(
 
 
 def running_tables() -> int:
+    """Not challenges, whose tables wait for days with nobody there."""
     with all_clubs():
-        return Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING]).count()
+        running = Table.objects.filter(status__in=[Table.Status.WAITING, Table.Status.PLAYING])
+        return running.exclude(kind=Kind.CHALLENGE).count()
 
 
 def _check_room(user: User) -> None:

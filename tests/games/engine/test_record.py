@@ -54,6 +54,12 @@ def test_illegal_events_are_refused_and_replay_goes_on():
     assert (round["refused"], round["foundations"], round["end"]) == ([0, 1, 4], ["AH"], "stalled")
 
 
+def test_keys_that_an_event_does_not_use_and_a_pile_that_is_none_are_ignored():
+    loose = play(t=5.0, pile="left"), {"t": 6, "seat": 0, "do": "flip", "card": 5}, {"t": 7, "do": "stall", "seat": "-"}
+    plain = play(), {"t": 6, "seat": 0, "do": "flip"}, {"t": 7, "do": "stall"}
+    assert replayed(document(*loose)) == replayed(document(*plain))
+
+
 def test_an_open_round_shows_its_scores_and_adds_nothing():
     result = replayed(document(play()))
     assert (result["rounds"][0]["scores"], result["totals"], result["winner"]) == ([-25, -26], [0, 0], None)
@@ -66,6 +72,7 @@ def test_an_open_round_shows_its_scores_and_adds_nothing():
         (b'{"a": "\xff"}', "byte 7: not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b" " * (MAX_BYTES + 1), "larger than 16 MB"),
+        (document(play(do="\ud800")), "not valid Unicode"),
         ([], "format: not a match record"),
         (document(version=2), "version: 2 is newer"),
         (document(version=True), "version: must be a whole number"),

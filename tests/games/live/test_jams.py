@@ -1,7 +1,13 @@
+from msgspec.structs import replace
+
 from games.engine.jam import PATIENCE_MS, WARNING_MS
+from games.engine.moves import Play
 from games.live import entries as e
 from games.live import protocol as p
+from games.live import public
+from games.live.fold import apply
 from games.live.protocol import Denied
+from tests.games.engine.positions import hand, position
 from tests.games.live.tables import ANN, BEN, BOT, HOPELESS, WAITING_ACE, WINNING, Driver
 
 
@@ -64,3 +70,9 @@ def test_against_a_bot_votes_rotate_but_never_end_the_round():
         vote(table, ANN)
         table.wait(WARNING_MS)
     assert (table.count(e.Rotated), table.view.jam.jams, table.view.phase) == (7, 0, "playing")
+
+
+def test_a_player_whose_last_waste_card_goes_to_a_work_pile_is_told_that_they_may_vote():
+    before = replace(Driver.playing(ANN, BEN).table, round=position(hand(waste="5H"), hand(stock="9C")))
+    entry = e.Moved(before.at, 0, Play("5H", "w0"))
+    assert public.event(before, entry, apply(before, entry)).jam.may_vote == (0,)

@@ -211,19 +211,62 @@ async def test_players_hear_that_the_bots_are_paused_until_a_host_comes(seated, 
         await eventually(lambda: ann.of("move") and not ann.of("beat")[-1].get("bots_paused"))
 
 
-async def test_a_host_pauses_a_table_whose_process_died_and_moves_no_bot_meanwhile(store, new_hub, monkeypatch):
-    monkeypatch.setattr(room, "LAPSE_MS", 200)
+async def left_by_a_dead_process(store):
     at = store.now() - 60_000
     log = [opening(ANN, BOT, at=at), e.Connected(at, 0, "dead", "Ann"), e.Dealt(at, (WINNING,) * 2), e.Go(at)]
     first, *rest = map(to_row, log)
     await store.create("t", first, 0)
     await store.append("t", START.after([first]), rest, 0, False)
+    return log
+
+
+async def test_a_host_pauses_a_table_whose_process_died_and_moves_no_bot_meanwhile(store, new_hub, monkeypatch):
+    monkeypatch.setattr(room, "LAPSE_MS", 200)
+    log = await left_by_a_dead_process(store)
     hub = new_hub()
     async with running(BotHost(hub).run()):
         await eventually(lambda: hub.tables)
         await eventually(lambda: not hub.tables)
     async with hub.open("t") as deserted:
         assert (deserted.replica.table.seq, bool(deserted.replica.table.pause)) == (len(log) + 1, True)
+
+
+async def test_the_time_that_the_server_was_down_is_not_play(store, join):
+    await left_by_a_dead_process(store)
+    ann = await join(ANN)
+    await eventually(lambda: ann.table.stage == "playing")
+    assert ann.table.clock(store.now()) < 60_000
+
+
+async def test_a_move_is_answered_truly_when_whoever_commits_it_is_cancelled(seated, new_hub, store, monkeypatch):
+    ann, ben = await seated(ANN, BEN, hubs=[new_hub()])
+    append = store.append
+
+    async def append_and_cancel(*args):
+        answer = await append(*args)
+        moves[0].cancel()
+        await asyncio.sleep(0)
+        return answer
+
+    monkeypatch.setattr(store, "append", append_and_cancel)
+    async with ann.client.replica._lock:
+        moves = [asyncio.create_task(socket.play("AS")) for socket in (ann, ben)]
+        await asyncio.sleep(0)
+    await asyncio.wait(moves)
+    assert (ben.reasons, len(ben.of("move"))) == ([], 2)
+
+
+async def test_heartbeats_go_on_after_an_unexpected_error(seated, store, monkeypatch):
+    (ann,) = await seated(ANN, BOT)
+
+    async def fail_once(*args):
+        monkeypatch.setattr(store, "poll", poll)
+        ann.frames.clear()
+        raise ZeroDivisionError
+
+    poll = store.poll
+    monkeypatch.setattr(store, "poll", fail_once)
+    await eventually(lambda: store.poll is poll and ann.of("beat"), seconds=10)
 
 
 async def test_sockets_in_one_process_share_a_replica_which_goes_with_the_last(seated, new_hub, stack):

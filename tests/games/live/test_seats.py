@@ -202,3 +202,20 @@ def test_a_ranked_match_that_all_have_left_closes_at_once():
     table.leave(ANN)
     table.leave(BEN)
     assert table.view.ending == "abandoned"
+
+
+@pytest.mark.parametrize(("going", "again"), [(decide.leave, None), (decide.expel, Denied.REMOVED)])
+def test_somebody_who_waits_for_a_bots_seat_can_go_or_be_removed(going, again):
+    table = Driver.playing(ANN, BOT)
+    table.sit(BEN)
+    assert table.do(partial(going, user=BEN.id)) is None
+    assert (table.view.seats[1].successor, table.view.seats[1].bot, table.sit(BEN)) == (None, BOT.profile, again)
+
+
+def test_a_ranked_match_in_which_nobody_moves_does_not_deal_for_ever():
+    table = Driver(ANN, BEN, kind="ranked")
+    for person in ANN, BEN:
+        table.connect(person)
+        table.send(person, p.Ready(0))
+    table.wait(ABANDON_MS)
+    assert (table.view.ending, table.view.round) == ("abandoned", 2)
