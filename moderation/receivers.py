@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -19,12 +18,12 @@ from moderation.models import Appeal, Report
 @receiver(match_finished)
 def check_ranked_match(match: Match, **kwargs: Any) -> None:
     if match.kind == Kind.RANKED:
-        transaction.on_commit(partial(tasks.check_fair_play.delay, match.pk), robust=True)
+        transaction.on_commit(lambda: tasks.check_fair_play.delay(match.pk), robust=True)
 
 
 @receiver(club_closed)
 def close_its_tables(club: Club, **kwargs: Any) -> None:
-    transaction.on_commit(partial(tasks.close_tables.delay, club.pk), robust=True)
+    transaction.on_commit(lambda: tasks.close_tables.delay(club.pk), robust=True)
 
 
 @receiver(account_deleted)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -70,7 +69,7 @@ def impose(
         if kind == Kind.RENAME:
             reset_name(user, suggest_name())
         if kind == Kind.BAN:
-            transaction.on_commit(partial(tasks.vacate_seats.delay, user.pk), robust=True)
+            transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
         term = f"{sanction.term[0].upper()}{sanction.term[1:]}. " if sanction.lasts else ""
         record(club, actor, VERBS[kind], user, term + sanction.reason)
         return sanction

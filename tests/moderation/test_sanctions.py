@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -146,6 +147,15 @@ def test_a_ban_gives_a_bot_the_seats_of_a_player_who_is_not_connected_in_that_cl
         sanctions.impose(club, moderator, troll, "ban", "Rude")
     assert [tables.look(table).seats[0].left for table in (here, elsewhere)] == [True, False]
     assert tables.look(here).seats[0].bot
+
+
+def test_a_ban_still_reaches_open_sockets_when_its_task_cannot_be_sent(committed, monkeypatch, club, moderator, troll):
+    heard = []
+    monkeypatch.setattr(tasks.vacate_seats, "delay", Mock(side_effect=OSError("The broker is down")))
+    monkeypatch.setattr(runtime, "publish", lambda group, message: heard.append(message["type"]))
+    with committed():
+        sanctions.impose(club, moderator, troll, "ban", "Rude")
+    assert "recheck" in heard
 
 
 def test_a_banned_player_leaves_the_leaderboard_until_the_ban_is_lifted(client, club, moderator, member, troll):
