@@ -13,7 +13,7 @@ GIVEN_NAMES = ("Pip", "Mo", "Zed", "Lulu", "Kit", "Dot", "Fizz", "Roo", "Taj")
 RANGES = {"level": (1, TOP_LEVEL), "pace_ms": (100, 10_000), "reaction_ms": (100, 5000), "attention": (30, 100)}
 
 
-class Profile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     level: int = DEFAULT_LEVEL
     pace_ms: int | None = None
     reaction_ms: int | None = None
