@@ -5,10 +5,12 @@ from collections.abc import Collection
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 
+from accounts.limits import allow
 from accounts.models import Block, User
 from accounts.signals import announce_access_change
 
 MAX_BLOCKS = 1000
+BLOCKS_AN_HOUR = 60
 
 
 def blocked_ids(user: User | AnonymousUser) -> set[int]:
@@ -27,6 +29,8 @@ def block(user: User, other: User) -> None:
         raise ValidationError("You cannot block yourself.")
     if user.blocks.exclude(blocked=other).count() >= MAX_BLOCKS:
         raise ValidationError(f"You can block at most {MAX_BLOCKS:,} players. Unblock somebody first.")
+    if not allow("block", user.pk, BLOCKS_AN_HOUR, 3600):
+        raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. At a table, you can still mute them.")
     user.blocks.get_or_create(blocked=other)
     announce_access_change(user.pk)
 

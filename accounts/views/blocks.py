@@ -8,10 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import blocks
 from accounts.decorators import PlayerRequest
-from accounts.limits import allow
 from accounts.models import User
-
-BLOCKS_AN_HOUR = 60
 
 
 @require_POST
@@ -19,8 +16,6 @@ BLOCKS_AN_HOUR = 60
 def block(request: PlayerRequest, user_id: int) -> HttpResponse:
     other = get_object_or_404(User, pk=user_id, deleted_at=None)
     try:
-        if not allow("block", request.user.pk, BLOCKS_AN_HOUR, 3600):
-            raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. Please try again later.")
         blocks.block(request.user, other)
         messages.success(request, f"You blocked {other}. They are not told.")
     except ValidationError as error:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.blocks import kept_apart
 from accounts.models import User
 from clubs.models import Club
-from clubs.permissions import Visitor
+from clubs.permissions import Visitor, can_see
 from clubs.scope import all_clubs
 from games.engine.rules import Rules
 from games.live.store import LogGone
@@ -87,10 +87,11 @@ def set_public(table: Table, host: User, public: bool) -> None:
 
 
 def running_table(user: User) -> Table | None:
-    """The newest table, in any club, at which the player holds a seat."""
+    """The newest table, in any club that the player can still see, at which they hold a seat."""
     with all_clubs():
         running = Table.objects.filter(status__in=RUNNING, seats__user=user, seats__left=False)
-        return running.exclude(kind=Kind.LESSON).select_related("club").order_by("created_at").last()
+        newest_first = running.exclude(kind=Kind.LESSON).select_related("club").order_by("-created_at")
+    return next((table for table in newest_first if can_see(user, table.club)), None)
 
 
 @receiver(table_copied)

@@ -36,7 +36,7 @@ def _row(summary: Summary, site_url: str) -> list[object]:
         match.club.name,
         match.kind,
         summary.rules_name,
-        summary.result,
+        "void" if summary.void else summary.result,
         own.player.place,
         len(summary.lines),
         own.player.total,

@@ -8,9 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import blocks
-from accounts.limits import allow
 from accounts.models import User
-from accounts.views.blocks import BLOCKS_AN_HOUR
 from clubs.scope import ClubRequest, club_view
 from games.models import Table
 from games.services import chat
@@ -81,10 +79,8 @@ def block(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
         raise ValidationError("Take a seat, or log in, to block a player.")
     if "undo" in request.POST:
         blocks.unblock(user, person)
-    elif allow("block", user.pk, BLOCKS_AN_HOUR, 3600):
-        blocks.block(user, person)
     else:
-        raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. You can still mute them.")
+        blocks.block(user, person)
     return done()
 
 

@@ -127,11 +127,12 @@ def test_a_block_works_one_way_and_keeps_both_apart(client_for, player, guest, o
     assert blocked_ids(player) == set()
 
 
-def test_blocking_oneself_or_too_many_is_refused(client_for, player, guest, monkeypatch):
-    monkeypatch.setattr(blocks, "MAX_BLOCKS", 0)
+@pytest.mark.parametrize(("limit", "refusal"), [("MAX_BLOCKS", "at most"), ("BLOCKS_AN_HOUR", "an hour")])
+def test_blocking_oneself_or_too_many_is_refused(client_for, player, guest, monkeypatch, limit, refusal):
+    monkeypatch.setattr(blocks, limit, 0)
     client = client_for(player)
     assert "block yourself" in client.post(f"/accounts/block/{player.pk}/", follow=True).text
-    assert "at most" in client.post(f"/accounts/block/{guest.pk}/", follow=True).text
+    assert refusal in client.post(f"/accounts/block/{guest.pk}/", follow=True).text
     assert not Block.objects.exists()
 
 

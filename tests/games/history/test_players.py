@@ -14,7 +14,7 @@ from games.live import entries as e
 from games.live.history import history
 from games.models import Player
 from games.models.statistics import Career
-from games.services import archive
+from games.services import archive, ratings
 from games.views import players
 from tests.games.matches import played_log, stored_log, stored_match
 
@@ -190,6 +190,14 @@ def test_the_csv_opens_rightly_in_a_spreadsheet(club, owner, enrol, client):
     assert row["Opponents"].startswith("'-Zoë 李 (")
     assert (row["Result"], row["Place"], row["Link"]) == ("lost", "2", f"http://testserver{match.url}")
     assert int(row["Points"]) < 0 and int(row["Rating change"]) < 0
+
+
+def test_the_csv_does_not_call_a_void_match_won(club, owner, member, client):
+    match = stored_match(club, [owner, member], "ranked", **WIN)
+    with club_scope(club):
+        ratings.void_match(match)
+    [row] = rows_of(client.get(club.url("player_csv", owner.pk)))
+    assert (row["Result"], row["Rating change"]) == ("void", "")
 
 
 def test_a_player_downloads_their_matches_and_a_deleted_one_stays_nameless(club, owner, member, client):
