@@ -18,7 +18,7 @@ from games.services import metrics, runtime  # noqa: E402
 from nertz_site.celery import run_schedule  # noqa: E402
 from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
 
-sockets = SameOriginMiddleware(CookieMiddleware(URLRouter([*socket_patterns, re_path("", refuse)])))  # type: ignore[arg-type]
+sockets = SameOriginMiddleware(CookieMiddleware(URLRouter([*socket_patterns, re_path("", refuse)])))  # type: ignore[arg-type, list-item]
 _router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
 _background: list[asyncio.Task[None]] = []
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -35,7 +36,7 @@ class BotHostStep(bootsteps.StartStopStep):
     """Each worker hosts bots beside its tasks; a task for each move or round would be too slow to take over."""
 
     requires = ("celery.worker.components:Pool",)
-    _stop = None
+    _stop: Callable[[], None] | None = None
 
     def start(self, parent: Any) -> None:
         from games.services.hosting import start_bot_host  # which needs Django to be set up

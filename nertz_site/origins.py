@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from channels.middleware import BaseMiddleware
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
 
-class SameOriginMiddleware(BaseMiddleware):
+class SameOriginMiddleware:
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
         if is_own(headers.get(b"origin"), headers.get(b"host", "")):

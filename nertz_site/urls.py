@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from clubs import urls as clubs
 from games import urls as games
@@ -8,7 +8,12 @@ from nertz_site import site_urls as site
 from nertz_site.metrics import metrics
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
-club_patterns = [*site.club_patterns, *games.club_patterns, *clubs.club_patterns, *moderation.club_patterns]
+club_patterns: list[URLPattern | URLResolver] = [
+    *site.club_patterns,
+    *games.club_patterns,
+    *clubs.club_patterns,
+    *moderation.club_patterns,
+]
 
 urlpatterns = [
     path("admin/", admin.site.urls),

@@ -89,7 +89,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
                 await self.barred()
             await self.end(CloseCode.FORBIDDEN)
 
-    async def _send(self, message: dict[str, Any]) -> None:
+    async def _send(self, message: Any) -> None:
         """Whoever sends may be sending to a whole table, so one socket's failure ends with that socket."""
         try:
             await self.base_send(message)

@@ -34,7 +34,7 @@ class RedisPipe:
         self._replies.append(reply := asyncio.get_running_loop().create_future())
         try:
             with suppress(RedisError):
-                await connection.send_packed_command(pack_command(command), check_health=False)
+                await connection.send_packed_command(pack_command(command), check_health=False)  # type: ignore[arg-type]
         finally:
             # After a broken send redis-py would reconnect by itself, and the replies would be out of step.
             if self._reader and self._connection is connection and not connection.is_connected:
