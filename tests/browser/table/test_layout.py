@@ -69,6 +69,13 @@ def test_six_work_piles_in_large_print_fit_and_mirror_for_the_left_hand(staged):
         assert left["stock"] < left["w0"] < left["w5"] < left["nertz"]
 
 
+def test_a_foundation_too_squat_for_its_pips_shows_only_its_rank_and_suit(staged):
+    stage = staged(phone=True)
+    for seats in range(2, 9):
+        whole_faces = boxes(stage.show(crowded(seats)), ".founded:not(.tile)")
+        assert all(box["height"] >= 1.35 * box["width"] for box in whole_faces), seats
+
+
 def test_no_pile_moves_as_the_round_fills_up(staged):
     stage = staged(phone=True)
 

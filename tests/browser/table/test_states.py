@@ -21,7 +21,7 @@ STATES = [
     ("waiting", fold(log()), "Classic"),
     ("waiting", fold([*log(kind="ranked"), e.Readied(0, 1)]), "Ada: ready"),
     ("countdown", fold([*log(flip=1), e.Dealt(0, (DECK, DECK))]), "Flip 1 at a time"),
-    ("playing", crowded(8), "bot 8"),
+    ("playing", crowded(8), "bot L8"),
     ("playing", playing(hand(nertz=""), then=[e.Warned(0)]), "Everybody is stuck"),
     ("paused", playing(then=[e.Paused(0, 1)]), "Ada paused the game"),
     ("scores", called(e.Readied(3, 1), call_bonus=10), "Waiting for you. The deal is in"),

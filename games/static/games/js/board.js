@@ -25,7 +25,7 @@ export class Board {
     this.preferences = preferences;
     this.renderer = new Renderer(part("cards", element), part("places", element));
     this.seats = new Seats(part("seats", element));
-    store.subscribe(({ type }) => ["beat", "news"].includes(type) || this.draw(type !== "snapshot"));
+    store.subscribe((change) => this.#shows(change) && this.draw(change.type !== "snapshot"));
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = [contentRect.width, contentRect.height];
       this.draw();
@@ -34,6 +34,12 @@ export class Board {
       const seat = /** @type {HTMLElement} */ (target).closest("button")?.parentElement?.dataset.seat;
       if (seat) store.watch(Number(seat));
     });
+  }
+
+  /** Most moves are flips, and a small seat has no waste to show them on. @param {Change} change */
+  #shows(change) {
+    if (change.type !== "move") return change.type !== "beat" && change.type !== "news";
+    return Boolean(change.card) || change.seat === this.store.viewpoint || this.layout?.seats[1].form !== "chip";
   }
 
   draw(animated = true) {

@@ -40,7 +40,7 @@ export function mountHud(root, board, sound) {
     fill(status, {
       round: hand ? `Round ${table.round}${ofRounds}` : table.rules_name,
       standing: hand ? `${who} ${figure(table.seats[viewpoint].total)}${ofPoints}` : "",
-      running: live ? signed(hand.points) : "",
+      running: live ? `now ${signed(hand.points)}` : "",
     });
     const { may_vote = [], votes = [] } = table.jam ?? {};
     const people = table.seats.filter((other) => other.connection).length;

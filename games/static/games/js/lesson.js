@@ -13,7 +13,7 @@ const INSIST_MS = 500;
 const STEPS = [
   {
     title: "Empty your nertz pile first to end the round.",
-    text: "Its top card is an ace. Tap it to start a foundation.",
+    text: "It is the glowing one. Tap its ace to start a foundation.",
     key: "Q", type: "play", card: "AS", done: (hand) => hand.nertz < 5,
   },
   {

@@ -48,7 +48,9 @@ export function mountMenu(store, home) {
       event.preventDefault();
       if (table.phase === "waiting" || table.kind === "lesson") return leave();
       show(part("leave-ranked"), table.kind === "ranked");
-      show(part("leave-shared"), table.seats.filter((seat) => seat.user !== null).length > 1);
+      const shared = table.seats.filter((seat) => seat.user !== null).length > 1;
+      show(part("leave-shared"), shared);
+      show(part("leave-alone"), !shared);
       dialog("leave").showModal();
     });
   }

@@ -50,7 +50,7 @@ export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
     const label = `Foundation, ${done ? "finished with the " : ""}${cardName(top)}`;
     const attributes = { role: "img", "aria-label": label, "data-pile": `f${index}`, "data-count": `${rank(top)}`, "data-cards": top };
     places.push({ ...place, key: `f${index}`, look: "place", attributes });
-    const look = `card founded${w < 56 ? " tile" : ""}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
+    const look = `card founded${w < 56 || h < w * 1.35 ? " tile" : ""}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
     const [x, y] = [place.x + (place.w - w) / 2, place.y + (place.h - h) / 2];
     return { key: `${seat}:${top}`, card: top, look, x, y, w, h, z: ON_FOUNDATION + rank(top), from: layoutOf(seat).piles.nertz };
   });

@@ -10,7 +10,7 @@ const level = (/** @type {Seat} */ seat) => seat.bot?.level ?? DEFAULT_LEVEL;
 
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
-  if (seat.bot) return brief ? `bot ${level(seat)}` : `${seat.user === null ? "bot" : "stand-in bot"}, level ${level(seat)}`;
+  if (seat.bot) return brief ? `bot L${level(seat)}` : `${seat.user === null ? "bot" : "stand-in bot"}, level ${level(seat)}`;
   return seat.user !== null && !seat.connection ? "away" : "";
 }
 
@@ -48,6 +48,7 @@ export class Seats {
       element.dataset.seat = `${index}`;
       element.className = `seat ${place.form}${narrow ? " narrow" : ""}${hand.nertz <= 3 ? " close" : ""}`;
       identify(element, seat);
+      if (seat.user === null && place.frame.w < 260) fill(element, { name: seat.name.replace(/ the .*/, "") });
       // A round's points are in the total once it has ended.
       const points = seat.total + (table.results.length < table.round ? hand.points : 0);
       fill(element, { count: hand.nertz, role: role(seat, place.frame.w < 260), points: figure(points) });
