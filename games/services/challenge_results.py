@@ -59,7 +59,7 @@ def may_end(challenge: Challenge, user: User) -> bool:
     others = challenge.entrants.exclude(user=user)
     if not others.exclude(table=None).exists():
         return True
-    return challenge.audience == Audience.LINK and not challenge.entrants.filter(finished=False).exists()
+    return challenge.audience == Audience.LINK and not _awaits_an_entrant(challenge)
 
 
 @transaction.atomic
@@ -74,9 +74,10 @@ def end_early(challenge: Challenge, user: User) -> None:
 def decline(challenge: Challenge, user: User) -> None:
     lock(challenge)
     if challenge.is_open and challenge.creator_id != user.pk:
-        challenge.entrants.filter(user=user, table=None).delete()
-        show_changes(challenge)
-        settle(challenge)
+        declined, _ = challenge.entrants.filter(user=user, table=None).delete()
+        if declined:
+            show_changes(challenge)
+            settle(challenge)
 
 
 @transaction.atomic
@@ -115,8 +116,15 @@ def _being_played(challenge: Challenge) -> bool:
     return challenge.entrants.filter(finished=False).exclude(table=None).exists()
 
 
+def _awaits_an_entrant(challenge: Challenge) -> bool:
+    """Not one whom a ban, a block or leaving the club has shut out since they were invited."""
+    assert challenge.creator
+    able = Q(user=challenge.creator) | Q(user__in=invitable(challenge.club, challenge.creator))
+    return challenge.entrants.filter(able, finished=False).exists()
+
+
 def _all_have_played(challenge: Challenge) -> bool:
-    if challenge.audience in (Audience.LINK, Audience.DAILY) or challenge.entrants.filter(finished=False).exists():
+    if challenge.audience in (Audience.LINK, Audience.DAILY) or _awaits_an_entrant(challenge):
         return False
     if challenge.audience != Audience.CLUB:
         return True

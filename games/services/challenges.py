@@ -119,10 +119,10 @@ def return_match(challenge: Challenge, user: User) -> Challenge:
         raise ValidationError("A return match is for the entrants of a challenge that is over.")
     if successor := Challenge.objects.filter(previous=challenge).first():
         return successor
-    club, audience = challenge.club, challenge.audience
-    invited = [] if audience == Audience.CLUB else list(invitable(club, user, entrants))
-    if audience != Audience.CLUB:
-        audience = Audience.NAMED if invited else Audience.LINK
+    club = challenge.club
+    to_club = challenge.audience == Audience.CLUB and not user.is_guest
+    invited = [] if to_club else list(invitable(club, user, entrants))
+    audience = Audience.CLUB if to_club else Audience.NAMED if invited else Audience.LINK
     terms = fresh_terms(challenge.rules, challenge.profiles, challenge.rounds)
     return create(club, user, terms, challenge.closes_at - challenge.created_at, audience, invited, challenge)
 

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.blocks import block
 from accounts.services import delete_account
+from clubs.models import Membership, Sanction
 from clubs.scope import club_scope
 from games.engine.record import Record, SeatRecord
 from games.engine.replay import outcome
@@ -183,3 +184,26 @@ def test_a_deleted_account_stays_nameless_in_the_standings_and_is_not_waited_for
     delete_account(moderator)
     page = client_for(owner).get(challenge.url).text
     assert "Final standings" in page and "Deleted player" in page and "Mabel" not in page and not notices(member)
+
+
+@pytest.mark.parametrize("obstacle", ["ban", "block", "leaving"])
+def test_nobody_waits_for_somebody_who_can_no_longer_play(club, owner, member, moderator, obstacle):
+    challenge = challenge_in(club, owner, member, moderator)
+    with club_scope(club):
+        if obstacle == "ban":
+            Sanction.objects.create(club=club, user=member, kind="ban", reason="Rudeness")
+        elif obstacle == "block":
+            block(member, owner)
+        else:
+            Membership.objects.filter(user=member).delete()
+    play(challenge, owner)
+    assert not is_closed(challenge)
+    play(challenge, moderator)
+    assert is_closed(challenge)
+
+
+def test_declining_without_an_invitation_makes_no_page_reload(club, owner, member, client_for, monkeypatch):
+    challenge, nudges = challenge_in(club, owner, audience=Audience.CLUB), []
+    monkeypatch.setattr(challenge_results, "show_changes", nudges.append)
+    client_for(member).post(club.url("decline_challenge", challenge.id))
+    assert not nudges

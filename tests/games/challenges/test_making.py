@@ -10,7 +10,8 @@ from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.models.challenges import Audience, Challenge
 from games.services import challenges, seals
-from tests.games.challenges.attempts import challenge_in, notices, opening, play
+from games.tasks.challenges import keep_deadlines
+from tests.games.challenges.attempts import challenge_in, move_deadline, notices, opening, play
 from tests.games.matches import stored_match
 
 FORM = {"hours": 24, "rounds": 2, "bots": 2, "level": 4, "preset": "Classic"}
@@ -186,3 +187,13 @@ def test_pages_make_as_many_queries_for_many_rows_as_for_one(club, owner, enrol,
     add_rows("Ben")
     add_rows("Cy")
     assert queries() == few
+
+
+def test_a_guests_return_match_is_not_listed_for_everybody(default_club, owner, guest, client_for):
+    challenge = challenge_in(default_club, owner, audience=Audience.CLUB)
+    play(challenge, guest)
+    move_deadline(challenge, seconds=-1)
+    keep_deadlines()
+    client_for(guest).post(default_club.url("return_match", challenge.id))
+    assert made()[1].audience == Audience.NAMED
+    assert notices(owner)[-1] == f"{guest} challenged you to a return match"

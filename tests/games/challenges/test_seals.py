@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from django.apps import apps
 from django.contrib import admin
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from clubs.scope import club_scope
 from games.models import Kind, Match
@@ -14,35 +14,19 @@ from games.services import seals
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
+from tests.routes import body, routes
 
 CARD = "[A2-9TJQK][SHDC]"
 CARDS = re.compile(rf"""(["']|&quot;|&#x27;){CARD}\1|\b({CARD} ){{5}}""")
 PAGES_WITH_PICTURES = {"home", "rules"}  # of cards that are the same every day
 
 
-def routes(patterns, parameters=()):
-    for pattern in patterns:
-        names = (*parameters, *pattern.pattern.regex.groupindex)
-        if not isinstance(pattern, URLResolver):
-            yield pattern.name, names
-        elif not pattern.namespace:
-            yield from routes(pattern.url_patterns, names)
-
-
 def addresses(table, challenge, user):
     """Of every route of the default club whose parameters can be about this attempt."""
     values = {"table_id": table.id, "challenge_id": challenge.id, "day": challenge.day, "user_id": user.pk}
     values |= {"number": 1, "seat": 0}
-    every = set(routes(get_resolver().url_patterns))
-    return {
-        name: reverse(name, kwargs={key: values[key] for key in keys})
-        for name, keys in every
-        if name and set(keys) <= set(values)
-    }
-
-
-def body(response):
-    return (b"".join(response.streaming_content) if response.streaming else response.content).decode(errors="replace")
+    ours = [route for route in routes() if route.name and not route.template.startswith("admin/")]
+    return {route.name: route.address(values) for route in ours if route.parameters <= set(values)}
 
 
 @pytest.fixture
