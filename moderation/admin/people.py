@@ -3,6 +3,7 @@ from typing import Any
 
 from allauth.account import admin as _allauth  # noqa: F401
 from allauth.account.models import EmailAddress
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as _auth  # noqa: F401
 from django.contrib.auth.models import Group
@@ -19,6 +20,7 @@ from moderation.services import sanctions, site
 # Groups give no power here, and allauth's own page would change addresses behind the audit log's back.
 admin.site.unregister([Group, EmailAddress])
 admin.site.register([EmailAddress, Block, FormerName], Facts)
+apps.get_app_config("account").verbose_name = "E-mail"  # allauth's own name for it is that of our app
 
 
 class TermForm(ReasonForm):

@@ -17,7 +17,7 @@ from clubs.audit import record
 from clubs.models import Club, Sanction
 from clubs.permissions import sanctions_in
 from games.live.store import LogGone, StoreUnavailable
-from games.models import Table
+from games.models import Kind, Table
 from games.services import online, runtime, tables
 from moderation import powers, tasks
 from moderation.models import Case
@@ -84,10 +84,11 @@ def figures() -> dict[str, Any]:
     with suppress(RedisError):
         if beat := cache.get(tasks.HEARTBEAT):
             beat_age = round(time.time() - beat)
+    live = Table.objects.exclude(kind=Kind.CHALLENGE)  # whose tables wait for days with nobody there
     return {
         "online": online.count(),
-        "playing": Table.objects.filter(status=Table.Status.PLAYING).count(),
-        "waiting": Table.objects.filter(status=Table.Status.WAITING).count(),
+        "playing": live.filter(status=Table.Status.PLAYING).count(),
+        "waiting": live.filter(status=Table.Status.WAITING).count(),
         "cases": Case.objects.filter(closed_at=None).count(),
         "beat_age": beat_age,
         "tasks": beat_age is not None and beat_age < LATE_S,

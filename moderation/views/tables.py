@@ -19,7 +19,7 @@ def table_list(request: ClubRequest, actor: User) -> HttpResponse:
     if "ranked" in request.GET:
         rows = Table.objects.filter(match__ranked__isnull=False).select_related("match__ranked")
     else:
-        rows = Table.objects.filter(status__in=RUNNING).exclude(kind=Kind.LESSON)
+        rows = Table.objects.filter(status__in=RUNNING).exclude(kind__in=[Kind.LESSON, Kind.CHALLENGE])
     page = page_of(request, rows.prefetch_related("seats__user").order_by("-created_at"))
     return render(request, "moderation/tables.html", {"page": page, "ranked": "ranked" in request.GET})
 

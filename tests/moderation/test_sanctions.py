@@ -14,10 +14,11 @@ from clubs.scope import all_clubs, club_scope
 from games.live.store import NEVER, START, to_row
 from games.models import Table
 from games.models.ranked import Rating
-from games.services import archive, chat, runtime, tables
+from games.services import archive, attempts, chat, runtime, tables
 from moderation import tasks
 from moderation.services import sanctions, site
 from moderation.services import tables as moderated
+from tests.games.challenges.attempts import challenge_in
 from tests.games.matches import played_log, stored_match
 from tests.moderation.steps import logged, rows, running_table, say, told
 
@@ -246,3 +247,13 @@ def test_the_dashboard_counts_rounds_that_are_only_in_a_log(club, member, troll)
         assert site.figures()["unarchived"] == 1
         archive.archive_table(table.id)
         assert site.figures()["unarchived"] == 0
+
+
+def test_an_attempt_that_waits_for_days_and_cannot_be_watched_is_no_live_table(client_for, club, administrator, troll):
+    with club_scope(club):
+        table = attempts.enter(challenge_in(club, troll), troll).table
+    browser = client_for(administrator)
+    assert not browser.get(club.url("mod_tables")).context["page"]
+    assert browser.get("/mod/site/").context["figures"]["waiting"] == 0
+    page = browser.get(club.url("mod_table", table.id)).text
+    assert "Close the table" in page and club.url("mod_remove_player", table.id, troll.pk) not in page
