@@ -26,9 +26,10 @@ def block(request: PlayerRequest, user_id: int) -> HttpResponse:
 @require_POST
 @login_required
 def unblock(request: PlayerRequest, user_id: int) -> HttpResponse:
-    if existing := request.user.blocks.filter(blocked=user_id).first():
-        blocks.unblock(request.user, existing.blocked)
-        messages.success(request, f"You unblocked {existing.blocked}.")
+    other = get_object_or_404(User, pk=user_id)
+    if other.pk in blocks.blocked_ids(request.user):
+        blocks.unblock(request.user, other)
+        messages.success(request, f"You unblocked {other}.")
     return go_back(request)
 
 

@@ -1,0 +1,96 @@
+"""A private club with something of every kind in it, and what would give each thing away."""
+
+from datetime import timedelta
+
+import msgspec
+from django.apps import apps
+from django.utils import timezone
+
+from accounts.models import User
+from clubs import joining
+from clubs.audit import record
+from clubs.models import Club, JoinRequest, Sanction
+from clubs.scope import club_scope
+from games.bots.profile import Profile
+from games.engine.record import write_record
+from games.models.challenges import Audience
+from games.services import queue, runtime, tables, uploads
+from moderation.services import sanctions
+from tests.games.challenges.attempts import challenge_in, play
+from tests.games.matches import stored_match
+from tests.moderation.steps import case_about, say
+
+WORDS = {
+    "name": "Kitchen Table",
+    "link": "/c/kitchen/",
+    "description": "Hidden description",
+    "word list": "hiddenword",
+    "player": "Hidden Player",
+    "applicant": "Hidden Applicant",
+    "chat": "Hidden chat",
+    "report": "Hidden report",
+    "sanction": "Hidden sanction",
+    "appeal": "Hidden appeal",
+    "audit log": "Hidden entry",
+    "upload": "Hidden uploader",
+}
+MODELS = [Club, *(model for model in apps.get_models() if any(field.name == "club" for field in model._meta.fields))]
+
+
+def quick_daily(club, creator):
+    """Spares the search for a deal that can be finished."""
+    daily = challenge_in(club, creator)
+    daily.audience, daily.day, daily.creator = Audience.DAILY, timezone.now().date(), None
+    with club_scope(club):
+        daily.save()
+    return daily
+
+
+class PrivateClub:
+    """Accounts are site-wide, so `member`'s name is no secret from whoever has their id. `player`'s id is never sent,
+    and they take part in everything, so their name shows wherever a list or a result gets out."""
+
+    def __init__(self, club, owner, member, enrol):
+        self.club, self.member = club, member
+        club.description, club.extra_words = WORDS["description"], WORDS["word list"]
+        club.save()
+        player = enrol(User.objects.create_user(WORDS["player"]), club)
+        with club_scope(club):
+            self._play(owner, player)
+            self._challenge(owner, player)
+            self._moderate(owner, player)
+        ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
+        code = f"{self.table.code[:3]} {self.table.code[3:]}"  # as the waiting room shows it
+        self.markers = WORDS | ids | {"code": code, "invitation": self.invite.token}
+
+    def _play(self, owner, player):
+        club, people = self.club, [player, self.member]
+        self.table = tables.open_table(club, owner, *people, bots=[Profile(3)], size=5, public=True)
+        self.message = say(self.table, player, WORDS["chat"])
+        self.match = stored_match(club, people, "ranked")
+        stored_match(club, [player], "ladder", levels=[10], bots=[1] * 3)
+        played = self.match.record()
+        seats = tuple(msgspec.structs.replace(seat, name=WORDS["upload"]) for seat in played.seats)
+        self.upload = uploads.keep(club, write_record(msgspec.structs.replace(played, seats=seats)))
+        queue.join(player, club)
+
+    def _challenge(self, owner, player):
+        self.challenge = challenge_in(self.club, player, audience=Audience.CLUB)
+        self.attempt = play(self.challenge, owner).table
+        self.day = play(quick_daily(self.club, player), player).challenge.day
+
+    def _moderate(self, owner, player):
+        club, member = self.club, self.member
+        self.invite = joining.create_invite(club, owner, None)
+        JoinRequest.objects.create(club=club, user=User.objects.create_user(WORDS["applicant"]))
+        self.case = case_about(member, club, player, note=WORDS["report"], table=self.table)
+        self.sanction = sanctions.impose(club, owner, member, Sanction.Kind.MUTE, WORDS["sanction"], timedelta(days=1))
+        sanctions.appeal(self.sanction, member, WORDS["appeal"])
+        record(club, owner, "noted", member, WORDS["audit log"])
+
+    def rows(self, model):
+        own = {"pk" if model is Club else "club": self.club.pk}
+        return list(model._base_manager.filter(**own).order_by("pk").values_list())
+
+    def log(self):
+        return runtime.run(lambda hub: hub.store.read(self.table.id))
