@@ -36,7 +36,9 @@ export function mountHud(root, board, sound) {
     const hand = table.hands[viewpoint];
     const live = hand && table.results.length < table.round && table.phase !== "countdown";
     const who = seat === null ? table.seats[viewpoint]?.name : "you";
-    const [ofRounds, ofPoints] = byRounds(table.rules) ? [` of ${table.rules.max_rounds}`, ""] : ["", ` of ${table.rules.target}`];
+    const { max_rounds, target } = table.rules;
+    const ofRounds = max_rounds <= 10 && table.round <= max_rounds ? ` of ${max_rounds}` : "";
+    const ofPoints = byRounds(table.rules) ? "" : ` of ${target}`;
     fill(status, {
       round: hand ? `Round ${table.round}${ofRounds}` : table.rules_name,
       standing: hand ? `${who} ${figure(table.seats[viewpoint].total)}${ofPoints}` : "",
