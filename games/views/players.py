@@ -12,7 +12,7 @@ from accounts.models import User
 from clubs.permissions import is_member
 from clubs.scope import ClubRequest, all_clubs, club_view
 from games.forms.history import FilterForm, PageForm
-from games.models import Match, Player
+from games.models import Kind, Match, Player
 from games.models.ranked import Rating
 from games.models.statistics import Career
 from games.services import matches, ratings
@@ -28,8 +28,10 @@ CSV_MATCHES = 10_000
 @club_view
 @require_safe
 def history_page(request: ClubRequest) -> HttpResponse:
+    """Attempts at challenges have their standings, and would crowd everything else out."""
     form = PageForm(request.GET)
-    return render(request, "games/history/club.html", _page(form, form.older(matches.finished()), request.user.pk))
+    found = form.older(matches.finished().exclude(kind=Kind.CHALLENGE))
+    return render(request, "games/history/club.html", _page(form, found, request.user.pk))
 
 
 @club_view

@@ -85,7 +85,7 @@ def test_a_challenges_match_is_sealed_on_every_route_until_it_closes(club, owner
         Entrant.objects.create(club=club, challenge=challenge, user=owner, table=match.table)
         assert not Career.objects.exists()
     own, other = client_for(owner), client_for(member)
-    lists = [club.url("history"), club.url("player", owner.pk), club.url("player_csv", owner.pk)]
+    lists = [club.url("player", owner.pk), club.url("player_csv", owner.pk)]
     assert own.get(match.url).url == challenge.url
     assert [own.get(url).status_code for url in addresses(match)[1:]] == [403] * 3
     assert [other.get(url).status_code for url in addresses(match)] == [403] * 4

@@ -15,7 +15,9 @@ from games.live.history import history
 from games.models import Player
 from games.models.statistics import Career
 from games.services import archive, ratings
+from games.tasks.challenges import keep_deadlines
 from games.views import players
+from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import played_log, stored_log, stored_match
 
 WIN, LOSS = {"levels": [10, 1]}, {"levels": [1, 10]}
@@ -190,6 +192,16 @@ def test_the_csv_opens_rightly_in_a_spreadsheet(club, owner, enrol, client):
     assert row["Opponents"].startswith("'-Zoë 李 (")
     assert (row["Result"], row["Place"], row["Link"]) == ("lost", "2", f"http://testserver{match.url}")
     assert int(row["Points"]) < 0 and int(row["Rating change"]) < 0
+
+
+def test_an_attempt_at_a_challenge_is_listed_only_on_its_players_page(club, owner, client):
+    challenge = challenge_in(club, owner)
+    link = club.url("match", play(challenge, owner, level=10).table.id)
+    move_deadline(challenge, seconds=-1)
+    keep_deadlines()
+    page = client.get(club.url("player", owner.pk)).text
+    assert link in page and 'gold">Won' not in page
+    assert link not in client.get(club.url("history")).text
 
 
 def test_the_csv_does_not_call_a_void_match_won(club, owner, member, client):
