@@ -38,7 +38,7 @@ class RulesForm(forms.Form):
 
     preset = PresetField(choices=[("", "House rules"), *((name, name) for name in PRESETS)], required=False)
     target = number("target", "Points to win")
-    max_rounds = number("max_rounds", "Most rounds")
+    max_rounds = number("max_rounds", "Round limit")
     nertz_size = number("nertz_size", "Cards in the nertz pile")
     work_piles = number("work_piles", "Work piles")
     flip = number("flip", "Cards in a flip")
