@@ -1,6 +1,8 @@
+from django.urls import URLPattern, URLResolver
+
 from games.urls import challenges, history, ladder, lesson, lobby, ranked, tables
 
-club_patterns = [
+club_patterns: list[URLPattern | URLResolver] = [
     *tables.club_patterns,
     *lesson.club_patterns,
     *lobby.club_patterns,

@@ -1,9 +1,5 @@
 """The table's consumer, behind the site's own routing."""
 
-import asyncio
-import json
-from contextlib import AsyncExitStack
-
 import pytest
 from channels.db import database_sync_to_async
 from django.contrib.sessions.models import Session
@@ -12,40 +8,13 @@ from django.db import OperationalError
 from clubs import members
 from clubs.scope import club_scope
 from games.consumers import patrol
-from games.live.groups import running
 from games.live.protocol import CloseCode
 from games.live.replica import Replica
 from games.services import online, runtime, tables
-from nertz_site.asgi import sockets
+from tests.games.sockets import browser_sockets
 from tests.harness.waiting import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-class Peer:
-    def __init__(self):
-        self.inbox, self.sent, self.broken = asyncio.Queue(), [], False
-        self.inbox.put_nowait({"type": "websocket.connect"})
-
-    async def take(self, message):
-        if self.broken:
-            raise ConnectionResetError
-        self.sent.append(message)
-
-    def say(self, **command):
-        self.inbox.put_nowait({"type": "websocket.receive", "text": json.dumps(command)})
-
-    @property
-    def frames(self):
-        return [json.loads(message["text"]) for message in self.sent if "text" in message]
-
-    @property
-    def seats(self):
-        return [frame["table"] for frame in self.frames if "table" in frame][-1]["seats"]
-
-    @property
-    def closed(self):
-        return next((message.get("code", 403) for message in self.sent if message["type"] == "websocket.close"), None)
 
 
 @pytest.fixture
@@ -62,20 +31,12 @@ def browsers(client_for, owner, member, outsider):
 @pytest.fixture
 async def connect(table, browsers):
     async def connect(name, origin="http://testserver"):
-        cookie = f"sessionid={browsers[name].cookies['sessionid'].value}"
-        headers = [(b"host", b"testserver"), (b"origin", origin.encode()), (b"cookie", cookie.encode())]
-        scope = {"type": "websocket", "path": f"/c/kitchen/ws/t/{table.id}/", "headers": headers, "query_string": b""}
-        peer = Peer()
-        await stack.enter_async_context(running(sockets(scope, peer.inbox.get, peer.take)))
+        peer = await open_socket(browsers[name], f"/c/kitchen/ws/t/{table.id}/", origin)
         await eventually(lambda: peer.frames or peer.closed)
         return peer
 
-    hub = runtime.hub()
-    async with AsyncExitStack() as stack:
+    async with browser_sockets() as open_socket:
         yield connect
-    await asyncio.get_running_loop().shutdown_default_executor()
-    assert not hub.tables
-    await hub.store.close()
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://testserver:8001", "null"])
