@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Case, When
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.letters import name_key
@@ -36,7 +36,7 @@ def render_members(request: ClubRequest, appoint_form: AppointForm) -> HttpRespo
 def change_member(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
     club = request.club
     with reporting(request):
-        row = Membership.objects.filter(user_id=user_id).select_related("user").first()
+        row = Membership.objects.filter(user=get_object_or_404(User, pk=user_id)).select_related("user").first()
         if row is None:
             raise ValidationError("That player is not a member any more.")
         match request.POST.get("do"):
@@ -96,5 +96,5 @@ def request_list(request: ClubRequest, actor: User) -> HttpResponse:
 def answer_request(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
     accept = request.POST.get("do") == "accept"
     with reporting(request, "They are in." if accept else "The request is declined."):
-        joining.answer(request.club, actor, user_id, accept)
+        joining.answer(request.club, actor, get_object_or_404(User, pk=user_id).pk, accept)
     return redirect(request.club.url("club_requests"))
