@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from games.views import chat, club_rules, lobby, room
 
@@ -23,7 +23,7 @@ table_patterns = [
     path("people/<int:user_id>/mute/", chat.mute, name="table_mute"),
     path("people/<int:user_id>/block/", chat.block, name="table_block"),
 ]
-club_patterns = [
+club_patterns: list[URLPattern | URLResolver] = [
     path("lobby/", lobby.lobby_page, name="lobby"),
     path("lobby/quick/", lobby.quick_join, name="quick_join"),
     path("lobby/new/", lobby.new_table, name="new_table"),
