@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.db.models import Q
 from django.template import Context
+from django.utils.html import format_html
 
 from accounts.models import User
 from clubs.models import Club, Sanction
@@ -27,3 +28,17 @@ def notices_in(context: Context, club: Club) -> dict[str, Any]:
         sanctions = Sanction.objects.filter(banned_here | news, user=user).select_related("club", "appeal")
         dealt_with = Report.objects.filter(reporter=user, seen=False, case__closed_at__isnull=False)
         return {"sanctions": list(sanctions.order_by("seen", "-id")[:SHOWN]), "reports": dealt_with.count()}
+
+
+@register.filter
+def local_term(sanction: Sanction) -> str:
+    """As `Sanction.term`, with a time that the browser puts into its own zone."""
+    if sanction.expires is None:
+        return sanction.term
+    end = sanction.term.removeprefix("until ")
+    return format_html('until <time datetime="{}" data-local>{}</time>', sanction.expires.isoformat(), end)
+
+
+@register.filter
+def local_headline(sanction: Sanction) -> str:
+    return format_html(sanction.HEADLINES[sanction.kind], where=sanction.where, term=local_term(sanction))

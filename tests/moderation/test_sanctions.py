@@ -257,3 +257,10 @@ def test_an_attempt_that_waits_for_days_and_cannot_be_watched_is_no_live_table(c
     assert browser.get("/mod/site/").context["figures"]["waiting"] == 0
     page = browser.get(club.url("mod_table", table.id)).text
     assert "Close the table" in page and club.url("mod_remove_player", table.id, troll.pk) not in page
+
+
+def test_a_sanctions_end_is_left_for_the_browser_to_put_into_its_own_zone(client_for, club, moderator, troll):
+    end = sanctions.impose(club, moderator, troll, "mute", "Rude", DAY).expires
+    local = f'until <time datetime="{end.isoformat()}" data-local>'
+    assert client_for(troll).get("/standing/").text.count(local) == 2  # the banner and the list
+    assert local in client_for(moderator).get(club.url("mod_players")).text
