@@ -4,7 +4,9 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
+from django.template import engines
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from accounts.models import SiteSettings, User
@@ -25,6 +27,14 @@ STAFF = OWNER | {"moderator"}
 NOBODY = set()
 AT_A_TABLE = ("mod_remove_player", "mod_close_table")
 WHY = {"reason": "Because"}
+HARMLESS = ("SELECT", "SAVEPOINT", "RELEASE", "ROLLBACK")
+
+
+@pytest.fixture(autouse=True)
+def blank_error_pages(monkeypatch):
+    """Hundreds of requests are refused here, and only their status is read."""
+    blank = engines["django"].from_string("")
+    monkeypatch.setattr("django.views.defaults.loader", SimpleNamespace(get_template=lambda name: blank))
 
 
 def verdict(kind, **more):
@@ -141,8 +151,10 @@ def succeeding(w, clients, club, name):
     roles, before = set(), everything(w, route)
     for role, client in clients.items():
         with transaction.atomic():
-            status = client.post(address(), form).status_code
-            after = everything(w, route)
+            with CaptureQueriesContext(connection) as queries:
+                status = client.post(address(), form).status_code
+            only_read = route not in AT_A_TABLE and all(query["sql"].startswith(HARMLESS) for query in queries)
+            after = before if only_read else everything(w, route)
             transaction.set_rollback(True)
         if after == before:
             assert status in (403, 404) or role == "visitor", (name, role)
