@@ -56,6 +56,14 @@ def test_the_scores_show_each_seats_sum_against_the_target(staged):
     assert stage.sent == ["ready"]
 
 
+def test_enter_means_ready_after_the_chat_is_closed(staged):
+    stage = staged()
+    page = stage.show(called())
+    page.get_by_role("button", name="Chat", exact=True).click()
+    Keys(page).press("Escape", "Enter")
+    assert stage.sent == ["ready"]
+
+
 def test_a_finished_pile_shows_the_back_of_its_king(staged):
     king = staged().show(playing(tops="KS")).locator(".founded")
     assert "repeating-linear-gradient" in king.evaluate("(card) => getComputedStyle(card, '::after').backgroundImage")

@@ -111,6 +111,16 @@ def test_a_block_keeps_a_player_from_the_blockers_table_only(scene, owner, outsi
     assert not scene(guest, owner).post(outsider, "sit")
 
 
+def test_a_late_arrival_can_think_better_of_it(scene, owner, outsider):
+    room = scene(owner, bots=[Profile()])
+    room.connect(owner)
+    room.deal()
+    room.post(outsider, "sit")
+    assert "/leave/" in room.get(outsider, "room_way_in").text
+    room.post(outsider, "table_leave")
+    assert "Play next round" in room.get(outsider, "room_way_in").text
+
+
 def test_a_late_arrival_takes_a_bots_seat_at_the_next_round(scene, owner, outsider, guest):
     room = scene(owner, bots=[Profile()])
     room.connect(owner)

@@ -46,6 +46,7 @@ store.subscribe((change) => {
   if (change.type === "news") tell(change.topic);
   if (change.type === "snapshot" || change.type === "update") {
     tell("table", { table: change.table, seat: store.seat, cause: change.type === "update" ? change.cause : "snapshot" });
+    if (store.confirmed?.phase === "finished") tell("result");
   }
 });
 document.body.addEventListener("nertz:said", (event) => {

@@ -70,7 +70,9 @@ export function mountDrawer(store) {
     show(drawer, open);
     button.ariaExpanded = `${open}`;
     button.classList.remove("unread");
-    (open ? drawer : button).focus();
+    // Between rounds the next Enter means Ready, not the chat again.
+    const ready = part("ready");
+    (open ? drawer : ready.offsetParent ? ready : button).focus();
     // A phone's keyboard would cover the quick phrases, so only a mouse gets the text box at once.
     if (open && matchMedia("(pointer: fine)").matches) /** @type {HTMLElement | null} */ (drawer.querySelector("[name=text]"))?.focus();
   }
