@@ -22,6 +22,8 @@ from tests.harness.waiting import eventually
 from tests.private_club import MODELS, PrivateClub, quick_daily
 from tests.routes import body, routes
 
+pytestmark = pytest.mark.slow
+
 ROUTES = list(routes())
 IN_A_CLUB = [route for route in ROUTES if "club_slug" in route.parameters]
 AT_THE_ROOT = [route for route in ROUTES if route not in IN_A_CLUB]

@@ -17,6 +17,8 @@ from games.live.replica import Replica, encode
 from games.live.store import ID_LENGTH, Missed, Pulse, StoreUnavailable, rows_message, to_entry, to_row
 from tests.games.live.tables import ANN, BEN, CAT, Driver, deck
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = ANN, BEN, CAT
 RACE = [deck("KS KH 4S 3S 2S AS")] * 3  # everybody wants the same spades on the same piles
 START = Driver.playing(*PEOPLE, deal=RACE)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+# The headless shell first: the whole browser also draws a toolbar for every visitor, which takes as long as the page.
+NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -23,7 +25,7 @@ class Chromium:
         self.loop = asyncio.get_running_loop()
         expect.set_options(timeout=PATIENCE_MS)
         # With none on PATH, Playwright uses the one that it downloaded.
-        path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        path = next(filter(None, map(shutil.which, NAMES)), None)
         with self.in_use():
             self.browser = self.playwright.chromium.launch(executable_path=path, args=QUIET)
 

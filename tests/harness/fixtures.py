@@ -13,7 +13,7 @@ SLOW_FIXTURES = {"site", "full_site", "any_site", "new_site", "browser"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--postgres", action="store_true", help="run the ORM tests on PostgreSQL instead of SQLite")
+    parser.addoption("--postgres", action="store_true", help="run only the ORM tests, and on PostgreSQL")
     parser.addoption("--drills", action="store_true", help="also run the long fault drills")
 
 
@@ -23,9 +23,14 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--drills"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("drill")])
-        items[:] = [item for item in items if not item.get_closest_marker("drill")]
+    def is_wanted(item):
+        if item.get_closest_marker("drill") and not config.getoption("--drills"):
+            return False
+        uses_orm = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+        return uses_orm or not config.getoption("--postgres")
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)

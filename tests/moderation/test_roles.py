@@ -21,6 +21,8 @@ from moderation.services import sanctions
 from tests.games.matches import stored_match
 from tests.moderation.steps import case_about, running_table, say
 
+pytestmark = pytest.mark.slow
+
 ADMINISTRATOR = {"administrator"}
 OWNER = ADMINISTRATOR | {"owner"}
 STAFF = OWNER | {"moderator"}

@@ -10,6 +10,8 @@ from games.engine.replay import outcome
 from games.models import Match
 from nertz_site.serving import preflight
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def demo(default_club, monkeypatch):

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from games.engine.rules import RANGES, Rules
 from games.engine.view import round_view
 from games.live import entries as e
 from games.live.simulation import cast_of, play_round, steps
+
+pytestmark = pytest.mark.slow
 
 any_rules = st.builds(
     Rules,

@@ -16,6 +16,8 @@ from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
 from tests.routes import body, routes
 
+pytestmark = pytest.mark.slow
+
 CARD = "[A2-9TJQK][SHDC]"
 CARDS = re.compile(rf"""(["']|&quot;|&#x27;){CARD}\1|\b({CARD} ){{5}}""")
 PAGES_WITH_PICTURES = {"home", "rules"}  # of cards that are the same every day

@@ -141,5 +141,6 @@ def test_the_wait_grows_with_the_matches_left_in_a_week(left, minutes):
     assert penalty(moments, NOW + timedelta(minutes=minutes)) is None
 
 
+@pytest.mark.slow
 def test_a_league_of_forty_bots_is_in_order_within_fifteen_matches_each():
     assert any(correlation >= 0.95 for correlation in league(seed=0, rules=Rules(target=20)))
