@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from channels.layers import channel_layers
 from django.conf import settings
+from django.db import close_old_connections
 from redis.exceptions import RedisError
 
 from games.live.hub import Hub
@@ -82,3 +83,4 @@ def _adopt(loop: asyncio.AbstractEventLoop) -> Hub:
 def _report_marked(table_id: str) -> None:
     # A failure is logged, and the sweep finds the mark.
     table_marked.send_robust(None, table_id=table_id)
+    close_old_connections()

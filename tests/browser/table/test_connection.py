@@ -83,7 +83,7 @@ def test_a_second_tab_a_pause_and_a_leaver(pair):
 
     rival.get_by_role("button", name="Pause").click()
     expect_phase(page, "paused")
-    assert page.locator(".cards [data-card]").count() == 0
+    expect(page.locator(".cards [data-card]")).to_have_count(0)
     Keys(page).press("Enter")
     expect_phase(rival, "playing")
     expect_cards(page, nertz="9H")
