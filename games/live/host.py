@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 RENEW_MS = 400
 MAX_TABLES = 500
 TABLES_AT_ONCE = 25  # few, so that hosts share a sudden load
-SWITCH_S = 0.0002
+SWITCH_S = 0.00005
 
 
 class BotHost:

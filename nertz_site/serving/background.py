@@ -3,13 +3,15 @@
 import os
 
 from nertz_site.celery import app
+from nertz_site.serving.heap import settle
 
-WORKER_THREADS = 4
+WORKER_THREADS = 2  # more would only take the GIL from the bot host
 
 
 def run_worker() -> None:
     # The bot host is a thread of the worker, so the pool must not fork.
     options = ["--pool=threads", f"--concurrency={WORKER_THREADS}", f"--hostname=nertz-{os.getpid()}@%h"]
+    settle()
     app.start(["--quiet", "worker", *options, "--without-mingle", "--without-gossip", "--without-heartbeat"])
 
 

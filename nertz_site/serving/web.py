@@ -3,6 +3,8 @@
 import socket
 from importlib import import_module
 
+from nertz_site.serving.heap import settle
+
 SERVERS = ("daphne", "uvicorn")
 BACKLOG = 1024
 # Daphne holds outgoing messages to this limit too, and a 100-round match's snapshot is about 50 KB.
@@ -12,4 +14,6 @@ MESSAGE_LIMIT = 128 * 1024
 def run_web(server: str, listener: socket.socket) -> None:
     """Serves in this process, until SIGINT or SIGTERM."""
     # Imported late, because importing Daphne installs its event loop, and uvicorn is optional.
-    import_module(f"nertz_site.serving.with_{server}").serve(listener)
+    adapter = import_module(f"nertz_site.serving.with_{server}")
+    settle()
+    adapter.serve(listener)
