@@ -21,7 +21,8 @@ from tests.harness.site import Site
 
 FRAME_MS = 1000 / 60
 DELAY_MS = 150
-MATCH = {"seats": 8, "level": 10, "pace_ms": 250, "nertz_size": 20, "target": 500}
+ROWS = (1, 500), (4, 500), (4, 250)  # CPU throttling, and the pace of the bots: the top level's, and twice as fast
+MATCH = {"seats": 8, "level": 10, "nertz_size": 20, "target": 500}
 # A message posted from an animation frame arrives once that frame has been painted.
 PROBE = """() => {
     const playing = () => document.querySelector("[data-phase=playing]");
@@ -80,15 +81,15 @@ def main() -> None:
         site = Site(Path(folder))
         try:
             player = Player(site.start().url)
-            for throttle in (1, 4):
+            for throttle, pace_ms in ROWS:
                 with closing(Link(site.url, DELAY_MS / 1000)) as link, closing(Visitors(chromium.browser)) as visitor:
-                    path, page = player.post("/play/", **MATCH), sign_in(visitor(phone=True), player)
+                    path, page = player.post("/play/", **MATCH, pace_ms=pace_ms), sign_in(visitor(phone=True), player)
                     page.context.add_cookies(
                         [{"name": "sessionid", "value": player.cookies["sessionid"], "url": link.url}]
                     )
                     page.goto(link.url + path)
                     figures = {name: round(value, 1) for name, value in measure(page, throttle, seconds).items()}
-                    print(json.dumps({"cpu_throttle": throttle, "delay_each_way_ms": DELAY_MS, **figures}), flush=True)
+                    print(json.dumps({"cpu_throttle": throttle, "pace_ms": pace_ms, **figures}), flush=True)
         finally:
             site.kill()
 

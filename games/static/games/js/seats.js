@@ -2,15 +2,12 @@
 
 import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from "./dom.js";
 
-const DEFAULT_LEVEL = 3;
 const BUBBLE_MS = 4000;
 const BUBBLE_WIDTH = 160;
 
-const level = (/** @type {Seat} */ seat) => seat.bot?.level ?? DEFAULT_LEVEL;
-
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
-  if (seat.bot) return brief ? `bot L${level(seat)}` : `${seat.user === null ? "bot" : "stand-in bot"}, level ${level(seat)}`;
+  if (seat.bot) return brief ? `bot L${seat.bot.level}` : `${seat.user === null ? "bot" : "stand-in bot"}, level ${seat.bot.level}`;
   return seat.user !== null && !seat.connection ? "away" : "";
 }
 
@@ -18,7 +15,7 @@ export function role(seat, brief) {
 export function identify(element, seat) {
   const face = part("face", element);
   show(face, seat.bot);
-  if (seat.bot) setAttribute(face, "src", new URL(`../faces/${level(seat)}.svg`, import.meta.url).href);
+  if (seat.bot) setAttribute(face, "src", new URL(`../faces/${seat.bot.level}.svg`, import.meta.url).href);
   setAttribute(part("back", element), "class", `swatch back back-${seat.back}`);
   fill(element, { name: seat.name });
 }

@@ -10,7 +10,7 @@ interface Rules {
 interface Hand { nertz: number; top: Card | null; work: Card[][]; stock: number; waste: Card[]; fan: number; points: number }
 interface Foundation { top: Card; seat: number }
 interface Seat {
-  name: string; back: number; user: number | null; bot: { level?: number } | null; connection: string | null;
+  name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
   left: boolean; ready: boolean; total: number; successor: string | null;
 }
 interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
