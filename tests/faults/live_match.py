@@ -1,4 +1,4 @@
-"""Two people and a bot who keep moving through any fault, and the check that nothing was lost."""
+"""A ranked match of two people and a bot who keep moving through any fault, and the check that nothing was lost."""
 
 import asyncio
 import time
@@ -20,6 +20,13 @@ RULES = {"nertz_size": 5, "flip": 1, "max_rounds": ROUNDS}
 PERSON = deck("2S", "AC", "AD", "AH", "AS")
 BOT = deck("2S", "2H", "2D", "2C", "KS", "QS", "QH", "QD", "QC")
 PAUSE_SECONDS = 0.1
+RATED_MATCHES = """
+    from clubs.scope import all_clubs
+    from games.models.ranked import Rating
+
+    with all_clubs():
+        print(*Rating.objects.filter(user__in={users}).values_list("matches", flat=True))
+"""
 
 
 class Person:
@@ -48,7 +55,7 @@ class Person:
             await asyncio.sleep(PAUSE_SECONDS)
 
     async def act(self, tab):
-        if tab.table["phase"] == "scores":
+        if tab.table["phase"] in ("waiting", "scores"):
             await tab.send("ready")
         elif tab.table["phase"] == "playing":
             await tab.move(**tab.choose() if tab.table["round"] == self.goes_out_in else {"type": "flip"})
@@ -57,7 +64,7 @@ class Person:
 class LiveMatch:
     def __init__(self, site):
         self.site = site
-        players, [self.table] = stacked_tables(site, RULES, [[PERSON, PERSON, BOT]] * ROUNDS, bots=1)
+        players, [self.table] = stacked_tables(site, RULES, [[PERSON, PERSON, BOT]] * ROUNDS, bots=1, kind="ranked")
         self.people = self.ann, self.bob = [Person(player, self.table) for player in players]
 
     async def flowing(self, seats=frozenset({0, 1, 2})):
@@ -75,6 +82,10 @@ class LiveMatch:
         self.ann.goes_out_in = number = len(self.ann.tab.table["results"]) + 1
         await eventually(lambda: all(len(person.tab.table["results"]) == number for person in self.people), 60)
 
+    async def rated_matches(self):
+        code = RATED_MATCHES.format(users=[person.tab.user for person in self.people])
+        return [int(count) for count in (await asyncio.to_thread(self.site.shell, code)).split()]
+
     async def finish(self):
         """Plays to the end, and returns the confirmed moves that the record lacks."""
         while self.ann.tab.table["phase"] != "finished":
@@ -82,6 +93,7 @@ class LiveMatch:
         record = await archived_record(self.ann.player, self.ann.tab, self.table)
         assert len(record.rounds) == ROUNDS
         assert self.ann.tab.cards == self.bob.tab.cards
+        assert await self.rated_matches() == [1, 1]
         assert "Exception inside application" not in self.site.log
 
         recorded = Counter(recorded_moves(record))

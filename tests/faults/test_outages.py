@@ -84,7 +84,9 @@ async def test_play_resumes_within_five_seconds_of_each_parts_return(fragile, ow
         seconds["web"] = await match.flowing()
 
         fragile.servers[0].kill_child("worker")
-        seconds["worker, with its restart"] = await match.flowing()
+        await eventually(lambda: '"bot_host": false' in match.ann.player.get("/healthz"))
+        await healthy(match, "bot_host")
+        seconds["worker"] = await match.flowing()
         assert not await match.finish()
     print(seconds)
     assert max(seconds.values()) < RESUME_SECONDS, seconds
@@ -132,8 +134,9 @@ async def test_when_redis_loses_everything_the_match_closes_with_its_archived_ro
         assert [tab.socket.close_code for tab in tabs] == [CloseCode.GONE] * 2
         path, page = match.ann.player.request(match.table)
         assert path == match_page(match.table)
-        assert "the server lost it" in page
+        assert "the server lost the match" in page
         assert len(read_record(match.ann.player.record(match.table)).rounds) == 1
+        assert not any(await match.rated_matches())
 
 
 @pytest.mark.drill

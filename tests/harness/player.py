@@ -53,10 +53,10 @@ class Player:
     @asynccontextmanager
     async def at(self, table, origin=None):
         """Opens the socket of the table whose page is at this path."""
-        address = f"{self.url.replace('http', 'ws', 1)}/ws{table}"
+        address = self.url.replace("http", "ws", 1) + table.replace("/t/", "/ws/t/")
         cookie = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())}
         options = {"origin": origin or self.url, "additional_headers": cookie, "ssl": self.tls, "proxy": None}
-        async with connect(address, open_timeout=PATIENCE_SECONDS, **options) as socket:
+        async with connect(address, open_timeout=PATIENCE_SECONDS, ping_interval=None, **options) as socket:
             tab = Tab(socket)
             try:
                 await tab.until(lambda: tab.table)

@@ -26,7 +26,7 @@ OPEN_TABLES = """
         client.force_login(user)
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
         options = dict(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
-        tables = [open_table(club, *users, **options).url for _ in range({tables})]
+        tables = [open_table(club, *users, kind="{kind}", **options).url for _ in range({tables})]
     print(json.dumps([[client.session.session_key for client in clients], tables]))
 """
 
@@ -36,9 +36,10 @@ def deck(*first):
     return [*first, *(card for card in DECK if card not in first)]
 
 
-def stacked_tables(site, rules, decks, tables=1, bots=0):
+def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual"):
     """Players spread over the site's web processes, and tables that deal `decks[round][seat]`, bots last."""
-    code = OPEN_TABLES.format(people=len(decks[0]) - bots, bots=bots, rules=rules, decks=decks, tables=tables)
+    people = len(decks[0]) - bots
+    code = OPEN_TABLES.format(people=people, bots=bots, rules=rules, decks=decks, tables=tables, kind=kind)
     sessions, paths = json.loads(site.shell(code))
     return [Player(site.urls[seat % len(site.urls)], session=key) for seat, key in enumerate(sessions)], paths
 
