@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.utils import timezone
+from msgspec.structs import replace
 
 from accounts.models import User
 from clubs.models import DEFAULT_SLUG, Club
@@ -52,10 +53,10 @@ def _log_in(user: User) -> str:
 
 def _earlier_rounds(seats: int, rounds: int) -> list[e.Entry]:
     """A simulated match's entries, from after its opening up to the deal that follows these rounds."""
-    an_hour_ago = int(time.time() * 1000) - 3_600_000
-    played = steps(cast_of([Profile(7)] * seats), ENDLESS, "bench", at=an_hour_ago)
+    played = steps(cast_of([Profile(7)] * seats), ENDLESS, "bench")
     kept = [entry for entry, _ in takewhile(lambda step: step[1].number <= rounds, played)]
-    return [entry for entry in kept[1:] if not isinstance(entry, e.Connected | e.Readied)]
+    shift = int(time.time() * 1000) - kept[-1].at  # a table that has been deserted for long would close
+    return [replace(entry, at=entry.at + shift) for entry in kept[1:] if not isinstance(entry, e.Connected | e.Readied)]
 
 
 def _extend(table_id: str, entries: list[e.Entry]) -> None:

@@ -47,6 +47,7 @@ def most_tables(curve: list[Figures]) -> int:
 def growth() -> dict[str, int]:
     """CPU per move with twice the seats, and in a match's twenty-first round."""
     return {
+        "four_seats": measure("nertz", TABLES, WHOLE_ROUND_S)["cpu_us_per_move"],
         "eight_seats": measure("nertz", TABLES // 2, WHOLE_ROUND_S, seats=8)["cpu_us_per_move"],
         "round_21": measure("nertz", TABLES, WHOLE_ROUND_S, rounds_played=20)["cpu_us_per_move"],
     }
