@@ -16,7 +16,7 @@ from clubs.scope import club_scope
 from games.models import Match, Player, Table
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.models.statistics import Career
-from games.services.queue import rules_of
+from games.services.ranked.queue import rules_of
 from games.views.leaderboard import PAGE_SIZE
 
 RESULTS_EACH = 10

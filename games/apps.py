@@ -10,5 +10,5 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         # Importing them connects their signal receivers and registers their tasks.
         for package in ("games.services", "games.tasks"):
-            for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
+            for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
                 import_module(module.name)

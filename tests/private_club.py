@@ -14,7 +14,9 @@ from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.record import write_record
 from games.models.challenges import Audience
-from games.services import queue, runtime, tables, uploads
+from games.services import runtime, tables
+from games.services.history import uploads
+from games.services.ranked import queue
 from moderation.services import sanctions
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match

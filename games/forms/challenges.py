@@ -15,8 +15,8 @@ from games.engine.cards import DECK, SUITS
 from games.engine.rules import MAX_SEATS, PRESETS, Rules
 from games.forms.rules import RulesForm
 from games.models.challenges import MAX_ROUNDS, OUT_OF_REACH, Audience
-from games.services.challenge_access import invitable
-from games.services.challenges import Terms, fresh_terms
+from games.services.challenges.access import invitable
+from games.services.challenges.making import Terms, fresh_terms
 
 MAX_NAMES = 30
 LENGTHS = {1: "1 hour", 3: "3 hours", 12: "12 hours", 24: "1 day", 72: "3 days", 168: "1 week", 336: "2 weeks"}

@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.names import tidy
 from clubs.models import Club
 from games.models import Match
-from games.services.matches import matches_of
+from games.services.history.matches import matches_of
 
 EVERY_CLUB = "*"
 

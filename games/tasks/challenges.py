@@ -2,12 +2,13 @@
 
 from celery import shared_task
 
-from games.services import challenge_results, daily, inbox
+from games.services import inbox
+from games.services.challenges import daily, results
 
 
 @shared_task
 def keep_deadlines() -> None:
-    challenge_results.keep_deadlines()
+    results.keep_deadlines()
 
 
 @shared_task

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from games.services import queue, standings
+from games.services.ranked import queue, standings
 
 
 @shared_task

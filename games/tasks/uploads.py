@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from games.services import uploads
+from games.services.history import uploads
 
 
 @shared_task

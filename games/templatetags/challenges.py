@@ -5,7 +5,8 @@ from django import template
 from accounts.models import User
 from games.models import Table
 from games.models.challenges import Challenge, Entrant, Ghost
-from games.services import challenge_results, inbox
+from games.services import inbox
+from games.services.challenges import results
 from games.study.charts import Point, Series, chart, stairs
 from games.templatetags.history import clock
 
@@ -38,13 +39,13 @@ def attempt_at(table: Table) -> Entrant | None:
 
 @register.simple_tag
 def standing_of(entrant: Entrant) -> dict[str, int | None]:
-    return {"place": challenge_results.place_of(entrant), "of": challenge_results.results(entrant.challenge).count()}
+    return {"place": results.place_of(entrant), "of": results.finishers(entrant.challenge).count()}
 
 
 @register.inclusion_tag("games/challenges/compare.html")
 def compare_rounds(challenge: Challenge, own: Entrant | None) -> dict[str, Any]:
     """The leaders and the viewer, round by round. Each keeps one colour throughout."""
-    entrants = list(challenge_results.standings(challenge)[:COMPARED])
+    entrants = list(results.standings(challenge)[:COMPARED])
     if own and own.has_result and own not in entrants:
         entrants[COMPARED - 1 :] = [own]
     rounds = []

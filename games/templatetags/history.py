@@ -3,7 +3,7 @@ from django.template import Context
 from django.utils.html import format_html
 
 from games.engine.cards import Card
-from games.services.sheets import Sheet
+from games.services.history.sheets import Sheet
 
 register = template.Library()
 

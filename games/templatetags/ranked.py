@@ -9,7 +9,7 @@ from accounts.models import User
 from games.engine.rules import describe, name_of
 from games.models import Match, Table
 from games.models.ranked import Board, RankedMatch, Standing, Ticket
-from games.services import queue
+from games.services.ranked import queue
 
 register = template.Library()
 

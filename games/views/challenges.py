@@ -16,9 +16,10 @@ from msgspec.structs import asdict
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.models.challenges import Challenge, Entrant
-from games.services import attempts, challenge_results, challenges, inbox
+from games.services import inbox
 from games.services.access import visible_table
-from games.services.challenge_access import entrant_of, listed_for, may_see, why_cannot_enter
+from games.services.challenges import attempts, making, results
+from games.services.challenges.access import entrant_of, listed_for, may_see, why_cannot_enter
 from games.views.actions import player, table_action
 
 PAGE = 50
@@ -51,7 +52,7 @@ def challenge_page(request: ClubRequest, challenge_id: str) -> HttpResponse:
     context = page_context(request, challenge)
     if isinstance(user := request.user, User):
         inbox.mark_read(user, path=challenge.url)
-        context["may_end"] = challenge_results.may_end(challenge, user)
+        context["may_end"] = results.may_end(challenge, user)
     context["return_match"] = Challenge.objects.filter(previous=challenge).exists()
     return render(request, "games/challenges/page.html", context)
 
@@ -64,10 +65,10 @@ def page_context(request: ClubRequest, challenge: Challenge) -> dict[str, Any]:
         "challenge": challenge,
         "link": request.build_absolute_uri(challenge.url),
         "entrant": entrant,
-        "place": entrant and challenge_results.place_of(entrant),
+        "place": entrant and results.place_of(entrant),
         "obstacle": why_cannot_enter(challenge, user) if isinstance(user, User) else None,
-        "page": Paginator(challenge_results.standings(challenge), PAGE).get_page(request.GET.get("page")),
-        "waiting": [] if challenge.day else challenge_results.without_result(challenge)[:WAITING_SHOWN],
+        "page": Paginator(results.standings(challenge), PAGE).get_page(request.GET.get("page")),
+        "waiting": [] if challenge.day else results.without_result(challenge)[:WAITING_SHOWN],
     }
 
 
@@ -96,20 +97,20 @@ def to_table(request: ClubRequest, challenge: Challenge) -> HttpResponse:
 def decline(request: ClubRequest, challenge_id: str) -> HttpResponse:
     challenge = visible_challenge(request, challenge_id)
     if isinstance(request.user, User):
-        challenge_results.decline(challenge, request.user)
+        results.decline(challenge, request.user)
     return redirect(request.club.url("challenges"))
 
 
 @table_action
 def end(request: ClubRequest, challenge_id: str) -> HttpResponse:
     challenge = visible_challenge(request, challenge_id)
-    challenge_results.end_early(challenge, player(request))
+    results.end_early(challenge, player(request))
     return redirect(challenge.url)
 
 
 @table_action
 def return_match(request: ClubRequest, challenge_id: str) -> HttpResponse:
-    successor = challenges.return_match(visible_challenge(request, challenge_id), player(request))
+    successor = making.return_match(visible_challenge(request, challenge_id), player(request))
     if not may_see(successor, request.user):
         raise ValidationError("The return match is not open to you. You can make a challenge of your own.")
     return redirect(successor.url)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.models.challenges import Challenge
-from games.services import daily
+from games.services.challenges import daily
 from games.views.actions import table_action
 from games.views.challenges import page_context, to_table
 

@@ -11,9 +11,9 @@ from clubs.models import Club
 from clubs.scope import ClubRequest, club_view
 from games.models.ranked import Board
 from games.ranked.skill import SETTLED_AFTER
-from games.services import queue
-from games.services.leaderboards import Leaderboard
-from games.services.standings import ACTIVE_FOR
+from games.services.ranked import queue
+from games.services.ranked.leaderboards import Leaderboard
+from games.services.ranked.standings import ACTIVE_FOR
 
 PAGE_SIZE = 25
 LONGEST_SEARCH = 40

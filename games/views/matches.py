@@ -18,9 +18,10 @@ from games.engine.record import MAX_BYTES, RecordError, write_record
 from games.engine.rules import describe, name_of
 from games.forms.history import UploadForm
 from games.models import Match
-from games.services import matches, seals, uploads
 from games.services.access import is_seated
-from games.services.sheets import Sealed, Sheet, open_match, sheet_for
+from games.services.challenges import seals
+from games.services.history import matches, uploads
+from games.services.history.sheets import Sealed, Sheet, open_match, sheet_for
 from games.study.charts import Series, chart, stairs
 from games.study.playback import playback
 from games.study.review import nertz_counts, review

@@ -12,9 +12,10 @@ from clubs.scope import ClubRequest, club_view
 from games.engine.rules import Rules
 from games.forms.challenges import InvitationForm, TermsForm
 from games.models import Match, Round
-from games.services import challenges, ladder
-from games.services.challenge_access import players_of
-from games.services.seals import open_matches
+from games.services import ladder
+from games.services.challenges import making
+from games.services.challenges.access import players_of
+from games.services.challenges.seals import open_matches
 from games.views.actions import player, table_action
 from games.views.challenges import to_table
 
@@ -38,7 +39,7 @@ def challenge_deal(request: ClubRequest, table_id: str, number: int) -> HttpResp
     """The button in a player's history sends no fields, and gets the form."""
     round, user = _finished_round(table_id, number), _user(request)
     try:
-        terms = challenges.known_terms(round, user)
+        terms = making.known_terms(round, user)
     except ValidationError as error:
         messages.error(request, error.message)
         return redirect(round.match.url)
@@ -54,14 +55,14 @@ def challenge_deal(request: ClubRequest, table_id: str, number: int) -> HttpResp
 def practise_deal(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
     round, user = _finished_round(table_id, number), player(request)
     with transaction.atomic():
-        return to_table(request, challenges.practise(round, user))
+        return to_table(request, making.practise(round, user))
 
 
-def _create(request: ClubRequest, terms: challenges.Terms, form: InvitationForm) -> HttpResponse | None:
+def _create(request: ClubRequest, terms: making.Terms, form: InvitationForm) -> HttpResponse | None:
     """A refusal goes on the form, so that nothing typed is lost."""
     try:
         invited = form.cleaned_data["names"]
-        challenge = challenges.create(request.club, player(request), terms, form.length, form.audience, invited)
+        challenge = making.create(request.club, player(request), terms, form.length, form.audience, invited)
     except ValidationError as error:
         form.add_error(None, error)
         return None

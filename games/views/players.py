@@ -15,8 +15,9 @@ from games.forms.history import FilterForm, PageForm
 from games.models import Kind, Match, Player
 from games.models.ranked import Rating
 from games.models.statistics import Career
-from games.services import matches, ratings
-from games.services.spreadsheet import write_csv
+from games.services.history import matches
+from games.services.history.spreadsheet import write_csv
+from games.services.ranked import ratings
 from games.study.charts import Chart, Series, chart
 from games.views.matches import limited
 

@@ -17,7 +17,7 @@ from games.engine.rules import describe, name_of
 from games.live.store import StoreUnavailable
 from games.models.ranked import Ticket
 from games.ranked.skill import SETTLED_AFTER
-from games.services import queue, ratings
+from games.services.ranked import queue, ratings
 from games.templatetags.ranked import banner_for
 from games.views.actions import table_action
 

@@ -17,7 +17,8 @@ from games.live.store import LogGone
 from games.models import Match, Table
 from games.models.chat import Message
 from games.models.ranked import RankedMatch
-from games.services import news, ratings, tables
+from games.services import news, tables
+from games.services.ranked import ratings
 from moderation import powers
 from moderation.services.sanctions import clean_reason, impose
 

@@ -9,8 +9,8 @@ from games.live.history import history
 from games.live.simulation import Actor, Cast, cast_of, play_match
 from games.models import Kind, Table
 from games.models.challenges import Audience, Challenge, Entrant
-from games.services import challenges, daily
 from games.services.archive import archive_history
+from games.services.challenges import daily, making
 from games.services.tables import person_of
 from nertz_site.demo.sample import Sample
 
@@ -31,8 +31,8 @@ def fill_challenges(sample: Sample) -> str:
                 _play(sample, past, sample.chance.sample(players, 4), past.closes_at - timedelta(hours=5))
         _play(sample, today, sample.chance.sample(players, 5), sample.now)
         for audience, invited in [(Audience.NAMED, players[1:3]), (Audience.CLUB, [])]:
-            terms = challenges.fresh_terms(CLASSIC, [Profile(4)] * 3, rounds=2)
-            challenge = challenges.create(club, players[0], terms, timedelta(weeks=1), audience, invited)
+            terms = making.fresh_terms(CLASSIC, [Profile(4)] * 3, rounds=2)
+            challenge = making.create(club, players[0], terms, timedelta(weeks=1), audience, invited)
             _play(sample, challenge, players[:3], sample.now)
     return f"{PAST_DAYS + 1} daily deals and 2 challenges, one of them open to everybody"
 

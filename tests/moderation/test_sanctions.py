@@ -14,7 +14,8 @@ from clubs.scope import all_clubs, club_scope
 from games.live.store import NEVER, START, to_row
 from games.models import Table
 from games.models.ranked import Rating
-from games.services import archive, attempts, chat, runtime, tables
+from games.services import archive, chat, runtime, tables
+from games.services.challenges import attempts
 from moderation import tasks
 from moderation.services import sanctions, site
 from moderation.services import tables as moderated

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from clubs.models import Club
 from clubs.scope import club_scope
-from games.services import ratings
+from games.services.ranked import ratings
 
 
 class Command(BaseCommand):

@@ -13,17 +13,18 @@ from games.live.simulation import Actor, steps
 from games.live.store import to_entry
 from games.models.challenges import Audience, Challenge
 from games.models.inbox import Notice
-from games.services import attempts, challenges, runtime
+from games.services import runtime
 from games.services.archive import archive_history
+from games.services.challenges import attempts, making
 
 QUICK = Rules(nertz_size=5)
 
 
 def challenge_in(club, creator, *invited, rounds=1, audience=None, hours=24):
-    terms = challenges.fresh_terms(QUICK, [Profile(5)] * 2, rounds)
+    terms = making.fresh_terms(QUICK, [Profile(5)] * 2, rounds)
     audience = audience or (Audience.NAMED if invited else Audience.LINK)
     with club_scope(club):
-        return challenges.create(club, creator, terms, timedelta(hours=hours), audience, invited)
+        return making.create(club, creator, terms, timedelta(hours=hours), audience, invited)
 
 
 def opening(table):

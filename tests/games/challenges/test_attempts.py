@@ -11,7 +11,8 @@ from games.engine.record import Record, SeatRecord
 from games.engine.replay import outcome
 from games.models import Table
 from games.models.challenges import Audience, Entrant
-from games.services import archive, attempts, challenge_results
+from games.services import archive
+from games.services.challenges import attempts
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, is_closed, move_deadline, notices, opening, play
 
@@ -85,14 +86,14 @@ def test_ghosts_are_of_the_others_who_played_that_round_and_are_not_blocked(club
 
 def test_standings_go_by_points_and_then_by_time(club, owner, member, moderator, outsider):
     challenge = challenge_in(club, owner)
-    results = {owner: (10, 900), member: (10, 800), moderator: (11, 5000), outsider: (10, 800)}
+    scores = {owner: (10, 900), member: (10, 800), moderator: (11, 5000), outsider: (10, 800)}
     with club_scope(club):
-        for user, (points, ms) in results.items():
+        for user, (points, ms) in scores.items():
             result = {"points": points, "time_ms": ms, "rounds_played": 1, "finished": True}
             Entrant.objects.update_or_create(club=club, challenge=challenge, user=user, defaults=result)
-        rows = list(challenge_results.standings(challenge))
+        rows = list(results.standings(challenge))
         assert [(str(row), row.place) for row in rows] == [("Morgan", 1), ("Mabel", 2), ("Otto", 2), ("Olive", 4)]
-        assert [challenge_results.place_of(row) for row in rows] == [1, 2, 2, 4]
+        assert [results.place_of(row) for row in rows] == [1, 2, 2, 4]
 
 
 def test_a_round_that_was_never_played_counts_as_untouched(club, owner):
@@ -204,6 +205,6 @@ def test_nobody_waits_for_somebody_who_can_no_longer_play(club, owner, member, m
 
 def test_declining_without_an_invitation_makes_no_page_reload(club, owner, member, client_for, monkeypatch):
     challenge, nudges = challenge_in(club, owner, audience=Audience.CLUB), []
-    monkeypatch.setattr(challenge_results, "show_changes", nudges.append)
+    monkeypatch.setattr(results, "show_changes", nudges.append)
     client_for(member).post(club.url("decline_challenge", challenge.id))
     assert not nudges

@@ -8,7 +8,7 @@ from accounts.services import delete_account
 from clubs.models import Sanction
 from clubs.scope import all_clubs, club_scope
 from games.models.challenges import Challenge, Entrant
-from games.services import daily
+from games.services.challenges import daily
 from games.tasks.challenges import keep_deadlines, turn_over_dailies
 from tests.games.challenges.attempts import is_closed, play
 

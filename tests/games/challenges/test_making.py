@@ -9,7 +9,7 @@ from clubs.scope import all_clubs, club_scope
 from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.models.challenges import Audience, Challenge
-from games.services import challenges, seals
+from games.services.challenges import making, seals
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, notices, opening, play
 from tests.games.matches import stored_match
@@ -124,7 +124,7 @@ def test_a_muted_player_challenges_only_by_link(make, club, owner, member):
     ],
 )
 def test_invitations_are_limited(make, member, monkeypatch, limit, fields):
-    monkeypatch.setattr(challenges, limit, 2)
+    monkeypatch.setattr(making, limit, 2)
     pages = [make(**fields).text for _ in range(3)]
     assert len(made()) == 2 and 'role="alert">You can ' in pages[2]
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from clubs.scope import club_scope
 from games.models import Kind, Match
-from games.services import seals
+from games.services.challenges import seals
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match

@@ -14,7 +14,8 @@ from games.live import entries as e
 from games.live.history import history
 from games.models import Player
 from games.models.statistics import Career
-from games.services import archive, ratings
+from games.services import archive
+from games.services.ranked import ratings
 from games.tasks.challenges import keep_deadlines
 from games.views import players
 from tests.games.challenges.attempts import challenge_in, move_deadline, play

@@ -10,7 +10,7 @@ from clubs.scope import all_clubs
 from games.engine.cards import DECK
 from games.engine.record import MAX_BYTES
 from games.models.statistics import Upload, UploadedRound
-from games.services import uploads
+from games.services.history import uploads
 from games.tasks.uploads import forget_old_uploads
 from games.views import matches
 

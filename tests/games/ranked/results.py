@@ -9,7 +9,7 @@ from django.utils import timezone
 from clubs.scope import club_scope
 from games.models import Match, Player, Round, Table
 from games.models.ranked import RankedResult, Rating, Standing, Tie
-from games.services.ratings import rate_match
+from games.services.ranked.ratings import rate_match
 
 
 @transaction.atomic

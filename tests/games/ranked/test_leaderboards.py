@@ -11,7 +11,7 @@ from accounts.services import delete_account
 from clubs.models import Sanction
 from clubs.scope import club_scope
 from games.models.ranked import Board
-from games.services import standings
+from games.services.ranked import standings
 from games.tasks.ranked import retire_inactive_players
 from games.views import leaderboard
 from tests.games.ranked.results import finish

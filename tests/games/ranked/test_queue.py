@@ -15,7 +15,8 @@ from games.live import deadlines, decide, protocol
 from games.live.store import StoreUnavailable
 from games.models import Table, TableSeat
 from games.models.ranked import Ticket
-from games.services import archive, queue, runtime, tables
+from games.services import archive, runtime, tables
+from games.services.ranked import queue
 from games.tasks.ranked import retire_inactive_players
 from tests.games.ranked.results import at_once, finish
 

@@ -16,8 +16,8 @@ from games.live import entries as e
 from games.live.history import history
 from games.models import Match, Table
 from games.models.ranked import RankedResult, Rating, Standing, Tie
-from games.services import ratings
 from games.services.archive import archive_history
+from games.services.ranked import ratings
 from games.signals import match_finished
 from tests.games.matches import played_log, stored_log, stored_match
 from tests.games.ranked.results import at_once, changes, everything, finish

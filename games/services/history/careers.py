@@ -11,8 +11,8 @@ from clubs.scope import all_clubs
 from games.engine.round import deal
 from games.models import Kind, Match, Player, Round
 from games.models.statistics import Career
-from games.services import standings
-from games.services.matches import has_left
+from games.services.history.matches import has_left
+from games.services.ranked import standings
 from games.signals import match_finished, round_archived
 from games.study.steps import races, steps
 

@@ -17,7 +17,7 @@ from games.models import Kind, Match, Player
 from games.models.ranked import RankedResult
 from games.models.statistics import Career
 from games.ranked.leavers import STAND_IN_LIMIT_MS
-from games.services import seals
+from games.services.challenges import seals
 
 
 def has_left(player: Player, match: Match) -> bool:

@@ -18,9 +18,10 @@ from games.engine.round import deal
 from games.engine.rules import Rules
 from games.models import Kind, Match, Round, Table
 from games.models.challenges import Challenge, Entrant, Ghost
-from games.services import challenge_results, tables
-from games.services.challenge_access import apart_from, why_cannot_enter
-from games.services.challenges import lock
+from games.services import tables
+from games.services.challenges import results
+from games.services.challenges.access import apart_from, why_cannot_enter
+from games.services.challenges.making import lock
 from games.signals import match_finished, round_archived, table_copied
 
 GHOSTS = 4
@@ -48,13 +49,13 @@ def enter(challenge: Challenge, user: User) -> Entrant:
         )
         entrant.save()
         if not challenge.day:  # whose page shows only results
-            challenge_results.show_changes(challenge)
+            results.show_changes(challenge)
     return entrant
 
 
 def ghosts_for(entrant: Entrant, number: int) -> list[tuple[str, Ghost]]:
     """The leaders among the others who have played this round."""
-    others = challenge_results.contenders(entrant.challenge).filter(rounds_played__gte=number)
+    others = results.contenders(entrant.challenge).filter(rounds_played__gte=number)
     others = others.exclude(user__in={entrant.user_id, *apart_from(entrant.user)})
     leaders = others.select_related("user").order_by("-finished", "-points", "time_ms", "pk")[:GHOSTS]
     return [(str(other), other.ghosts[number - 1]) for other in leaders]
@@ -83,7 +84,7 @@ def keep_round(round: Round, **kwargs: Any) -> None:
         entrant.points += ghost.points
         entrant.time_ms += ghost.ms
         entrant.save(update_fields=["played", "rounds_played", "points", "time_ms"])
-        challenge_results.show_changes(entrant.challenge)
+        results.show_changes(entrant.challenge)
 
 
 @receiver(match_finished)
@@ -110,8 +111,8 @@ def _finish(table: Table) -> None:
         entrant.points -= unplayed * challenge.rules.penalty * challenge.rules.nertz_size
     entrant.finished = True
     entrant.save(update_fields=["points", "finished"])
-    challenge_results.show_changes(challenge)
-    challenge_results.settle(challenge)
+    results.show_changes(challenge)
+    results.settle(challenge)
 
 
 def _entrant_at(table: Table) -> Entrant | None:
@@ -130,7 +131,7 @@ def withdraw_everywhere(user: User, **kwargs: Any) -> None:
     for entrant in invitations:
         with club_scope(entrant.challenge.club):
             entrant.delete()
-            challenge_results.settle(entrant.challenge)
+            results.settle(entrant.challenge)
 
 
 @receiver(collect_data)

@@ -11,22 +11,22 @@ from clubs.permissions import banned_users
 from clubs.scope import all_clubs, club_scope
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import inbox, news
-from games.services.challenge_access import apart_from, invitable, players_of
-from games.services.challenges import lock, where
+from games.services.challenges.access import apart_from, invitable, players_of
+from games.services.challenges.making import lock, where
 
 
 def contenders(challenge: Challenge) -> QuerySet[Entrant]:
     return challenge.entrants.filter(ranked=True).exclude(user__in=banned_users(challenge.club))
 
 
-def results(challenge: Challenge) -> QuerySet[Entrant]:
+def finishers(challenge: Challenge) -> QuerySet[Entrant]:
     return contenders(challenge).filter(finished=True, rounds_played__gt=0)
 
 
 def standings(challenge: Challenge) -> QuerySet[Entrant]:
     """By points, and then by time. Each row has its `place`."""
     place = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
-    return results(challenge).annotate(place=place).select_related("user").order_by("-points", "time_ms", "pk")
+    return finishers(challenge).annotate(place=place).select_related("user").order_by("-points", "time_ms", "pk")
 
 
 def place_of(entrant: Entrant) -> int | None:
@@ -34,7 +34,7 @@ def place_of(entrant: Entrant) -> int | None:
     if not entrant.has_result:
         return None
     ahead = Q(points__gt=entrant.points) | Q(points=entrant.points, time_ms__lt=entrant.time_ms)
-    return 1 + results(entrant.challenge).filter(ahead).count()
+    return 1 + finishers(entrant.challenge).filter(ahead).count()
 
 
 def without_result(challenge: Challenge) -> QuerySet[Entrant]:
@@ -137,7 +137,7 @@ def _close(challenge: Challenge) -> None:
     challenge.closed_at, challenge.remind_at = timezone.now(), None
     challenge.save(update_fields=["closed_at", "remind_at"])
     show_changes(challenge)
-    if challenge.creator and not challenge.is_practice and results(challenge).exists():
+    if challenge.creator and not challenge.is_practice and finishers(challenge).exists():
         entrants = User.objects.filter(is_active=True, pk__in=challenge.entrants.values("user"))
         _tell(challenge, list(entrants), "The result is in for {whose} challenge" + where(challenge.club))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC
 
-from games.services.matches import Summary
+from games.services.history.matches import Summary
 
 HEADINGS = [
     "Finished (UTC)", "Club", "Kind", "Rules", "Result", "Place", "Seats", "Points", "Rating", "Rating change",

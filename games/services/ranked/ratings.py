@@ -18,7 +18,8 @@ from games.models import Kind, Match, Round
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.ranked import leavers
 from games.ranked.skill import NEWCOMER, Skill, rate, season_points
-from games.services import news, standings
+from games.services import news
+from games.services.ranked import standings
 from games.signals import match_finished
 
 BATCH = 500

@@ -26,7 +26,8 @@ from games.models import Kind, Table, TableSeat
 from games.models.ranked import RankedResult, Ticket
 from games.ranked import grouping, leavers
 from games.ranked.skill import NEWCOMER
-from games.services import archive, ladder, news, ratings, tables
+from games.services import archive, ladder, news, tables
+from games.services.ranked import ratings
 from games.signals import table_copied
 
 PRESENT_FOR = timedelta(seconds=10)  # after a poll; anybody quieter is neither counted nor seated

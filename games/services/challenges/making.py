@@ -23,8 +23,8 @@ from games.live.entries import Deal
 from games.models import Round
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import inbox, ladder
-from games.services.challenge_access import invitable
-from games.services.seals import is_sealed
+from games.services.challenges.access import invitable
+from games.services.challenges.seals import is_sealed
 
 CHALLENGES_AN_HOUR = 20
 INVITATIONS_A_DAY = 200

@@ -17,7 +17,7 @@ from games.bots.profile import Profile
 from games.engine.rules import CLASSIC
 from games.live.simulation import play_round
 from games.models.challenges import Audience, Challenge, Entrant
-from games.services.challenges import fresh_terms, unsaved
+from games.services.challenges.making import fresh_terms, unsaved
 
 BOTS = [Profile(3)] * 3
 GOOD_PLAYER = Profile(6)

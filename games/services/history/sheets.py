@@ -15,7 +15,7 @@ from games.live.entries import Person
 from games.live.table import Seat
 from games.models import Match, Player, Round
 from games.models.statistics import UploadedRound
-from games.services import matches, uploads
+from games.services.history import matches, uploads
 from games.study.charts import Chart, Series, chart
 
 StoredRound = Round | UploadedRound
