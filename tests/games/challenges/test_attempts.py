@@ -12,7 +12,7 @@ from games.engine.replay import outcome
 from games.models import Table
 from games.models.challenges import Audience, Entrant
 from games.services import archive
-from games.services.challenges import attempts
+from games.services.challenges import attempts, results
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, is_closed, move_deadline, notices, opening, play
 
