@@ -1,6 +1,6 @@
 """What is kept of a log once it has expired: its rounds as in the match record, and how each seat was played."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -27,47 +27,61 @@ class Conduct(Struct):
     stand_in_ms: int = 0  # of play
 
 
-class History(Struct, frozen=True):
+class History(Struct):
     table: Table
-    started_at: int | None
-    rounds: list[PlayedRound]  # those that ended
-    conduct: list[Conduct]  # for each seat, once there has been a deal
+    started_at: int | None = None
+    rounds: list[PlayedRound] = []  # those that ended; the archive drops the ones that it has stored
+    conduct: list[Conduct] = []  # for each seat, once there has been a deal
+    # Of the round in play:
+    decks: tuple[str, ...] = ()
+    events: list[Event] = []
+    by_bot: set[int] = set()
+
+    def add(self, entries: Iterable[e.Entry]) -> None:
+        for entry in entries:
+            if self.table.stage == "playing":
+                self._count_stand_ins(until=entry.at)
+            ended = len(self.table.results)
+            self.table = apply(self.table, entry)
+            self._note(entry)
+            if len(self.table.results) > ended:
+                self._end_round()
+
+    def numbered_rounds(self) -> Iterator[tuple[int, PlayedRound]]:
+        return enumerate(self.rounds, len(self.table.results) - len(self.rounds) + 1)
 
     def record(self) -> Record:
         seats = tuple(SeatRecord(seat.name) for seat in self.table.seats)
         return Record(seats, tuple(round.record for round in self.rounds), self.table.rules)
 
-
-def history(entries: Sequence[e.Entry]) -> History:
-    table = opened(entries[0])
-    started_at = None
-    rounds: list[PlayedRound] = []
-    conduct: list[Conduct] = []
-    events: list[Event] = []
-    by_bot: set[int] = set()
-    for entry in entries[1:]:
-        before, table = table, apply(table, entry)
-        if before.stage == "playing":
-            _count_stand_ins(conduct, before, entry.at)
-        if isinstance(entry, e.Dealt):
-            started_at = started_at or entry.at
-            conduct = conduct or [Conduct() for _ in table.seats]
-            decks, events, by_bot = tuple(" ".join(deck) for deck in entry.decks), [], set()
-        elif isinstance(entry, e.Moved | e.LostRace):
-            events.append(Event.of(table.t, entry.seat, entry.move))
+    def _note(self, entry: e.Entry) -> None:
+        table = self.table
+        if isinstance(entry, e.Moved | e.LostRace):
+            self.events.append(Event.of(table.t, entry.seat, entry.move))
             if table.seats[entry.seat].bot:
-                by_bot.add(entry.seat)
+                self.by_bot.add(entry.seat)
             else:
-                conduct[entry.seat].moved = True
+                self.conduct[entry.seat].moved = True
         elif isinstance(entry, e.Rotated | e.Stalled):
-            events.append(Event(table.t, "rotate" if isinstance(entry, e.Rotated) else "stall"))
-        if len(table.results) > len(before.results):
-            record = RoundRecord(decks, tuple(events))
-            rounds.append(PlayedRound(record, table.results[-1], table.t, entry.at, tuple(sorted(by_bot))))
-    return History(table, started_at, rounds, conduct)
+            self.events.append(Event(table.t, "rotate" if isinstance(entry, e.Rotated) else "stall"))
+        elif isinstance(entry, e.Dealt):
+            self.started_at = self.started_at or entry.at
+            self.conduct = self.conduct or [Conduct() for _ in table.seats]
+            self.decks = tuple(" ".join(deck) for deck in entry.decks)
+
+    def _end_round(self) -> None:
+        table, record = self.table, RoundRecord(self.decks, tuple(self.events))
+        self.rounds.append(PlayedRound(record, table.results[-1], table.t, table.at, tuple(sorted(self.by_bot))))
+        self.decks, self.events, self.by_bot = (), [], set()
+
+    def _count_stand_ins(self, until: int) -> None:
+        for seat, own in zip(self.table.seats, self.conduct, strict=True):
+            if seat.person and seat.bot:
+                own.stand_in_ms += min(until - self.table.at, LONGEST_SILENCE_MS)
 
 
-def _count_stand_ins(conduct: list[Conduct], table: Table, until: int) -> None:
-    for seat, own in zip(table.seats, conduct, strict=True):
-        if seat.person and seat.bot:
-            own.stand_in_ms += min(until - table.at, LONGEST_SILENCE_MS)
+def history(entries: Iterable[e.Entry]) -> History:
+    log = iter(entries)
+    played = History(opened(next(log)))
+    played.add(log)
+    return played

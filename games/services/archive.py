@@ -1,6 +1,5 @@
 """Copies what a log holds into the database. Any step may be repeated, or run twice at once."""
 
-import threading
 from datetime import UTC, datetime
 
 import msgspec
@@ -12,29 +11,27 @@ from accounts.models import User
 from clubs.scope import all_clubs, club_scope
 from games.engine import scoring
 from games.live import table as live
-from games.live.history import History, PlayedRound, history
-from games.live.store import to_entry
+from games.live.history import History, PlayedRound
 from games.models import Kind, Match, Player, Round, Table, TableSeat
-from games.services import news, runtime
+from games.services import bookmarks, news, runtime
 from games.signals import match_finished, round_archived, table_copied
 
 LOG_KEPT_MS = 30 * 60_000  # after the match is archived, for those still looking at the final scores
 
-_folding = threading.Lock()  # more threads at it gain nothing, and keep the GIL from the bot host
-
 
 def archive_table(table_id: str) -> None:
-    rows = runtime.run(lambda hub: hub.store.read(table_id))
-    with _folding:
-        played = history([to_entry(row) for row in rows]) if rows else None
     with all_clubs():
         table = Table.objects.select_related("club").filter(id=table_id).first()
+    read = bookmarks.read_on(table_id, table.rounds_played if table else 0)
     if table:
         with club_scope(table.club):
-            archive_history(table, played) if played else interrupt(table)
-    finished = not played or played.table.stage == "finished"
+            archive_history(table, read.played) if read else interrupt(table)
+        if read:
+            bookmarks.keep(table_id, read)
+    finished = not read or read.played.table.stage == "finished"
     if table or finished:  # else its row may not have been committed yet
-        runtime.run(lambda hub: hub.store.unmark(table_id, len(rows), LOG_KEPT_MS if finished else None))
+        seq = read.head.seq if read else 0
+        runtime.run(lambda hub: hub.store.unmark(table_id, seq, LOG_KEPT_MS if finished else None))
 
 
 def tables_to_archive() -> set[str]:
@@ -52,13 +49,13 @@ def archive_history(table: Table, played: History) -> None:
         return
     copy_table(table, state)
     # A ranked match is kept even without a whole round, since leaving it counts.
-    worth_keeping = played.rounds or (table.kind == Kind.RANKED and state.stage == "finished")
+    worth_keeping = state.results or (table.kind == Kind.RANKED and state.stage == "finished")
     if not played.started_at or not worth_keeping or table.kind == Kind.LESSON:
         return
     facts = {"kind": table.kind, "rule_changes": table.rule_changes, "started_at": _moment(played.started_at)}
     match, _ = Match.objects.get_or_create(club=table.club, table=table, defaults=facts)
     stored = match.rounds.count()
-    new_rounds = [_store_round(match, number, round) for number, round in enumerate(played.rounds[stored:], stored + 1)]
+    new_rounds = [_store_round(match, number, round) for number, round in played.numbered_rounds() if number > stored]
     _store_players(match, played)
     for round in new_rounds:
         round_archived.send(Round, round=round)

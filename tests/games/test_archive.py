@@ -2,15 +2,16 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from django.db import connections
+from django.db import connections, transaction
 
 from clubs.scope import club_scope
 from games.engine.replay import outcome
 from games.engine.rules import Rules
 from games.live import entries as e
-from games.live.store import START, to_row
+from games.live.history import history
+from games.live.store import START, to_entry, to_row
 from games.models import Match, Player, Round, Table
-from games.services import runtime
+from games.services import bookmarks, runtime
 from games.signals import match_finished, round_archived
 from games.tasks.tables import archive_table, sweep_tables
 from tests.games.matches import played_log
@@ -127,3 +128,44 @@ def test_a_table_closed_before_any_round_ended_leaves_no_match(table, log):
     write(table, [*log[:10], e.Closed(log[9].at, "abandoned")])
     archive_table(table.id)
     assert (Table.objects.get().ending, Match.objects.count()) == ("abandoned", 0)
+
+
+def test_a_later_round_is_archived_without_reading_the_earlier_ones_again(table, log, monkeypatch):
+    write(table, first_round(log))
+    archive_table(table.id)
+    write(table, log)
+    read = []
+    monkeypatch.setattr(bookmarks, "to_entry", lambda row: read.append(row) or to_entry(row))
+    archive_table(table.id)
+    assert list(map(to_entry, read)) == log[len(first_round(log)) :]
+
+
+@pytest.mark.parametrize("stride", [23, 101])
+def test_a_match_archived_bit_by_bit_is_stored_as_it_was_played(table, log, stride):
+    for length in [*range(2, len(log), stride), len(log)]:
+        write(table, log[:length])
+        archive_table(table.id)
+    match, played = Match.objects.get(), history(log)
+    assert match.record().rounds == played.record().rounds
+    assert [round.by_bot for round in match.rounds.all()] == [[2], [2]]
+    assert [player.moved for player in match.players.all()] == [True, True, False]
+
+
+def test_rounds_that_a_restored_database_lacks_are_stored_again(table, log):
+    write(table, first_round(log))
+    with transaction.atomic():
+        archive_table(table.id)
+        transaction.set_rollback(True)
+    write(table, log)
+    archive_table(table.id)
+    assert Match.objects.get().record().rounds == history(log).record().rounds
+
+
+def test_a_bookmark_is_not_trusted_in_a_log_that_lacks_its_entry(table, log, owner, member):
+    write(table, log[:40])
+    archive_table(table.id)
+    runtime.run(lambda hub: hub.store.unmark(table.id, 40, expire_ms=0))
+    marked()
+    write(table, other := played_log([owner, member], bots=[5], rules=TWO_ROUNDS, seed="other"))
+    archive_table(table.id)
+    assert Match.objects.get().record().rounds == history(other).record().rounds
