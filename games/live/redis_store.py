@@ -5,7 +5,7 @@ from hashlib import sha1
 from typing import Any
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
-from redis.exceptions import NoScriptError, ResponseError
+from redis.exceptions import ResponseError
 
 from games.live.redis_pipe import Argument, RedisPipe
 from games.live.store import (
@@ -152,7 +152,9 @@ class RedisStore(Store):
         try:
             try:
                 return await self._redis.call("EVALSHA", DIGESTS[script], 0, f"{self._prefix}:", *args)
-            except NoScriptError:
+            except ResponseError as error:
+                if not str(error).startswith("NOSCRIPT"):
+                    raise
                 return await self._redis.call("EVAL", PRELUDE + SCRIPTS[script], 0, f"{self._prefix}:", *args)
         except ResponseError as error:  # out of memory, say, or read-only
             raise StoreUnavailable(f"Redis: {error}") from error

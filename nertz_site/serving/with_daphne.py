@@ -3,6 +3,7 @@ import os
 import socket
 
 from daphne.server import Server, reactor, twisted_loop
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
 from nertz_site import asgi
@@ -14,8 +15,24 @@ PROXY_HEADERS = {
 }
 
 
+class Socket(WebSocketProtocol):
+    """Twisted sends nothing until it has asked the kernel whether it may, which takes longer than the sending."""
+
+    _backed_up = False  # from then on Twisted's buffer keeps the order
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        if self.transport.connected and not self._backed_up:
+            sent = self.transport.writeSomeData(data)  # or an error, which Twisted's own attempt will meet again
+            if sent == len(data):
+                return
+            self._backed_up = True
+            data = data[sent:] if isinstance(sent, int) else data
+        self.transport.write(data)
+
+
 def serve(listener: socket.socket) -> None:
     def on_ready() -> None:
+        server.ws_factory.protocol = Socket
         twisted_loop.run_until_complete(asgi.start())
         if os.name == "nt":  # which cannot adopt a socket
             host, port = listener.getsockname()[:2]

@@ -52,3 +52,12 @@ async def test_it_gives_up_on_a_redis_that_hangs_and_takes_no_late_answer_for_a_
             await pipe.call("ECHO", "late")
     redis.process.send_signal(signal.SIGCONT)
     assert await pipe.call("ECHO", "new") == b"new"
+
+
+async def test_it_logs_in_to_the_database_that_the_address_names(pipe, redis):
+    await pipe.call("CONFIG", "SET", "requirepass", "s@fe")
+    right, wrong = (RedisPipe(f"redis://:{password}@127.0.0.1:{redis.port}/3") for password in ("s%40fe", "guess"))
+    assert b" db=3 " in await right.call("CLIENT", "INFO")
+    await right.close()
+    with pytest.raises(StoreUnavailable, match="WRONGPASS"):
+        await wrong.call("PING")
