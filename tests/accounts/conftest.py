@@ -15,20 +15,20 @@ def player(db):
 
 
 @pytest.fixture
-def at_once(monkeypatch):
+def no_wait_for_commit(monkeypatch):
     """Runs what waits for a commit straight away, as it would outside a test's transaction."""
     monkeypatch.setattr("django.db.transaction.on_commit", lambda callback, **options: callback())
 
 
 @pytest.fixture
-def outbox(settings, monkeypatch, mailoutbox, at_once):
+def outbox(settings, monkeypatch, mailoutbox, no_wait_for_commit):
     settings.MAIL_ENABLED = True
     monkeypatch.setattr(tasks.send_mail, "delay", tasks.send_mail)
     return mailoutbox
 
 
 @pytest.fixture
-def announced(at_once):
+def announced(no_wait_for_commit):
     """The ids of those whose sockets were told to check their access."""
     ids = []
 

@@ -98,7 +98,7 @@ def test_guessing_is_stopped_however_the_name_is_spelt_and_at_the_admin_too(clie
 
 
 @pytest.mark.parametrize("address", ["/accounts/logout/", "/admin/logout/"])
-def test_sockets_hear_of_a_logout_once_the_session_is_gone(client_for, administrator, at_once, address):
+def test_sockets_hear_of_a_logout_once_the_session_is_gone(client_for, administrator, no_wait_for_commit, address):
     client, heard = client_for(administrator), []
 
     def note(user_id, **kwargs):

@@ -20,7 +20,7 @@ def test_a_new_address_is_confirmed_by_its_link(client, outbox):
     assert EmailAddress.objects.get().verified
 
 
-def test_without_mail_everything_works_and_nothing_claims_to_have_sent_any(client, mailoutbox, at_once):
+def test_without_mail_everything_works_and_nothing_claims_to_have_sent_any(client, mailoutbox, no_wait_for_commit):
     pages = [
         client.get(sign_up(client, "Bea", "bea@example.org", next="/accounts/settings/")["Location"]),
         client.post("/accounts/email/", {"email": "new@example.org", "password": PASSWORD}, follow=True),

@@ -1,13 +1,11 @@
 import json
 import random
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import Barrier
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection
 
 from accounts.models import User
 from accounts.services import delete_account, personal_data
@@ -16,6 +14,7 @@ from clubs import joining, members
 from clubs.models import AuditEntry, Club, Membership, Role
 from clubs.permissions import role_of
 from clubs.scope import club_scope
+from tests.threads import at_once, is_allowed
 
 
 def log_of(club):
@@ -135,22 +134,10 @@ def test_whatever_people_do_an_open_club_has_one_registered_owner(club, owner, m
 
 @pytest.mark.django_db(transaction=True)
 def test_handing_over_to_somebody_who_is_leaving_keeps_one_owner(owner, outsider, enrol):
-    def at_once(gate, step, club, *people):
-        gate.wait()
-        try:
-            step(club, *people)
-        except ValidationError:
-            return False
-        finally:
-            connection.close()
-        return True
-
     for number in range(8):
         club = members.found(Club(name=f"Race {number}"), owner)
         enrol(outsider, club)
-        gate = Barrier(2)
-        with ThreadPoolExecutor(2) as pool:
-            handed = pool.submit(at_once, gate, members.hand_over, club, owner, outsider)
-            left = pool.submit(at_once, gate, members.leave, club, outsider)
-        assert handed.result() != left.result()
-        assert owners_of(club) == [outsider if handed.result() else owner]
+        handing, leaving = (members.hand_over, club, owner, outsider), (members.leave, club, outsider)
+        handed, left = at_once(partial(is_allowed, *handing), partial(is_allowed, *leaving))
+        assert handed != left
+        assert owners_of(club) == [outsider if handed else owner]

@@ -1,8 +1,7 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connections, transaction
+from django.db import transaction
 
 from clubs.scope import club_scope
 from games.engine.replay import outcome
@@ -15,6 +14,7 @@ from games.services import bookmarks, runtime
 from games.signals import match_finished, round_archived
 from games.tasks.tables import archive_table, sweep_tables
 from tests.games.matches import played_log
+from tests.threads import at_once
 
 TWO_ROUNDS = Rules(nertz_size=5, max_rounds=2)
 
@@ -85,17 +85,7 @@ def test_each_round_and_the_match_are_stored_once_however_often_the_task_is_deli
 @pytest.mark.django_db(transaction=True)
 def test_deliveries_at_the_same_moment_store_once(table, log, signals):
     write(table, log)
-    together = Barrier(4)
-
-    def deliver(_):
-        together.wait()
-        try:
-            archive_table(table.id)
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(deliver, range(4)))
+    at_once(*[partial(archive_table, table.id)] * 4)
     assert signals == [round_archived, round_archived, match_finished]
     assert (Round.objects.count(), Player.objects.count()) == (2, 3)
 

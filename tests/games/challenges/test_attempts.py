@@ -15,6 +15,7 @@ from games.services import archive
 from games.services.challenges import attempts, results
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, is_closed, move_deadline, notices, opening, play
+from tests.threads import at_once
 
 
 def test_everybody_gets_the_same_deal_and_the_same_play_gives_the_same_rounds(club, owner, member, moderator):
@@ -32,7 +33,8 @@ def test_two_challenges_share_neither_cards_nor_seed(club, owner):
     assert one.deals != other.deals and one.seed != other.seed
 
 
-def test_tabs_that_press_play_at_once_get_one_table(at_once, club, owner, member, client_for):
+@pytest.mark.django_db(transaction=True)
+def test_tabs_that_press_play_at_once_get_one_table(club, owner, member, client_for):
     challenge = challenge_in(club, owner)
     tabs = [partial(client_for(member).post, club.url("play_challenge", challenge.id)) for _ in range(4)]
     destinations = {response.url for response in at_once(*tabs)}
@@ -141,7 +143,8 @@ def test_only_its_creator_ends_a_challenge_by_link_and_not_under_a_player(club, 
     assert is_closed(challenge)
 
 
-def test_the_reminder_and_the_result_come_once_with_several_workers(at_once, club, owner, member):
+@pytest.mark.django_db(transaction=True)
+def test_the_reminder_and_the_result_come_once_with_several_workers(club, owner, member):
     challenge = challenge_in(club, owner, member)
     play(challenge, owner)
     keep_deadlines()

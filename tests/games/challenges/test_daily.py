@@ -11,6 +11,7 @@ from games.models.challenges import Challenge, Entrant
 from games.services.challenges import daily
 from games.tasks.challenges import keep_deadlines, turn_over_dailies
 from tests.games.challenges.attempts import is_closed, play
+from tests.threads import at_once
 
 
 @pytest.fixture
@@ -63,9 +64,8 @@ def test_each_club_has_its_own_deal_which_a_good_player_can_finish(club, default
     assert all(play(deal, owner, daily.GOOD_PLAYER.level).ghosts[0].called for deal in deals)
 
 
-def test_several_workers_deal_once_and_catch_up_after_days_off(
-    at_once, default_club, club, other_club, owner, set_clock
-):
+@pytest.mark.django_db(transaction=True)
+def test_several_workers_deal_once_and_catch_up_after_days_off(default_club, club, other_club, owner, set_clock):
     old = today(club)
     play(old, owner)
     set_clock(old.closes_at + timedelta(days=3))

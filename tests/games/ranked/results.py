@@ -1,12 +1,8 @@
 """Finished ranked matches with scores that a test chooses, and what they should add up to."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
-from django.db import connections, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from clubs.scope import club_scope
 from games.models import Match, Player, Round, Table
 from games.models.ranked import RankedResult, Rating, Standing, Tie
 from games.services.ranked.ratings import rate_match
@@ -44,18 +40,3 @@ def everything():
         "standings": set(Standing.objects.values_list(*board, "user", "value", "matches", "provisional")),
         "ties": set(Tie.objects.values_list(*board, "players")),
     }
-
-
-def at_once(club, *jobs):
-    barrier = Barrier(len(jobs))
-
-    def run(job):
-        try:
-            with club_scope(club):
-                barrier.wait()
-                return job()
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(run, jobs))

@@ -18,7 +18,8 @@ from games.models.ranked import Ticket
 from games.services import archive, runtime, tables
 from games.services.ranked import queue
 from games.tasks.ranked import retire_inactive_players
-from tests.games.ranked.results import at_once, finish
+from tests.games.ranked.results import finish
+from tests.threads import at_once
 
 pytestmark = pytest.mark.usefixtures("in_club")
 
@@ -145,7 +146,7 @@ def test_somebody_barred_while_waiting_is_not_seated_and_cannot_join_again(in_cl
 @pytest.mark.django_db(transaction=True)
 def test_processes_that_group_at_once_seat_nobody_twice(in_club, people):
     wait(in_club, people)
-    at_once(in_club, *[partial(queue.seat_groups, in_club)] * 4, partial(queue.cancel, people[0]))
+    at_once(*[partial(queue.seat_groups, in_club)] * 4, partial(queue.cancel, people[0]), club=in_club)
     queue.seat_groups(in_club)
     seats = list(TableSeat.objects.exclude(user=None).values_list("user", "table"))
     assert len(seats) == len(dict(seats)) >= 4

@@ -20,7 +20,8 @@ from games.services.archive import archive_history
 from games.services.ranked import ratings
 from games.signals import match_finished
 from tests.games.matches import played_log, stored_log, stored_match
-from tests.games.ranked.results import at_once, changes, everything, finish
+from tests.games.ranked.results import changes, everything, finish
+from tests.threads import at_once
 
 pytestmark = pytest.mark.usefixtures("in_club")
 
@@ -121,7 +122,7 @@ def test_matches_with_a_shared_player_that_are_all_archived_twice_at_once_are_ra
         played = history(played_log([ann, other], "ranked", seed=other.username))
         table = Table.objects.create(club=in_club, kind="ranked", size=2)
         jobs += [partial(archive_history, Table.objects.get(pk=table.pk), played) for _ in range(2)]
-    at_once(in_club, *jobs)
+    at_once(*jobs, club=in_club)
     results = list(ratings.results_of(ann))
     assert ratings.rating_of(ann).matches == len(results) == 4
     assert [result.before for result in results[1:]] == [result.skill for result in results[:-1]]
@@ -135,7 +136,7 @@ def test_matches_that_finish_at_once_with_a_rebuild_and_a_voiding_lose_nothing(i
     ann, *others = people
     first = finish(in_club, {ann: 1, others[0]: 2})
     jobs = [partial(finish, in_club, {ann: 3, other: 2}) for other in others]
-    at_once(in_club, *jobs, partial(ratings.rebuild, in_club), partial(ratings.void_match, first))
+    at_once(*jobs, partial(ratings.rebuild, in_club), partial(ratings.void_match, first), club=in_club)
     assert ratings.rating_of(ann).matches == len(others)
     live = everything()
     ratings.rebuild(in_club)
