@@ -7,6 +7,10 @@ from django.utils import timezone
 # deletion, a block, a ban, a removal from a club. Their open sockets then check their access again.
 access_changed = Signal()
 
+# Sent with `user_id` and `club_id`, inside the transaction, when a ban, a block or leaving a club may keep a player
+# from a game. `club_id` is None for the whole site.
+shut_out = Signal()
+
 # Sent with `user`, already nameless, inside the transaction that deletes the account, so that all goes or nothing.
 # Receivers remove what else names the player.
 account_deleted = Signal()

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from accounts.limits import allow
 from accounts.models import User
-from accounts.signals import announce_access_change
+from accounts.signals import announce_access_change, shut_out
 from clubs.audit import record
 from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
 from clubs.permissions import banned_users, has_power_over, is_owner, role_of, why_sanctioned
@@ -77,7 +77,7 @@ def leave(club: Club, user: User) -> None:
     with changing(club):
         if role_of(user, club) == Role.OWNER and not club.closed:
             raise ValidationError("A club needs an owner. Hand it over to another member first, or close it.")
-        drop(user)
+        drop(club, user)
 
 
 def remove(club: Club, actor: User, user: User) -> None:
@@ -85,15 +85,16 @@ def remove(club: Club, actor: User, user: User) -> None:
         if club.is_default or not has_power_over(actor, user, club):
             raise PermissionDenied("You cannot remove this member.")
         require_member(club, user)
-        drop(user)
+        drop(club, user)
         record(club, actor, "removed", user)
 
 
-def drop(user: User) -> None:
+def drop(club: Club, user: User) -> None:
     """Takes somebody out of the club in scope, with the links by which they could walk back in."""
     Membership.objects.filter(user=user).delete()
     JoinRequest.objects.filter(user=user).delete()
     Invite.objects.filter(created_by=user).delete()
+    shut_out.send(User, user_id=user.pk, club_id=club.pk)
     announce_access_change(user.pk)
 
 

@@ -70,7 +70,7 @@ def banned_users(club: Club) -> "QuerySet[Sanction, Any]":
 
 
 def why_sanctioned(user: User, club: Club | None, *kinds: Sanction.Kind) -> str | None:
-    """What, why and until when, for the longest sanction among these kinds."""
+    """What, why and for how long, for the longest sanction among these kinds."""
     held = sanctions_in(club).filter(user=user, kind__in=kinds).select_related("club")
     longest = held.order_by(F("expires").desc(nulls_first=True)).first()
     return longest.sentence if longest else None

@@ -21,7 +21,7 @@ def leave_every_club(user: User, **kwargs: Any) -> None:
     for club in clubs:
         with members.changing(club):
             owned = Membership.objects.filter(user=user, role=Role.OWNER).exists()
-            members.drop(user)
+            members.drop(club, user)
             if owned:
                 members.pass_on(club)
 

@@ -3,11 +3,14 @@
 import asyncio
 import logging
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from celery import Celery, Task, bootsteps
+from celery.exceptions import Retry
 from django.conf import settings
 from django.db import connections
 
@@ -21,14 +24,25 @@ class SiteTask(Task):
     def apply_async(self, args: Any = None, kwargs: Any = None, *more: Any, **options: Any) -> Any:
         if settings.REDIS_URL or self.app.conf.task_always_eager:
             return super().apply_async(args, kwargs, *more, **options)
-        return _threads.submit(self._run_here, args or (), kwargs or {})
+        run = partial(_threads.submit, self._run_here, args or (), kwargs or {}, options.get("retries", 0))
+        if not options.get("countdown"):
+            return run()
+        retry = threading.Timer(options["countdown"], run)
+        retry.daemon = True
+        retry.start()
+        return None
 
-    def _run_here(self, args: Any, kwargs: Any) -> None:
+    def _run_here(self, args: Any, kwargs: Any, retries: int) -> None:
+        # Celery retries only a task that has a request.
+        self.push_request(args=args, kwargs=kwargs, retries=retries, called_directly=False)
         try:
             self.run(*args, **kwargs)
+        except Retry as retry:
+            logger.info("Task %s: %s", self.name, retry)
         except Exception:
             logger.exception("Task %s failed", self.name)
         finally:
+            self.pop_request()
             connections.close_all()
 
 

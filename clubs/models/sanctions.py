@@ -1,8 +1,13 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
-from django.utils import dateformat, timezone
+from django.utils import timezone
+from django.utils.timesince import timeuntil
 
 from clubs.models.club import SiteOrClubOwned
+
+MINUTE = timedelta(minutes=1)
 
 
 class Sanction(SiteOrClubOwned):
@@ -61,15 +66,21 @@ class Sanction(SiteOrClubOwned):
         return "in the main club" if self.club.is_default else f"in {self.club.name}"
 
     @property
+    def time_left(self) -> str:
+        """To the nearest minute, and at least one."""
+        assert self.expires
+        now = timezone.now()
+        minutes = max(round((self.expires - now) / MINUTE), 1)
+        return timeuntil(now + minutes * MINUTE, now).replace("\xa0", " ")
+
+    @property
     def term(self) -> str:
-        if self.expires is None:
-            return "for good"
-        end = timezone.localtime(self.expires, self.club.zone if self.club else timezone.get_default_timezone())
-        return f"until {dateformat.format(end, 'j F Y, H:i T')}"
+        """For plain text, which cannot know its reader's time zone. Pages give the end, with `local_term`."""
+        return f"for {self.time_left} from now" if self.expires else "for good"
 
     @property
     def headline(self) -> str:
-        """What, where and until when, for the player."""
+        """What, where and for how long, for the player."""
         return self.HEADLINES[self.kind].format(where=self.where, term=self.term)
 
     @property

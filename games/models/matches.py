@@ -44,7 +44,7 @@ class Player(ClubOwned):
     bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
     back = models.PositiveSmallIntegerField(default=0)
     total = models.IntegerField(default=0)
-    place = models.PositiveSmallIntegerField(default=1, help_text="By total, from 1; equal totals share a place.")
+    place = models.PositiveSmallIntegerField(default=1, help_text="From 1, by total; a ranked leaver is last.")
     won = models.BooleanField(default=False)
     left = models.BooleanField(default=False, help_text="Had left, or was away with a stand-in, at the end.")
     moved = models.BooleanField(default=False, help_text="Made at least one move themselves.")

@@ -42,6 +42,13 @@ def judge(ending: str, people: Sequence[Conduct]) -> Verdict:
     return Verdict(_places(order_of_stayers), left)
 
 
+def seat_places(verdict: Verdict, totals: Sequence[int], bots: Sequence[int]) -> list[int]:
+    """The places at the whole table: of the people with these totals, and then of bots with those."""
+    people = zip(totals, verdict.places, verdict.left, strict=True)
+    order = [(1, place) if left else (0, -total) for total, place, left in people]
+    return _places([*order, *((0, -total) for total in bots)])
+
+
 class Penalty(Struct, frozen=True):
     matches_left: int
     until: datetime

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.guests import suggest_name
 from accounts.models import User
 from accounts.services import reset_name
-from accounts.signals import announce_access_change
+from accounts.signals import announce_access_change, shut_out
 from clubs.audit import record
 from clubs.models import Club, Sanction
 from clubs.scope import scope_of
@@ -70,7 +70,8 @@ def impose(
             reset_name(user, suggest_name())
         if kind == Kind.BAN:
             transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
-        term = f"{sanction.term[0].upper()}{sanction.term[1:]}. " if sanction.lasts else ""
+            shut_out.send(User, user_id=user.pk, club_id=club.pk if club else None)
+        term = f"For {sanction.time_left if expires else 'good'}. " if sanction.lasts else ""
         record(club, actor, VERBS[kind], user, term + sanction.reason)
         return sanction
 

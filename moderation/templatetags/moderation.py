@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.db.models import Q
 from django.template import Context
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from accounts.models import User
@@ -32,11 +33,10 @@ def notices_in(context: Context, club: Club) -> dict[str, Any]:
 
 @register.filter
 def local_term(sanction: Sanction) -> str:
-    """As `Sanction.term`, with a time that the browser puts into its own zone."""
+    """Its end, which the browser puts into its own zone."""
     if sanction.expires is None:
         return sanction.term
-    end = sanction.term.removeprefix("until ")
-    return format_html('until <time datetime="{}" data-local>{}</time>', sanction.expires.isoformat(), end)
+    return format_html("until {}", render_to_string("site/time.html", {"when": sanction.expires}))
 
 
 @register.filter

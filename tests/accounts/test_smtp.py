@@ -1,4 +1,4 @@
-"""A password reset in a browser, through the running site's own task runner and a real SMTP server."""
+"""Mail through the site's own task runner and a real SMTP server."""
 
 import socket
 from email import message_from_bytes, policy
@@ -7,12 +7,18 @@ import pytest
 from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
+from accounts.tasks import send_mail
 from tests.accounts.steps import NEW_PASSWORD, PASSWORD, link_in
 from tests.harness.waiting import wait_until
 
 
 class Mailbox(list):
+    busy_for = tries = 0
+
     async def handle_DATA(self, server, session, envelope):
+        self.tries += 1
+        if self.tries <= self.busy_for:
+            return "451 Try again later"
         self.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
@@ -25,6 +31,24 @@ def smtp():
     server.start()
     yield server
     server.stop()
+
+
+@pytest.mark.parametrize("runner", ["celery", "standalone"])
+@pytest.mark.parametrize(("busy_for", "delivered"), [(5, ["Hello"]), (6, [])])
+def test_mail_is_retried_five_times_and_then_logged(smtp, settings, monkeypatch, caplog, runner, busy_for, delivered):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", smtp.port, False
+    settings.CELERY_TASK_ALWAYS_EAGER, settings.CELERY_TASK_EAGER_PROPAGATES = runner == "celery", False
+    monkeypatch.setattr("celery.app.autoretry.get_exponential_backoff_interval", lambda **options: 0)
+    smtp.handler.busy_for = busy_for
+
+    def errors():
+        return [record for record in caplog.records if record.levelname == "ERROR"]
+
+    send_mail.delay("Hello", "Your turn", ["zoe@example.org"])
+    wait_until(lambda: smtp.handler or errors())
+    assert (smtp.handler.tries, [mail["Subject"] for mail in smtp.handler]) == (6, delivered)
+    assert len(errors()) == (not delivered)
 
 
 @pytest.mark.parametrize("mode", ["standalone", "full"])

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import SiteSettings
 from accounts.services import rename
 from clubs import joining, members
-from clubs.models import Club, Sanction
+from clubs.models import AuditEntry, Club, Sanction
 from clubs.permissions import why_cannot_chat, why_cannot_play, why_cannot_play_ranked
 from clubs.scope import all_clubs, club_scope
 from games.live.store import NEVER, START, to_row
@@ -44,12 +44,11 @@ def test_a_sanction_stops_its_own_things_in_its_own_club_until_it_expires(
     assert not stopped(troll, club)
 
 
-def test_the_player_is_told_what_why_and_until_when_by_the_clubs_clock(club, moderator, troll):
-    Club.objects.filter(pk=club.pk).update(time_zone="Asia/Tokyo")
+def test_plain_text_says_how_long_a_sanction_lasts_which_holds_in_every_zone(club, moderator, troll):
     sanctions.impose(club, moderator, troll, "ban", "Shorter", timedelta(hours=1))
-    ends = sanctions.impose(club, moderator, troll, "ban", "Insults", DAY).expires + timedelta(hours=9)
-    expected = f"You are banned in Harbour Aces until {ends.day} {ends:%B %Y, %H:%M} JST. Reason: Insults"
-    assert why_cannot_play(troll, club) == expected
+    sanctions.impose(club, moderator, troll, "ban", "Insults", DAY)
+    assert why_cannot_play(troll, club) == "You are banned in Harbour Aces for 1 day from now. Reason: Insults"
+    assert [entry.detail for entry in rows(AuditEntry)] == ["For 1 hour. Shorter", "For 1 day. Insults"]
     sanctions.impose(club, moderator, troll, "ban", "Again")
     assert why_cannot_play(troll, club) == "You are banned in Harbour Aces for good. Reason: Again"
 
@@ -261,7 +260,8 @@ def test_an_attempt_that_waits_for_days_and_cannot_be_watched_is_no_live_table(c
 
 
 def test_a_sanctions_end_is_left_for_the_browser_to_put_into_its_own_zone(client_for, club, moderator, troll):
+    Club.objects.filter(pk=club.pk).update(time_zone="Asia/Tokyo")
     end = sanctions.impose(club, moderator, troll, "mute", "Rude", DAY).expires
-    local = f'until <time datetime="{end.isoformat()}" data-local>'
+    local = f'until <time datetime="{end.isoformat()}" data-local>{end.day} {end:%b %Y, %H:%M} UTC</time>'
     assert client_for(troll).get("/standing/").text.count(local) == 2  # the banner and the list
     assert local in client_for(moderator).get(club.url("mod_players")).text

@@ -1,14 +1,18 @@
 """An entrant's one attempt: its table, and what is kept of each round."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
+from clubs.models import Membership
 from clubs.permissions import why_cannot_play_ranked
 from clubs.scope import all_clubs, club_scope
 from games.engine import replay, scoring
@@ -16,11 +20,13 @@ from games.engine.moves import Illegal
 from games.engine.record import RoundRecord
 from games.engine.round import deal
 from games.engine.rules import Rules
+from games.live import decide
+from games.live.store import LogGone
 from games.models import Kind, Match, Round, Table
-from games.models.challenges import Challenge, Entrant, Ghost
+from games.models.challenges import Audience, Challenge, Entrant, Ghost
 from games.services import tables
 from games.services.challenges import results
-from games.services.challenges.access import apart_from, why_cannot_enter
+from games.services.challenges.access import apart_from, players_of, why_cannot_enter
 from games.services.challenges.making import lock
 from games.signals import match_finished, round_archived, table_copied
 
@@ -51,6 +57,23 @@ def enter(challenge: Challenge, user: User) -> Entrant:
         if not challenge.day:  # whose page shows only results
             results.show_changes(challenge)
     return entrant
+
+
+def stop_waiting_for(user_id: int, club_id: int | None) -> None:
+    """Settles the challenges that a player who is now shut out may have been holding up."""
+    with all_clubs():
+        clubs = [club_id] if club_id else Membership.objects.filter(user=user_id).values("club")
+        theirs = Q(pk__in=Entrant.objects.filter(user=user_id).values("challenge"))
+        held_up = Challenge.objects.filter(theirs | Q(audience=Audience.CLUB, club__in=clubs), closed_at=None, day=None)
+        challenges = list(held_up.select_related("club"))
+    for challenge in challenges:
+        with club_scope(challenge.club):
+            stranded = challenge.entrants.filter(user=user_id, finished=False)
+            entrant = stranded.exclude(user__in=players_of(challenge.club)).first()
+            if entrant and entrant.table:  # which would wait for them until the deadline
+                with suppress(LogGone):
+                    tables.submit(entrant.table, partial(decide.close, ending="abandoned"))
+            results.settle(challenge)
 
 
 def ghosts_for(entrant: Entrant, number: int) -> list[tuple[str, Ghost]]:

@@ -119,8 +119,8 @@ def _being_played(challenge: Challenge) -> bool:
 def _awaits_an_entrant(challenge: Challenge) -> bool:
     """Not one whom a ban, a block or leaving the club has shut out since they were invited."""
     assert challenge.creator
-    able = Q(user=challenge.creator) | Q(user__in=invitable(challenge.club, challenge.creator))
-    return challenge.entrants.filter(able, finished=False).exists()
+    able = players_of(challenge.club).exclude(pk__in=apart_from(challenge.creator))
+    return challenge.entrants.filter(user__in=able, finished=False).exists()
 
 
 def _all_have_played(challenge: Challenge) -> bool:

@@ -11,7 +11,7 @@ from clubs.scope import all_clubs
 from games.engine.round import deal
 from games.models import Kind, Match, Player, Round
 from games.models.statistics import Career
-from games.services.history.matches import has_left
+from games.services.history.matches import has_won
 from games.services.ranked import standings
 from games.signals import match_finished, round_archived
 from games.study.steps import races, steps
@@ -43,9 +43,15 @@ def count_round(round: Round, **kwargs: Any) -> None:
 
 @receiver(match_finished)
 def count_finished_match(match: Match, **kwargs: Any) -> None:
+    if match.kind != Kind.RANKED:  # which is counted when it is rated
+        count_match(match)
+
+
+def count_match(match: Match, times: int = 1) -> None:
+    """With -1, takes it back."""
     if match.ending == "played":
         for player in _counted(match):
-            _add(player, matches=1, wins=int(player.won and not has_left(player, match)))
+            _add(player, matches=times, wins=times * has_won(player, match))
 
 
 def _counted(match: Match) -> list[Player]:

@@ -25,14 +25,19 @@ def has_left(player: Player, match: Match) -> bool:
     return player.left or (match.kind == Kind.RANKED and player.stand_in_ms > STAND_IN_LIMIT_MS)
 
 
+def has_won(player: Player, match: Match) -> bool:
+    return player.won and not has_left(player, match)
+
+
 def _left(seat: str) -> Q:
     """`has_left`, for the seat of this name in a query of matches."""
     return Q((f"{seat}__left", True)) | Q((f"{seat}__stand_in_ms__gt", STAND_IN_LIMIT_MS), kind=Kind.RANKED)
 
 
 PLAYED = Q(ending="played")
+COUNTED = PLAYED & (Q(ranked=None) | Q(ranked__void=""))
 WON = Q(own__won=True) & ~_left("own")
-RESULTS = {"won": WON, "lost": PLAYED & ~WON, "unfinished": ~PLAYED}
+RESULTS = {"won": WON, "lost": COUNTED & ~WON, "unfinished": ~PLAYED}
 KINDS = {"ranked": Q(kind=Kind.RANKED), "unranked": ~Q(kind=Kind.RANKED)}
 
 
@@ -45,11 +50,11 @@ class Line:
 
     @property
     def left(self) -> bool:
-        return has_left(self.player, self.player.match)
+        return self.ranked.left if self.ranked and self.ranked.rated else has_left(self.player, self.player.match)
 
     @property
     def won(self) -> bool:
-        return self.player.won and not self.left
+        return has_won(self.player, self.player.match)
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,10 @@ class Summary:
     @property
     def result(self) -> str:
         return "unfinished" if self.match.ending != "played" else "won" if self.own and self.own.won else "lost"
+
+    @property
+    def last_place(self) -> int:
+        return self.lines[-1].player.place
 
     @property
     def void(self) -> str:
@@ -112,7 +121,7 @@ def summaries(matches: QuerySet[Match], user_id: int | None) -> list[Summary]:
 def head_to_head(viewer: User, other: User, club: Club) -> dict[str, int]:
     """How often the viewer finished ahead of the other, level with them, and behind."""
     theirs = FilteredRelation("players", condition=Q(players__user=other, players__club=club))
-    both = matches_of(viewer, [club]).filter(PLAYED).alias(theirs=theirs).filter(theirs__isnull=False)
+    both = matches_of(viewer, [club]).filter(COUNTED).alias(theirs=theirs).filter(theirs__isnull=False)
     both = both.annotate(own_left=_left("own"), they_left=_left("theirs")).order_by()
     ranks = [(row[:2], row[2:]) for row in both.values_list("own_left", "own__place", "they_left", "theirs__place")]
     ahead, behind = sum(own < their for own, their in ranks), sum(own > their for own, their in ranks)
@@ -142,5 +151,7 @@ def _own_result(player: Player) -> dict[str, Any]:
         "record": player.club.url("record", match.table_id),
         "rules": match.rule_changes,
         **{name: getattr(match, name) for name in ("kind", "started_at", "finished_at", "ending")},
-        **{name: getattr(player, name) for name in ("seat", "total", "place", "won", "left")},
+        **{name: getattr(player, name) for name in ("seat", "total", "place")},
+        "won": has_won(player, match),
+        "left": player.left,
     }

@@ -14,11 +14,12 @@ from accounts.models import User
 from accounts.signals import collect_data
 from clubs.models import Club
 from clubs.scope import all_clubs
-from games.models import Kind, Match, Round
+from games.models import Kind, Match, Player, Round
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.ranked import leavers
 from games.ranked.skill import NEWCOMER, Skill, rate, season_points
 from games.services import news
+from games.services.history import careers
 from games.services.ranked import standings
 from games.signals import match_finished
 
@@ -50,17 +51,22 @@ def rate_match(match: Match, **kwargs: Any) -> None:
         _rate(results, {rating.user_id: rating.skill for rating in Rating.objects.filter(user__in=user_ids)})
         RankedResult.objects.bulk_create(results)
         standings.refresh(match.club, user_ids)
+        if all(result.rated for result in results):
+            careers.count_match(match)
 
 
 @transaction.atomic
 def void_match(match: Match) -> None:
-    """Leaves every rating and leaderboard as if the match had never been played. Voiding it twice is harmless."""
+    """Leaves ratings, leaderboards and wins as if the match had never been played. Voiding it twice is harmless."""
     standings.lock(match.club)
-    ranked = RankedMatch.objects.filter(match=match).first()
+    ranked = _with_play().filter(match=match).first()
     if ranked is None:
         raise ValidationError("Only a finished ranked match can be voided.")
+    if not ranked.void:
+        careers.count_match(match, times=-1)
     ranked.void = RankedMatch.Void.MODERATOR
     ranked.save()
+    _judge(ranked)
     ranked.results.update(rated=False, left=False, won=False, points=0, fastest_ms=None, best_round=None)
     # The correction spreads to whoever has since met somebody whom it had reached.
     corrected = {result.user_id: result.before for result in ranked.results.all()}
@@ -115,7 +121,7 @@ def _with_play() -> QuerySet[RankedMatch]:
 
 
 def _judge(ranked: RankedMatch) -> list[RankedResult]:
-    """Stores whether the match is void, and gives its people's results, not yet rated or stored."""
+    """Stores whether the match is void and each seat's place. Gives its people's results, not yet rated or stored."""
     match = ranked.match
     people = [player for player in match.players.all() if player.user_id]
     ending = ranked.void if ranked.void == RankedMatch.Void.MODERATOR else match.ending
@@ -123,6 +129,7 @@ def _judge(ranked: RankedMatch) -> list[RankedResult]:
     if ranked.void != verdict.void:
         ranked.void = verdict.void
         ranked.save()
+    _place_seats(match, people, verdict)
     results = []
     for player, place, left in zip(people, verdict.places, verdict.left, strict=True):
         assert player.user_id and match.finished_at
@@ -136,6 +143,17 @@ def _judge(ranked: RankedMatch) -> list[RankedResult]:
             result.best_round = max((r.result.scores[player.seat].points for r in own_rounds), default=None)
         results.append(result)
     return results
+
+
+def _place_seats(match: Match, people: list[Player], verdict: leavers.Verdict) -> None:
+    """The archive placed them by their totals. Every page and download reads these rows, so the verdict goes there."""
+    bots = [player for player in match.players.all() if not player.user_id]
+    places = leavers.seat_places(verdict, [person.total for person in people], [bot.total for bot in bots])
+    has_winner = match.ending == "played" and not verdict.void and places.count(1) == 1
+    for player, place in zip([*people, *bots], places, strict=True):
+        won = has_winner and place == 1
+        if (player.place, player.won) != (place, won):
+            Player.objects.filter(pk=player.pk).update(place=place, won=won)
 
 
 def _rate(results: Sequence[RankedResult], skills: Mapping[int, Skill]) -> dict[int, Skill]:

@@ -5,15 +5,17 @@ from django.core.exceptions import ValidationError
 
 from accounts.blocks import block
 from accounts.services import delete_account
+from clubs import members
 from clubs.models import Membership, Sanction
 from clubs.scope import club_scope
 from games.engine.record import Record, SeatRecord
 from games.engine.replay import outcome
 from games.models import Table
 from games.models.challenges import Audience, Entrant
-from games.services import archive
+from games.services import archive, runtime
 from games.services.challenges import attempts, results
 from games.tasks.challenges import keep_deadlines
+from moderation.services import sanctions
 from tests.games.challenges.attempts import challenge_in, is_closed, move_deadline, notices, opening, play
 from tests.threads import at_once
 
@@ -203,6 +205,40 @@ def test_nobody_waits_for_somebody_who_can_no_longer_play(club, owner, member, m
     play(challenge, owner)
     assert not is_closed(challenge)
     play(challenge, moderator)
+    assert is_closed(challenge)
+
+
+@pytest.mark.parametrize("audience", [Audience.NAMED, Audience.CLUB])
+@pytest.mark.parametrize("obstacle", ["ban", "site-wide ban", "block", "leaving"])
+def test_it_is_final_once_the_last_who_is_awaited_is_shut_out(
+    club, owner, member, administrator, django_capture_on_commit_callbacks, audience, obstacle
+):
+    challenge = challenge_in(club, owner, *[member] * (audience == Audience.NAMED), audience=audience)
+    play(challenge, owner)
+    assert not is_closed(challenge)
+    with django_capture_on_commit_callbacks(execute=True):
+        if obstacle == "block":
+            block(member, owner)
+        elif obstacle == "leaving":
+            members.leave(club, member)
+        else:
+            sanctions.impose(club if obstacle == "ban" else None, administrator, member, "ban", "Rudeness")
+    assert is_closed(challenge)
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_nobody_waits_for_a_banned_creator_or_their_table(
+    club, owner, member, django_capture_on_commit_callbacks, monkeypatch, started
+):
+    monkeypatch.setattr(runtime, "_report_marked", lambda table_id: None)  # its thread cannot see this transaction
+    challenge = challenge_in(club, member, owner)
+    play(challenge, owner)
+    with club_scope(club):
+        table = attempts.enter(challenge, member).table if started else None
+    with django_capture_on_commit_callbacks(execute=True):
+        sanctions.impose(club, owner, member, "ban", "Rudeness")
+    if table:
+        archive.archive_table(table.id)
     assert is_closed(challenge)
 
 

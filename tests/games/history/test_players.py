@@ -68,6 +68,7 @@ def test_a_stand_ins_round_is_not_the_players_speed_and_its_win_is_not_theirs(cl
     career = career_of(owner, club)
     assert (career.matches, career.wins, career.rounds, career.cards_a_minute) == (1, 0, 0, None)
     assert career_of(member, club).rounds == 1
+    assert not personal_data(owner)["matches"][0]["won"]
     page = client_for(member).get(club.url("player", owner.pk), {"result": "lost"})
     assert [summary.match for summary in page.context["summaries"]] == [match]
     assert page.context["against"] == {"matches": 1, "ahead": 1, "level": 0, "behind": 0}
@@ -205,12 +206,41 @@ def test_an_attempt_at_a_challenge_is_listed_only_on_its_players_page(club, owne
     assert link not in client.get(club.url("history")).text
 
 
-def test_the_csv_does_not_call_a_void_match_won(club, owner, member, client):
-    match = stored_match(club, [owner, member], "ranked", **WIN)
-    with club_scope(club):
-        ratings.void_match(match)
-    [row] = rows_of(client.get(club.url("player_csv", owner.pk)))
+@pytest.mark.parametrize("cause", ["moderator", "unplayed"])
+def test_a_void_match_is_neither_won_nor_lost_anywhere(club, owner, member, client_for, cause):
+    client, url = client_for(member), club.url("player", owner.pk)
+    counted = stored_match(club, [owner, member], "ranked", **WIN)
+    log = played_log([owner, member], "ranked", **WIN)
+    if cause == "unplayed":
+        go = next(at for at, entry in enumerate(log) if isinstance(entry, e.Go))
+        log.insert(go + 1, e.Absent(log[go].at, 1))
+    void = stored_log(club, log)
+    if cause == "moderator":
+        with club_scope(club):
+            ratings.void_match(void)
+            ratings.void_match(void)
+    careers = [career_of(user, club) for user in (owner, member)]
+    assert [(career.matches, career.wins) for career in careers] == [(1, 1), (1, 0)]
+    assert listed(client, url, result="won") == [counted]
+    assert listed(client, club.url("player", member.pk), result="lost") == [counted]
+    assert client.get(url).context["against"]["matches"] == 1
+    assert 'gold">Won' not in client.get(void.url).text
+    assert [own["won"] for own in personal_data(owner)["matches"]] == [True, False]
+    row = rows_of(client.get(club.url("player_csv", owner.pk)))[0]
     assert (row["Result"], row["Rating change"]) == ("void", "")
+
+
+def test_a_ranked_leaver_is_last_everywhere_and_the_win_goes_to_who_stayed(club, owner, member, client):
+    *log, last = played_log([owner, member], "ranked", **WIN)
+    match = stored_log(club, [*log, e.Left(last.at, 0), last])
+    lines = client.get(match.url).context["summary"].lines
+    assert lines[0].player.total < lines[1].player.total
+    assert [(line.player.user, line.player.place, line.won) for line in lines] == [(member, 1, True), (owner, 2, False)]
+    for user, result, place in [(member, "won", 1), (owner, "lost", 2)]:
+        assert listed(client, club.url("player", user.pk), result=result) == [match]
+        [row], [own] = rows_of(client.get(club.url("player_csv", user.pk))), personal_data(user)["matches"]
+        assert (row["Result"], row["Place"]) == (result, str(place))
+        assert (own["place"], own["won"], career_of(user, club).wins) == (place, place == 1, place == 1)
 
 
 def test_a_player_downloads_their_matches_and_a_deleted_one_stays_nameless(club, owner, member, client):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bench.league import league
 from games.engine.rules import Rules
 from games.ranked.grouping import PATIENCE_S, Waiter, groups, suit
-from games.ranked.leavers import Conduct, Verdict, judge, penalty
+from games.ranked.leavers import Conduct, Verdict, judge, penalty, seat_places
 from games.ranked.skill import NEWCOMER, Skill, rate, season_points
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
@@ -144,3 +144,8 @@ def test_the_wait_grows_with_the_matches_left_in_a_week(left, minutes):
 @pytest.mark.slow
 def test_a_league_of_forty_bots_is_in_order_within_fifteen_matches_each():
     assert any(correlation >= 0.95 for correlation in league(seed=0, rules=Rules(target=20)))
+
+
+def test_bots_take_places_at_the_table_and_a_leaver_is_behind_them_too():
+    verdict = judge("played", [Conduct(30, left=True), Conduct(10)])
+    assert seat_places(verdict, [30, 10], bots=[20, -5]) == [4, 2, 1, 3]

@@ -65,9 +65,17 @@ def test_a_leaver_is_last_even_when_the_stand_in_wins(in_club, people):
     log = played_log([ann, ben], "ranked", levels=[10, 1], rules=Rules(max_rounds=1))
     last = log.pop()
     match = stored_log(in_club, [*log, e.Left(last.at, 0), last])
-    assert match.players.get(user=ann).place == 1
+    assert match.players.order_by("-total")[0].user == ann
     assert changes(match)[ann] < 0 < changes(match)[ben]
     assert list(RankedResult.objects.filter(left=True).values_list("user", "place", "won")) == [(ann.pk, 2, False)]
+
+
+def test_who_outlasted_the_others_is_first_and_is_not_shown_as_a_leaver(in_club, people, client):
+    ann, ben = people[:2]
+    conduct = {ann: {"left": True, "stand_in_ms": 61_000}, ben: {"left": True}}
+    match = finish(in_club, {ann: 20, ben: 5}, ending="abandoned", conduct=conduct)
+    lines = client.get(match.url).context["summary"].lines
+    assert [(line.player.user, line.player.place, line.left) for line in lines] == [(ben, 1, False), (ann, 2, True)]
 
 
 def test_tied_equals_move_equally_and_neither_has_won(in_club, people):
@@ -176,8 +184,9 @@ def test_voiding_leaves_everything_as_if_the_match_had_never_been(in_club, peopl
         assert everything() == without_it
 
 
-def test_only_a_finished_ranked_match_can_be_voided(in_club, people):
-    stored_match(in_club, people[:2], "casual")
+@pytest.mark.parametrize("kind", ["casual", "ladder"])
+def test_only_a_finished_ranked_match_can_be_voided(in_club, people, kind):
+    stored_match(in_club, people[:1], kind, bots=[1])
     with pytest.raises(ValidationError, match="ranked"):
         ratings.void_match(Match.objects.get())
 
