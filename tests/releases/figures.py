@@ -1,0 +1,88 @@
+"""What a site holds, in plain values. When a model changes, change the query here and never a stored figure."""
+
+import json
+
+import msgspec
+from allauth.account.models import EmailAddress
+from django.core.serializers.json import DjangoJSONEncoder
+
+from accounts.models import Block, FormerName, SiteSettings, User
+from accounts.preferences import preferences_of
+from clubs.models import AuditEntry, Club, Invite, JoinRequest, Membership, Sanction
+from clubs.scope import all_clubs
+from games.engine.replay import outcome
+from games.models import Match, Player, Round, Table, TableSeat
+from games.models.challenges import Challenge, Entrant
+from games.models.chat import Message
+from games.models.inbox import Notice, Subscription
+from games.models.ladder import Climb
+from games.models.ranked import RankedMatch, RankedResult, Rating, Standing, Ticket
+from games.models.statistics import Career, Upload
+from games.services.ranked.queue import rules_of
+from moderation.models import Appeal, Case, Report
+
+COLUMNS = {
+    "people": (User, "id username email is_guest is_active is_superuser family_mode date_joined deleted_at"),
+    "addresses": (EmailAddress, "user email verified"),
+    "former names": (FormerName, "user key"),
+    "blocks": (Block, "blocker blocked"),
+    "site": (SiteSettings, "registration_open notice"),
+    "clubs": (Club, "slug name description time_zone listed joining extra_words"),
+    "members": (Membership, "club__slug user role"),
+    "requests to join": (JoinRequest, "club__slug user"),
+    "invitations": (Invite, "club__slug token expires"),
+    "tables": (Table, "id club__slug kind status ending"),
+    "seats": (TableSeat, "table index user bot_name"),
+    "matches": (Match, "table kind started_at finished_at ending"),
+    "scores": (Player, "match__table seat user total place won left"),
+    "rounds": (Round, "match__table number duration_ms"),
+    "careers": (Career, "club__slug user matches wins rounds calls points cards"),
+    "ladder": (Climb, "club__slug user level played"),
+    "queue": (Ticket, "club__slug user"),
+    "ranked matches": (RankedMatch, "match__table season void"),
+    "ranked results": (RankedResult, "ranked__match__table user rated place points mu sigma"),
+    "ratings": (Rating, "club__slug user mu sigma matches"),
+    "leaderboards": (Standing, "club__slug board__kind user value"),
+    "challenges": (Challenge, "id audience creator day rounds closes_at closed_at"),
+    "attempts": (Entrant, "challenge user table points time_ms finished"),
+    "notices": (Notice, "user actor text path"),
+    "mail": (Subscription, "user time_zone"),
+    "chat": (Message, "table author text phrase removed"),
+    "uploads": (Upload, "token names"),
+    "cases": (Case, "club__slug subject outcome"),
+    "reports": (Report, "case reporter topic note"),
+    "sanctions": (Sanction, "club__slug user kind reason expires"),
+    "appeals": (Appeal, "sanction text answer"),
+    "audit log": (AuditEntry, "club__slug actor action target detail created"),
+}
+
+
+def figures():
+    """Rules and preferences are stored as changes from the defaults, so they are spelt out to catch a new default."""
+    with all_clubs():
+        found = {
+            name: {str(row.pop("pk")): row for row in model.objects.values("pk", *columns.split())}
+            for name, (model, columns) in COLUMNS.items()
+        }
+        found["preferences"] = {user.username: preferences_of(user) for user in User.objects.exclude(preferences={})}
+        found["ranked rules"] = {club.slug: msgspec.to_builtins(rules_of(club)) for club in Club.objects.all()}
+        found["replayed"] = {match.table_id: replayed(match) for match in Match.objects.all()}
+    return plain(found)
+
+
+def replayed(match):
+    played = outcome(match.record())
+    scores = [round["scores"] for round in played["rounds"]]
+    assert scores == [[score.points for score in round.result.scores] for round in match.rounds.all()], match
+    return {"rules": msgspec.to_builtins(match.rules), "scores": scores, "totals": played["totals"]}
+
+
+def cards_on(table):
+    """Of a table's state, hidden ones included."""
+    hands = [{pile: getattr(hand, pile) for pile in ("nertz", "work", "stock", "waste")} for hand in table.round.hands]
+    tops = [pile[-1].card for pile in table.round.foundations]
+    return plain({"round": table.number, "totals": table.totals, "hands": hands, "foundations": tops})
+
+
+def plain(values):
+    return json.loads(json.dumps(values, cls=DjangoJSONEncoder))

@@ -1,0 +1,148 @@
+"""Runs inside an empty site, and puts a little of everything into it. Every person in it is made up."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+from allauth.account.models import EmailAddress
+from django.apps import apps
+from django.core.management import call_command
+from django.test import Client
+from django.utils import timezone
+
+from accounts.blocks import block
+from accounts.models import User
+from accounts.preferences import update_preferences
+from accounts.services import delete_account, set_address
+from clubs import joining
+from clubs.models import Sanction
+from clubs.scope import all_clubs, club_scope
+from games.engine.moves import Call, Play
+from games.engine.record import write_record
+from games.engine.replay import outcome
+from games.engine.rules import Rules
+from games.live import entries as e
+from games.live.fold import fold
+from games.live.history import history
+from games.live.store import to_row
+from games.models import Match
+from games.models.challenges import Audience
+from games.models.chat import Message, Phrase
+from games.models.inbox import Subscription
+from games.services.history import uploads
+from games.services.ranked import queue
+from games.services.simulated import store
+from games.services.tables import person_of
+from moderation.services import sanctions, site
+from moderation.services import tables as moderated
+from nertz_site.celery import app
+from nertz_site.demo import moderation, people
+from nertz_site.demo.sample import Sample
+from tests.games.challenges.attempts import challenge_in, play
+from tests.games.matches import stored_match
+from tests.private_club import quick_daily
+from tests.releases import logs
+from tests.releases.figures import cards_on, figures
+
+PASSWORD = "a password from long ago"
+FAR_OFF = datetime(2999, 1, 1, tzinfo=UTC)
+HOUSE_RULES = Rules(nertz_size=5, flip=1, max_rounds=2, handicap=True, king_bonus=5, dead_heat_ms=100)
+OUR_APPS = ("accounts", "clubs", "games", "moderation")
+
+
+def fill():
+    """Prints what the tests will expect, the logs' rows, and a record."""
+    app.conf.CELERY_TASK_ALWAYS_EAGER = True  # so that nothing is written after the figures are taken
+    call_command("migrate", verbosity=0)
+    sample = Sample(size=0)
+    for fill_part in (people.fill_players, people.fill_clubs, moderation.fill_moderation):
+        fill_part(sample)
+    (main, players), (league, members) = list(sample.members.items())[:2]
+    zoe, guest = _sign_up(players[0]), User.objects.create_user("Gus", is_guest=True)
+    joining.accept_invite(league, joining.create_invite(league, members[0], None).token, zoe)
+    match = _play(main, league, zoe, guest, players)
+    challenge, daily = _challenge(main, zoe, guest, players[1])
+    _administer(main, zoe, players)
+
+    running = logs.running_log(*map(person_of, (zoe, guest, players[2])), at=int(timezone.now().timestamp() * 1000))
+    closed = logs.closed_log(running)
+    # The archive is behind both logs, as it can be when a server is stopped.
+    table, closed_table = (store(main, logs.first_round(running)) for _ in range(2))
+    with club_scope(main):
+        Message.objects.create(club=main, table=table, author=guest, phrase=Phrase.LUCK)
+        record = match.record()
+        uploads.keep(main, write_record(history(running).record()))
+        queue.join(zoe, main)
+
+    with all_clubs():
+        models = [model for label in OUR_APPS for model in apps.get_app_config(label).get_models()]
+        assert not (empty := [model for model in models if not model.objects.exists()]), f"Fill these too: {empty}"
+        pages = [match.url for match in Match.objects.exclude(kind="challenge")]
+    pages += [main.url(route, match.table_id, 1) for route in ("replay", "review")]
+    pages += [main.url(route, zoe.pk) for route in ("player", "player_csv")]
+    pages += [challenge.url, daily.url, table.url, "/leaderboard/", "/ladder/", "/inbox/", "/accounts/data/"]
+    pages += [league.url("club_members"), "/mod/", "/mod/cases/1/", "/mod/site/log/"]
+    expected = {
+        "login": {"name": zoe.username, "password": PASSWORD},
+        "guest": {"name": guest.username, "session": _session_of(guest)},
+        "pages": pages,
+        "running": {"table": table.id, "host": zoe.pk, "cards": cards_on(fold(running)), "plays": logs.LAST_CARDS},
+        "archived": {table.id: _result(_won(running)), closed_table.id: _result(closed)},
+        "record": outcome(record),
+        "figures": figures(),
+    }
+    rows = {
+        id: [to_row(entry).decode() for entry in log] for id, log in [(table.id, running), (closed_table.id, closed)]
+    }
+    print(json.dumps([expected, rows, write_record(record).decode()]))
+
+
+def _sign_up(blocked):
+    zoe = User.objects.create_superuser("Zoë 李", password=PASSWORD)
+    set_address(zoe, "zoe@example.org")
+    EmailAddress.objects.update(verified=True)
+    Subscription.objects.create(user=zoe, time_zone="Europe/Oslo", origin="https://nertz.example.org")
+    update_preferences(zoe, {"four_colour": True, "theme": "dark", "back": 3})
+    block(zoe, blocked)
+    return zoe
+
+
+def _session_of(user):
+    browser = Client()
+    browser.force_login(user)
+    session = browser.session
+    session.set_expiry(FAR_OFF)
+    session.save()
+    return session.session_key
+
+
+def _play(main, league, zoe, guest, players):
+    stored_match(main, [zoe], "ladder", levels=[10], bots=[1, 1])
+    stored_match(league, [zoe, players[1]], "ranked", levels=[9, 5], seed="1")
+    stored_match(main, [zoe, players[1], players[10]], "ranked", bots=[4], seed="2")
+    moderated.void(stored_match(main, players[1:3], "ranked", seed="3"), zoe, "They shared a screen.")
+    return stored_match(main, [zoe, guest], bots=[6], rules=HOUSE_RULES)
+
+
+def _challenge(club, zoe, guest, friend):
+    challenge = challenge_in(club, zoe, friend)
+    for user in (zoe, friend):
+        play(challenge, user)
+    challenge_in(club, zoe, guest, audience=Audience.LINK)
+    return challenge, play(quick_daily(club, zoe), zoe).challenge
+
+
+def _administer(club, zoe, players):
+    site.change_settings(zoe, registration_open=True, notice="Welcome back ♠")
+    sanctions.impose(club, zoe, players[8], Sanction.Kind.RENAME, "That is somebody’s full name.")
+    sanctions.impose(None, zoe, players[9], Sanction.Kind.BAN, "Spam.", timedelta(days=30))
+    delete_account(players[10])
+
+
+def _won(running):
+    at = running[-1].at
+    return [*running, *(e.Moved(at, 0, move) for move in [*(Play(card, "f") for card in logs.LAST_CARDS), Call()])]
+
+
+def _result(log):
+    table = fold(log)
+    return {"ending": table.ending, "totals": table.totals}

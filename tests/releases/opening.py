@@ -1,0 +1,58 @@
+"""Runs inside a site that has a release's data, and prints what this version makes of it."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from django.contrib.auth import get_user
+from django.test import Client
+
+from clubs.scope import all_clubs
+from games.live import decide
+from games.live import entries as e
+from games.live import protocol as p
+from games.live.fold import fold
+from games.live.store import to_entry
+from games.models import Match, Table
+from games.services import archive, runtime, tables
+from games.signals import table_marked
+from nertz_site.serving.preflight import prepare_database
+from tests.releases.figures import cards_on, figures, replayed
+
+
+def open_site(folder):
+    expected = json.loads(Path(folder, "expected.json").read_bytes())
+    prepare_database()
+    found = {"figures": figures()}
+
+    guest, player = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
+    guest.cookies["sessionid"] = expected["guest"]["session"]
+    player.post("/accounts/login/", {"login": expected["login"]["name"], "password": expected["login"]["password"]})
+    found["logged in"] = [str(get_user(browser)) for browser in (player, guest)]
+    found["pages"] = {path: player.get(path).status_code for path in expected["pages"]}
+
+    table_marked.receivers.clear()  # or a thread would archive while we look
+    found["marked"] = sorted(archive.tables_to_archive())
+    found["cards"], found["refusals"] = resume(expected["running"])
+    for table_id in found["marked"]:
+        archive.archive_table(table_id)
+    with all_clubs():
+        matches = Match.objects.filter(table__in=found["marked"])
+        found["archived"] = {match.table_id: {"ending": match.ending, **replayed(match)} for match in matches}
+    print(json.dumps(found))
+
+
+def resume(running):
+    """The host comes back, and plays the round out. Gives the cards as they were left, and each step's refusal."""
+    with all_clubs():
+        table = Table.objects.get(id=running["table"])
+    left = fold(map(to_entry, runtime.run(lambda hub: hub.store.read(table.id))))
+    host = {"user": running["host"], "connection": "new"}
+    commands = [*(p.Play(left.number, card, "f") for card in running["plays"]), p.Call(left.number)]
+    steps = [
+        partial(decide.disconnect, connection=left.seats[0].connection, lapsed=True),
+        partial(decide.connect, **host, name="Host", if_vacant=False),
+        lambda state, at: e.Go(at),  # without the countdown's three seconds
+        *(partial(decide.seat_command, **host, command=command) for command in commands),
+    ]
+    return cards_on(left), [refusal for step in steps if (refusal := tables.submit(table, step))]
