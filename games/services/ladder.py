@@ -45,11 +45,6 @@ def rung_of(table: Table) -> int:
     return next(Profile(**seat.bot).level for seat in table.seats.all() if seat.bot is not None)
 
 
-def running_table(user: User) -> Table | None:
-    tables = Table.objects.filter(kind=Kind.LADDER, seats__user=user, seats__left=False)
-    return tables.exclude(status=Table.Status.FINISHED).select_related("club").order_by("created_at").last()
-
-
 def listed(club: Club) -> QuerySet[Climb]:
     climbs = Climb.objects.filter(level__gt=0, user__is_guest=False, user__is_active=True)
     return climbs.exclude(user__in=banned_users(club))

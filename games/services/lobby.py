@@ -1,4 +1,4 @@
-"""Finding a table: the lobby's list, quick join, and the way back to one's own."""
+"""Finding a table: the lobby's list, and quick join."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -13,13 +13,12 @@ from django.utils import timezone
 from accounts.blocks import kept_apart
 from accounts.models import User
 from clubs.models import Club
-from clubs.permissions import Visitor, can_see
-from clubs.scope import all_clubs
+from clubs.permissions import Visitor
 from games.engine.rules import Rules
 from games.live.store import LogGone
 from games.models import Kind, Table, TableSeat
 from games.services import news, tables
-from games.services.access import RUNNING, listed_for
+from games.services.access import listed_for
 from games.signals import table_copied
 
 PUBLIC_TABLES_A_HOST = 3
@@ -84,14 +83,6 @@ def set_public(table: Table, host: User, public: bool) -> None:
     Table.objects.filter(id=table.id).update(public=public)
     news.tell_club(table.club_id, "lobby")
     news.tell_table(table.id, "room")
-
-
-def running_table(user: User) -> Table | None:
-    """The newest table, in any club that the player can still see, at which they hold a seat."""
-    with all_clubs():
-        running = Table.objects.filter(status__in=RUNNING, seats__user=user, seats__left=False)
-        newest_first = running.exclude(kind=Kind.LESSON).select_related("club").order_by("-created_at")
-    return next((table for table in newest_first if can_see(user, table.club)), None)
 
 
 @receiver(table_copied)

@@ -7,19 +7,19 @@ from django.http.request import split_domain_port
 from msgspec.structs import asdict
 
 from accounts.models import User
-from clubs.permissions import Visitor
 from games.engine.rules import PRESETS, Rules, describe
 from games.forms.rules import RulesForm
-from games.models import Table
+from games.models import Table, TableSeat
 from games.models.chat import Phrase
-from games.services import lobby
+from games.services import way_back
 
 register = template.Library()
 
 
 @register.simple_tag
-def running_table(user: Visitor) -> Table | None:
-    return lobby.running_table(user) if isinstance(user, User) else None
+def seat_to_return_to(request: HttpRequest) -> TableSeat | None:
+    user = getattr(request, "user", None)
+    return way_back.seat_anywhere(user, request.session.get(way_back.DISMISSED)) if isinstance(user, User) else None
 
 
 @register.inclusion_tag("games/room/invite.html")

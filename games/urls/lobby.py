@@ -17,6 +17,7 @@ table_patterns = [
     path("bots/<int:seat>/", room.set_bot, name="table_set_bot"),
     path("remove/<int:seat>/", room.remove, name="table_remove"),
     path("leave/", lobby.leave, name="table_leave"),
+    path("dismiss/", lobby.dismiss, name="table_dismiss"),
     path("chat/", chat.chat_log, name="chat"),
     path("chat/say/", chat.say, name="chat_say"),
     path("people/<int:user_id>/", chat.person_dialog, name="table_person"),

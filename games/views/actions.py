@@ -57,11 +57,15 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
         messages.error(request, problem)
         if htmx:
             return HttpResponseClientRefresh()
-        back = request.headers.get("Referer", "")
-        is_ours = url_has_allowed_host_and_scheme(back, request.get_host())
-        return redirect(back if is_ours else request.club.url("home"))
+        return go_back(request)
 
     return action
+
+
+def go_back(request: ClubRequest) -> HttpResponse:
+    """To the page that had the button."""
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else request.club.url("home"))
 
 
 def player(request: ClubRequest) -> User:

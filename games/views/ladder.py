@@ -7,7 +7,7 @@ from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.bots.levels import LEVELS
 from games.bots.profile import Profile
-from games.services import ladder, tables
+from games.services import ladder, tables, way_back
 from games.views.actions import player, table_action
 
 PAGE_SIZE = 20
@@ -20,6 +20,8 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
     climb = ladder.climb_of(user) if user else None
     page = Paginator(ladder.board(request.club), PAGE_SIZE).get_page(request.GET.get("page"))
     rung = ladder.next_rung(climb)
+    seat = way_back.seat_on_the_ladder(user) if user else None
+    featured = ladder.rung_of(seat.table) if seat else rung
     context = {
         "club": request.club,
         "levels": LEVELS,
@@ -27,7 +29,9 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
         "climb": climb,
         "beaten": climb.level if climb else 0,
         "rung": rung,
-        "opponent": LEVELS[rung],
+        "seat": seat,
+        "featured": featured,
+        "opponent": LEVELS[featured],
         "page": page,
         "rank_elsewhere": ladder.rank_of(climb) if climb and climb not in page else None,
     }
@@ -38,8 +42,9 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
 def play_rung(request: ClubRequest, level: int) -> HttpResponse:
     user = player(request)
     ladder.check_rung(user, level)
-    table = ladder.running_table(user)
-    if not table or ladder.rung_of(table) != level:
-        bots = [Profile(level)] * ladder.OPPONENTS
-        table = tables.open_table(request.club, user, kind="ladder", rules=ladder.RULES, bots=bots, auto_start=True)
+    seat = way_back.seat_on_the_ladder(user)
+    if seat and not seat.left and ladder.rung_of(seat.table) == level:
+        return redirect(seat.table.url)
+    bots = [Profile(level)] * ladder.OPPONENTS
+    table = tables.open_table(request.club, user, kind="ladder", rules=ladder.RULES, bots=bots, auto_start=True)
     return redirect(table.url)

@@ -19,9 +19,9 @@ from games.forms.tables import NewTableForm
 from games.live import decide
 from games.live.store import StoreUnavailable
 from games.models import Table
-from games.services import archive, codes, lobby, online, tables
+from games.services import archive, codes, lobby, online, tables, way_back
 from games.services.access import visible_table
-from games.views.actions import UNAVAILABLE, player, raise_for, table_action
+from games.views.actions import UNAVAILABLE, go_back, player, raise_for, table_action
 
 PAGE_SIZE = 20
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -88,7 +88,15 @@ def leave(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
     raise_for(tables.submit(table, partial(decide.leave, user=request.user.pk)))
     archive.archive_table(table.id)  # now, or the next page would still lead back to it
+    request.session[way_back.DISMISSED] = table.id
     return redirect(request.club.url("lobby"))
+
+
+@table_action
+def dismiss(request: ClubRequest, table_id: str) -> HttpResponse:
+    """Stops the pages from offering the way back to a match that was left."""
+    request.session[way_back.DISMISSED] = visible_table(table_id, request.user).id
+    return go_back(request)
 
 
 def _may_play(request: ClubRequest) -> bool:

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
 from games.models import Kind, Match, Table
-from games.services import archive, tables
-from games.services.access import is_seated, visible_table, why_cannot_sit
+from games.services import archive, tables, way_back
+from games.services.access import is_seated, open_to, visible_table, why_cannot_sit
 from games.views.actions import player, raise_for, table_action
 
 
@@ -25,6 +25,8 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
         archive.interrupt(table)
         match = Match.objects.filter(table=table).first()
         return redirect(match.url) if match else render(request, "games/closed.html", {"table": table})
+    if request.session.get(way_back.DISMISSED) == table.id:
+        del request.session[way_back.DISMISSED]
     home = request.club.url("home")
     config = {
         "socket": f"{home}ws/t/{table.id}/",
@@ -41,11 +43,12 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
 def table_result(request: ClubRequest, table_id: str) -> HttpResponse:
     """What is offered under the final scores."""
     table = visible_table(table_id, request.user)
+    removed = request.user.pk in table.barred
     context = {
         "table": table,
         "match": Match.objects.filter(table=table).exclude(finished_at=None).first(),
         "seated": is_seated(table, request.user),
-        "rematch": Table.objects.filter(previous=table, status=Table.Status.WAITING).first(),
+        "rematch": None if removed else open_to(request.user).filter(previous=table).first(),
     }
     return render(request, [f"games/result/{table.kind}.html", "games/result/base.html"], context)
 

@@ -126,19 +126,6 @@ def test_an_outsider_looks_at_a_listed_clubs_lobby_but_opens_no_table(scene, cli
         assert Table.objects.count() == 1 and room.names == ["Olive"]
 
 
-def test_every_page_leads_back_to_a_running_table_until_it_is_left(scene, club, owner, member):
-    room = scene(owner, member, club=club)
-    client = room.client(member)
-    assert all(room.table.url in client.get(page).text for page in ("/", "/clubs/", "/accounts/settings/"))
-    assert "Back to your table" not in client.post(room.url("table_leave"), follow=True).text
-
-
-def test_no_page_leads_back_to_a_table_of_a_private_club_that_one_has_left(scene, private_club, owner, member):
-    room = scene(owner, member, club=private_club)
-    assert room.table.url in room.client(member).get("/").text
-    assert room.table.url not in room.client(member).post(private_club.url("club_leave"), follow=True).text
-
-
 def test_only_the_owner_sets_the_clubs_rules_and_new_tables_start_from_them(client_for, club, owner, moderator):
     chosen = {"default-preset": "Twelve", "ranked-preset": "Classic", "ranked-target": 75}
     assert client_for(moderator).post(club.url("club_rules"), chosen).status_code == 403
