@@ -1,5 +1,5 @@
 import gzip
-from itertools import combinations
+from itertools import combinations, pairwise
 from urllib.parse import urlsplit
 
 import pytest
@@ -24,9 +24,9 @@ def boxes(page, selector):
     return page.evaluate(BOXES, selector)
 
 
-def overlap(a, b):
+def overlap(a, b, by=1):
     across = min(a["right"], b["right"]) - max(a["left"], b["left"])
-    return min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) > 1
+    return min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) > by
 
 
 def assert_everything_fits(page, width, height):
@@ -74,6 +74,28 @@ def test_a_foundation_too_squat_for_its_pips_shows_only_its_rank_and_suit(staged
     for seats in range(2, 9):
         whole_faces = boxes(stage.show(crowded(seats)), ".founded:not(.tile)")
         assert all(box["height"] >= 1.35 * box["width"] for box in whole_faces), seats
+
+
+def test_an_opponents_count_score_and_card_never_cover_each_other_on_a_phone(staged):
+    stage = staged(phone=True)
+    stage.resize(360, 640)
+    for seats in range(2, 9):
+        page = stage.show(playing(seats=seats))
+        for a, b in combinations(boxes(page, ".chip [data-part=count], .chip .about, .cards .tile"), 2):
+            assert not overlap(a, b, by=3), (seats, a, b)
+
+
+def test_an_opponents_long_run_shows_its_first_and_last_cards_readably(staged):
+    stage = staged()
+    stage.show(crowded(4), user=2)
+    for screen in [(768, 1024), (1366, 768), (1920, 1080)]:
+        stage.resize(*screen)
+        [place] = boxes(stage.page, '.place.open[data-count="13"][data-pile=w0]')
+        run = [box for box in boxes(stage.page, ".mini") if overlap(box, place)]
+        steps = [(b - a) / place["width"] for a, b in pairwise(sorted(box["top"] for box in run))]
+        assert len(steps) == 12 and steps[0] >= 0.34
+        assert all(step >= 0.34 or step <= 0.07 for step in steps), "a rank shows whole, or not at all"
+        assert max(box["bottom"] for box in run) <= place["bottom"] + 1
 
 
 def test_no_pile_moves_as_the_round_fills_up(staged):

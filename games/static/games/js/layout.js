@@ -9,6 +9,11 @@ const KEY_HINT_HEIGHT = 26;
 const ROOMY = 560;
 /** The least size of a foundation as a target, with a little to spare. */
 const TARGET = 45;
+/** A narrower chip has its score below its count and card, and not between them. */
+export const NARROW = 110;
+/** In widths of an opponent's card: how much must show for its rank to be read, and of a card that is tucked away. */
+const READABLE = 0.35;
+const TUCKED = 0.06;
 
 /** @type {(x: number, y: number, w: number, h: number) => Box} */
 const box = (x, y, w, h) => ({ x, y, w, h });
@@ -95,8 +100,8 @@ function opponentsRow(width, height, count, columns, flip) {
   return Array.from({ length: count }, (_, index) => {
     const frame = box(left + index * (w + gap), 0, w, h);
     if (!open) {
-      const small = w < 80 ? 20 : 34;
-      const nertz = w < 80 ? box(frame.x + w - small - 2, 15, small, 27) : box(frame.x + w - small - 5, 5, small, 46);
+      const small = w < NARROW ? 20 : 34;
+      const nertz = w < NARROW ? box(frame.x + w - small - 2, 15, small, 27) : box(frame.x + w - small - 5, 5, small, 46);
       return { form: "chip", frame, card: small, step: 0, piles: { nertz } };
     }
     const inside = Math.min(w - 12, columns * card * 1.2);
@@ -133,6 +138,21 @@ function foundations(room, seats, ownCard, atTop) {
 /** How far apart the cards of a run lie: long ones close up. @param {SeatLayout} seat @param {number} count */
 export function runStep(seat, count) {
   return Math.min(seat.step, (seat.piles.w0.h - seat.card * TALL) / Math.max(count - 1, 1));
+}
+
+/**
+ * How far down its pile a card lies. An opponent's run that is too long to read has its middle tucked away: the first
+ * and last cards say what lies between. @param {SeatLayout} seat @param {number} count @param {number} depth
+ */
+export function runOffset(seat, count, depth) {
+  const step = runStep(seat, count);
+  const readable = seat.card * READABLE;
+  if (seat.form === "own" || step >= readable) return depth * step;
+  const room = step * (count - 1);
+  const shown = Math.floor((room - seat.card * TUCKED) / readable);
+  const tucked = count - 1 - shown;
+  const under = Math.min(Math.max(depth - 1, 0), tucked);
+  return (depth - under) * readable + under * Math.min((room - shown * readable) / tucked, seat.card * TUCKED);
 }
 
 /** How far a point is outside a box. @param {Box} area @param {number} x @param {number} y */

@@ -1,6 +1,6 @@
 // Turns a table and a layout into a list of what to draw.
 
-import { TALL, runStep } from "./layout.js";
+import { TALL, runOffset } from "./layout.js";
 import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
 
 const ON_FOUNDATION = 60;
@@ -86,7 +86,7 @@ function handSprites(hand, seat, back, layout, phase) {
   hand.work.forEach((pile, index) => {
     const place = piles[`w${index}`];
     if (covered) add(null, `w${index}.0`, place, 0, 1, piles.stock && { ...piles.stock, h });
-    pile.forEach((card, depth) => add(card, `w${index}.${depth}`, place, depth * runStep(layout, pile.length), depth + 1));
+    pile.forEach((card, depth) => add(card, `w${index}.${depth}`, place, runOffset(layout, pile.length, depth), depth + 1));
   });
   const fanStart = hand.waste.length - Math.max(hand.fan, 1);
   hand.waste.forEach((card, depth) => {

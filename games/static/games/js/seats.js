@@ -1,6 +1,7 @@
 // Who sits where: names, nertz counts, live scores and speech bubbles.
 
 import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from "./dom.js";
+import { NARROW } from "./layout.js";
 
 const BUBBLE_MS = 4000;
 const BUBBLE_WIDTH = 160;
@@ -38,7 +39,7 @@ export class Seats {
       const [hand, place] = [table.hands[index], layout.seats[(index - viewpoint + count) % count]];
       if (drawn.seat === seat && drawn.hand === hand && drawn.layout === place) return;
       const { element } = drawn;
-      const narrow = place.form === "chip" && place.frame.w < 80;
+      const narrow = place.form === "chip" && place.frame.w < NARROW;
       put(element, place.frame);
       element.style.setProperty("--card", `${place.card}px`);
       element.style.setProperty("--indent", `${place.piles.nertz.x - place.frame.x}px`);
