@@ -24,10 +24,10 @@ class SiteTask(Task):
     def apply_async(self, args: Any = None, kwargs: Any = None, *more: Any, **options: Any) -> Any:
         if settings.REDIS_URL or self.app.conf.task_always_eager:
             return super().apply_async(args, kwargs, *more, **options)
-        run = partial(_threads.submit, self._run_here, args or (), kwargs or {}, options.get("retries", 0))
+        run = partial(self._run_here, args or (), kwargs or {}, options.get("retries", 0))
         if not options.get("countdown"):
-            return run()
-        retry = threading.Timer(options["countdown"], run)
+            return _threads.submit(run)
+        retry = threading.Timer(options["countdown"], _threads.submit, [run])
         retry.daemon = True
         retry.start()
         return None

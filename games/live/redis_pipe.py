@@ -33,7 +33,7 @@ class Wire(asyncio.Protocol):
         self.lost = self._loop.create_future()
 
     def ask(self, command: tuple[Argument, ...]) -> asyncio.Future[Any]:
-        packed = hiredis.pack_command(command)
+        packed = hiredis.pack_command(command)  # type: ignore[arg-type]  # its stub takes only one
         if not self._replies:
             self._transport.write(packed)
         else:  # a busy process sends together what one turn of its loop brings
