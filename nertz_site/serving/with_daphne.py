@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import socket
 
 from daphne.server import Server, reactor, twisted_loop
@@ -52,6 +53,7 @@ def serve(listener: socket.socket) -> None:
     )
     # Daphne insists on endpoints, but they cannot describe a shared IPv6 socket.
     server.endpoints = []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Twisted would leave it ignored in a script's `&`
     server.run()
     twisted_loop.run_until_complete(cancel_other_tasks())
 

@@ -15,7 +15,11 @@ def health(url, **headers):
 
 
 def test_a_first_run_sets_itself_up_and_stops_cleanly_on_ctrl_c(new_site):
-    site = new_site(migrated=False).start()
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as a script's background job inherits it
+    try:
+        site = new_site(migrated=False).start()
+    finally:
+        signal.signal(signal.SIGINT, handler)
     assert health(site.url, Host="a-load-balancer") == {"database": True, "store": True, "bot_host": True}
     assert "nertz createsuperuser" in site.log
     printed = site.log
