@@ -79,7 +79,7 @@ async def attended_tables(env: Mapping[str, str]) -> AsyncIterator[AttendedTable
     """`env` is the site's environment."""
     url, prefix = env["REDIS_URL"], env["NERTZ_REDIS_PREFIX"]
     layer = RedisPubSubChannelLayer(hosts=[url], prefix=prefix)
-    store = RedisStore(url, layer, prefix)
+    store = RedisStore(url, prefix)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(layer.flush)
         stack.push_async_callback(store.close)

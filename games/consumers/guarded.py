@@ -17,7 +17,7 @@ from django.http import Http404, HttpRequest
 from clubs.models import Club
 from clubs.permissions import Visitor
 from clubs.scope import club_scope, visible_club
-from games.consumers.patrol import patrolled
+from games.consumers.patrol import changed_lately, patrolled
 from games.live.groups import listening
 from games.live.protocol import CloseCode
 from games.live.store import LogGone, StoreUnavailable
@@ -53,7 +53,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Any) -> None:
         # Not Channels' own loop, which hops to one shared thread for every message and cleans nothing up on errors.
         self.scope, self.base_send = scope, send
-        self._reading: asyncio.Timeout | None = None
+        self._reading: asyncio.Task[None] | None = None
         self._closed = False
         self.session_key: str | None = scope["cookies"].get(settings.SESSION_COOKIE_NAME)
         await receive()
@@ -100,8 +100,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     def _stop(self) -> None:
         self._closed = True
         if reading := self._reading:
-            self._reading = None
-            reading.reschedule(0)
+            reading.cancel()
 
     async def _serve(self, receive: Callable[[], Awaitable[Any]]) -> None:
         self.user, club, self.grant = await self._check()
@@ -112,18 +111,26 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
         with online.visiting(club, who):
             async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
-                await self.recheck()  # for a signal that came before the groups were joined
-                with patrolled(self), suppress(TimeoutError):
+                if await changed_lately(self.user):  # and its signal may have come before the groups were joined
+                    await self.recheck()
+                with patrolled(self):
                     await self._read(receive)
 
     async def _read(self, receive: Callable[[], Awaitable[Any]]) -> None:
-        async with asyncio.timeout(None) as self._reading:
-            try:
-                while not self._closed and (message := await receive())["type"] == "websocket.receive":
-                    await self.receive(message.get("text"), message.get("bytes"))
-                self._closed = True
-            finally:
-                self._reading = None
+        async def read() -> None:
+            while not self._closed and (message := await receive())["type"] == "websocket.receive":
+                await self.receive(message.get("text"), message.get("bytes"))
+            self._closed = True
+
+        # A task of its own, or each message would wake every middleware's coroutine, twice.
+        self._reading = reading = asyncio.create_task(read())
+        try:
+            await asyncio.wait([reading])
+        finally:
+            reading.cancel()
+            await asyncio.wait([reading])
+        if not reading.cancelled():
+            reading.result()
 
     async def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] == "recheck":

@@ -7,6 +7,7 @@ longer as it was when last checked is checked again.
 import asyncio
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import Protocol
 
 from channels.db import database_sync_to_async
@@ -21,6 +22,7 @@ from games.services import online
 
 RECHECK_S = 30
 BATCH = 500
+LATELY = timedelta(minutes=1)  # longer than a connection takes, and than clocks differ
 
 
 class Socket(Protocol):
@@ -46,6 +48,12 @@ def patrolled(socket: Socket) -> Iterator[None]:
         _sockets.discard(socket)
         while _rounds and not _sockets:
             _rounds.pop().cancel()
+
+
+async def changed_lately(user: Visitor) -> bool:
+    """One query, where checking again would take five, for each socket that a restart has cut off."""
+    changed = User.objects.filter(pk=user.pk, access_changed_at__gt=timezone.now() - LATELY)
+    return bool(user.pk) and await database_sync_to_async(changed.exists, thread_sensitive=False)()
 
 
 async def _keep_checking() -> None:

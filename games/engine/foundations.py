@@ -6,7 +6,7 @@ from games.engine.cards import ACE, RANK, Card, follows
 from games.engine.tuples import replaced
 
 
-class Landing(Struct, frozen=True):
+class Landing(Struct, frozen=True, gc=False):
     card: Card
     seat: int
     t: int
@@ -19,7 +19,8 @@ def pile_for(foundations: Foundations, card: Card, aimed: int | None = None) -> 
     """The pile that takes the card: a new one for an ace, else the one aimed at, else the oldest."""
     if RANK[card] == ACE:
         return len(foundations)
-    takers = [index for index, pile in enumerate(foundations) if follows(card, pile[-1].card)]
+    below = RANK[card] - 1
+    takers = [index for index, pile in enumerate(foundations) if len(pile) == below and follows(card, pile[-1].card)]
     return aimed if aimed in takers else min(takers, default=None)
 
 

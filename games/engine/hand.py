@@ -9,7 +9,7 @@ from games.engine.rules import Rules
 from games.engine.tuples import replaced
 
 
-class Hand(Struct, frozen=True):
+class Hand(Struct, frozen=True, gc=False):
     nertz: Pile
     work: tuple[Pile, ...]
     stock: Pile

@@ -19,7 +19,7 @@ End = Literal["open", "called", "stalled"]
 RACE_MS = 2000
 
 
-class Lull(Struct, frozen=True):
+class Lull(Struct, frozen=True, gc=False):
     """What has happened since the last progress or jam."""
 
     since: int = 0
@@ -29,7 +29,7 @@ class Lull(Struct, frozen=True):
     warned_at: int | None = None
 
 
-class Round(Struct, frozen=True):
+class Round(Struct, frozen=True, gc=False):
     rules: Rules
     hands: tuple[Hand, ...]
     foundations: Foundations = ()

@@ -18,6 +18,7 @@ SILENT_MS = 10_000
 FLOOD = 100  # frames in a row that are too fast
 
 _decode = msgspec.json.Decoder(p.Incoming).decode
+_OF_A_SEAT = p.MoveCommand | p.SeatCommand
 _TYPES = {message.__struct_config__.tag for message in get_args(p.Incoming)}
 
 
@@ -44,6 +45,10 @@ class Client:
         self._allowance, self._counted_at = float(p.COMMAND_BURST), replica.store.now()
         self._too_fast = 0
         self._unanswered: tuple[int, int] | None = None  # a heartbeat's number, and when it was first sent
+
+    @property
+    def owes_ack(self) -> bool:
+        return self._unanswered is not None
 
     async def send_snapshot(self) -> None:
         table = self.replica.table
@@ -75,11 +80,13 @@ class Client:
             await self.send_snapshot()
         elif not isinstance(message, p.Ack):
             decision = await self.replica.submit(self._proposal(message))
-            if isinstance(decision, str | LostRace):
-                await self._refuse(n, decision if isinstance(decision, str) else Illegal.LOST_RACE)
+            if isinstance(decision, str):
+                await self._refuse(n, decision)
+            elif isinstance(decision, LostRace):
+                await self._refuse(n, Illegal.LOST_RACE)
 
     def _proposal(self, command: p.MoveCommand | p.SeatCommand | p.HostCommand | p.Leave | p.Claim) -> decide.Proposal:
-        if isinstance(command, p.MoveCommand | p.SeatCommand):
+        if isinstance(command, _OF_A_SEAT):
             return partial(decide.seat_command, user=self.user, connection=self.connection, command=command)
         if isinstance(command, p.HostCommand):
             return partial(decide.host_command, user=self.user, command=command)

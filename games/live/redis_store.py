@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from hashlib import sha1
 from typing import Any
 
-from channels_redis.pubsub import RedisPubSubChannelLayer
+import msgspec
 from redis.exceptions import ResponseError
 
 from games.live.redis_pipe import Argument, RedisPipe
@@ -106,9 +106,10 @@ DIGESTS = {name: sha1((PRELUDE + body).encode()).hexdigest() for name, body in S
 
 
 class RedisStore(Store):
-    def __init__(self, url: str, layer: RedisPubSubChannelLayer, prefix: str) -> None:
+    def __init__(self, url: str, prefix: str) -> None:
+        """`prefix` is the channel layer's too."""
         super().__init__()
-        self._redis, self._layer, self._prefix = RedisPipe(url), layer, prefix
+        self._redis, self._prefix = RedisPipe(url), prefix
 
     async def create(self, table_id: str, row: Row, due: int) -> None:
         await self._run("create", table_id, row, due)
@@ -120,7 +121,7 @@ class RedisStore(Store):
         self, table_id: str, head: Head, rows: Sequence[Row], due: int | None, mark: bool
     ) -> Missed | None:
         channel = f"{self._prefix}__group__{group_of(table_id)}"
-        message = self._layer.serialize(rows_message(head, rows))
+        message = msgspec.msgpack.encode(rows_message(head, rows))  # as the layer would
         return _missed(await self._run("append", table_id, *head, _optional(due), int(mark), channel, message, *rows))
 
     async def poll(self, table_id: str, head: Head, due: int | None, connections: Collection[str]) -> Pulse:

@@ -124,8 +124,12 @@ class Replica:
             decisions, steps = self._decide(batch)
             if steps:
                 after, rows = steps[-1].after, [step.row for step in steps]
-                mark = _needs_archiving(self.table, after)
-                if missed := await self.store.append(self.id, self.head, rows, self._due(self.table, after), mark):
+                # Mid-round, nothing changes for the archive, and heartbeats keep putting the bot host off.
+                quiet = self.table.stage == after.stage == "playing" and self.table.seats is after.seats
+                due, mark = None, False
+                if not quiet:
+                    due, mark = self._due(self.table, after), _kept(self.table) != _kept(after)
+                if missed := await self.store.append(self.id, self.head, rows, due, mark):
                     metrics.CONFLICTS.inc()
                     await self._catch_up(missed)
                     continue
@@ -195,13 +199,8 @@ async def _to_the_end(work: Awaitable[None]) -> None:
         await asyncio.wait([task])
 
 
-def _needs_archiving(before: Table, after: Table) -> bool:
-    """Whether something changed that the database keeps, or keeps a copy of."""
-
-    def kept(table: Table) -> object:
-        players = [(seat.person or seat.bot, seat.left) for seat in table.seats]
-        progress = table.number > 0, len(table.results), table.ending
-        return players, table.host, table.barred, table.rules, table.size, progress
-
-    quiet = before.stage == after.stage == "playing" and before.seats is after.seats
-    return not quiet and kept(before) != kept(after)
+def _kept(table: Table) -> object:
+    """What the database keeps, or keeps a copy of."""
+    players = [(seat.person or seat.bot, seat.left) for seat in table.seats]
+    progress = table.number > 0, len(table.results), table.ending
+    return players, table.host, table.barred, table.rules, table.size, progress

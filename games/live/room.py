@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 BEAT_MS = 2000
 LAPSE_MS = 6000  # longer than a browser's longest back-off, so that nobody is marked away straight after an outage
 RETRY_MS = 200
+BEATS_IN_PLAY = 3  # while events flow, which show a browser all that a beat does, only one in so many is sent
 
 _overdue = partial(deadlines.overdue, chance=secrets.SystemRandom())
 
@@ -35,6 +36,7 @@ class Room:
         self.clients: set[Client] = set()
         self.missing: dict[str, int] = {}  # connections that hold a seat but have no presence, and since when
         self._hosted = True
+        self._beats = 0
 
     @property
     def attended(self) -> bool:
@@ -96,9 +98,12 @@ class Room:
         pulse = await self.look_around()
         hosted = pulse.hosted or not self.replica.table.needs_bots
         # A host takes a moment to pick a table up, so only a second beat without one is worth telling.
-        bots_paused, self._hosted = not hosted and not self._hosted, hosted
+        bots_paused, steady = not hosted and not self._hosted, hosted and self._hosted
+        self._hosted, self._beats = hosted, self._beats + 1
+        flowing = self.replica.now() - self.replica.table.at < BEAT_MS / 4
         for client in tuple(self.clients):
-            await client.send_beat(bots_paused)
+            if client.owes_ack or not (steady and flowing and self._beats % BEATS_IN_PLAY):
+                await client.send_beat(bots_paused)
         await self._mark_away(missing_for=LAPSE_MS)
 
     async def _mark_away(self, missing_for: int) -> None:

@@ -1,6 +1,6 @@
 """The seam between the two ways to run: where table logs are kept. tests/games/live/test_stores.py is its contract."""
 
-import secrets
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -22,7 +22,7 @@ _decode = msgspec.json.Decoder(Entry).decode
 
 
 def to_row(entry: Entry) -> Row:
-    return secrets.token_hex(ID_LENGTH // 2).encode() + _encode(entry)
+    return os.urandom(ID_LENGTH // 2).hex().encode() + _encode(entry)
 
 
 def to_entry(row: Row) -> Entry:

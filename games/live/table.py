@@ -49,7 +49,7 @@ class Pause(Struct, frozen=True):
     by: int | None  # None when nobody is at the table
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, gc=False):
     opened: Opened
     rules: Rules
     size: int

@@ -73,7 +73,7 @@ def _adopt(loop: asyncio.AbstractEventLoop) -> Hub:
             layer = channel_layers.make_backend("default")
             store: Store
             if settings.REDIS_URL:
-                store = RedisStore(settings.REDIS_URL, layer, settings.REDIS_PREFIX)
+                store = RedisStore(settings.REDIS_URL, settings.REDIS_PREFIX)
             else:
                 store = SqliteStore(settings.DATA_DIR / "tables.sqlite3", layer)
             _current = loop, Hub(store, layer, lambda table_id: loop.run_in_executor(None, _report_marked, table_id))

@@ -8,4 +8,5 @@ def settle() -> None:
     get_resolver().url_patterns  # noqa: B018  (which imports the views)
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
+    # Moves keep replacing each table's objects, so even a young collection looks through them all, and finds nothing.
+    gc.set_threshold(50_000, 2, 3)

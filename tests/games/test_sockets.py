@@ -8,6 +8,7 @@ from django.db import OperationalError
 from clubs import members
 from clubs.scope import club_scope
 from games.consumers import patrol
+from games.live.client import Client
 from games.live.protocol import CloseCode
 from games.live.replica import Replica
 from games.services import online, runtime, tables
@@ -55,6 +56,14 @@ async def test_logging_out_closes_the_socket_and_keeps_the_seat(connect, browser
     await database_sync_to_async(browsers["Mabel"].post)("/accounts/logout/")
     await eventually(lambda: mabel.closed == CloseCode.FORBIDDEN and not olive.seats[1]["connection"])
     assert olive.closed is None
+
+
+async def test_logging_out_while_the_socket_is_being_set_up_closes_it_too(connect, browsers, monkeypatch):
+    async def log_out_instead(client):
+        await database_sync_to_async(browsers["Mabel"].post)("/accounts/logout/")
+
+    monkeypatch.setattr(Client, "send_snapshot", log_out_instead)
+    assert (await connect("Mabel")).closed == CloseCode.FORBIDDEN
 
 
 async def test_removal_from_the_club_closes_the_socket_and_frees_the_seat(connect, private_club, owner, member):

@@ -11,7 +11,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from channels.layers import InMemoryChannelLayer
-from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import Redis
 
 from games.live.fold import fold
@@ -58,7 +57,7 @@ def keys_in_redis(logs, work):
     """As the commands that make each key again, without its prefix. A dump would need a Redis as new as this one."""
     server = RedisServer(work).start()
     try:
-        asyncio.run(write_logs(RedisStore(server.url, RedisPubSubChannelLayer(hosts=[server.url]), "nertz"), logs))
+        asyncio.run(write_logs(RedisStore(server.url, "nertz"), logs))
         with Redis.from_url(server.url, decode_responses=True) as redis:
             return [command_for(redis, key) for key in sorted(redis.keys())]
     finally:

@@ -30,7 +30,7 @@ class RedisBackend:
         self.url, self.prefix = url, uuid.uuid4().hex
         self.layers = []
         self.layer = self.new_layer()
-        self.store = RedisStore(url, self.layer, self.prefix)
+        self.store = RedisStore(url, self.prefix)
 
     def new_layer(self):
         """As another process would have."""

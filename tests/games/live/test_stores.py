@@ -5,7 +5,6 @@ import time
 
 import pytest
 from channels.layers import InMemoryChannelLayer
-from channels_redis.pubsub import RedisPubSubChannelLayer
 
 from games.live.entries import Go
 from games.live.groups import listening
@@ -121,6 +120,6 @@ async def test_a_store_that_cannot_be_reached_says_so(store, tmp_path):
     if isinstance(store, SqliteStore):
         broken = SqliteStore(tmp_path / "no folder" / "tables.sqlite3", InMemoryChannelLayer())
     else:
-        broken = RedisStore(f"unix://{tmp_path}/no.sock", RedisPubSubChannelLayer(), "test")
+        broken = RedisStore(f"unix://{tmp_path}/no.sock", "test")
     with pytest.raises(StoreUnavailable):
         await broken.read("t")
