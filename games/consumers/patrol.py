@@ -52,8 +52,10 @@ def patrolled(socket: Socket) -> Iterator[None]:
 
 async def changed_lately(user: Visitor) -> bool:
     """One query, where checking again would take five, for each socket that a restart has cut off."""
+    if not isinstance(user, User):
+        return False
     changed = User.objects.filter(pk=user.pk, access_changed_at__gt=timezone.now() - LATELY)
-    return bool(user.pk) and await database_sync_to_async(changed.exists, thread_sensitive=False)()
+    return await database_sync_to_async(changed.exists, thread_sensitive=False)()
 
 
 async def _keep_checking() -> None:

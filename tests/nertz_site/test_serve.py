@@ -76,5 +76,9 @@ async def test_uvicorn_carries_a_table_and_stops_cleanly(new_site, mode):
         assert tab.socket.response.headers["Server"] == "uvicorn"
         await tab.send("add_bot")
         await tab.until(lambda: len(tab.table["seats"]) == 2)
+        for _ in range(2):  # reading pauses while a burst waits, and must resume
+            seen, burst = len(tab.frames), [await tab.send("flip") for _ in range(10)]
+            await tab.move("flip")
+            assert [frame["n"] for frame in tab.frames[seen:] if frame["type"] == "refused"][:10] == burst
         assert await asyncio.to_thread(server.stop) == 0
     assert "ERROR" not in site.log

@@ -204,6 +204,28 @@ async def test_a_socket_that_never_reads_is_closed_even_if_it_guesses_at_heartbe
     await eventually(lambda: ann.closed == CloseCode.SILENT)
 
 
+async def test_beats_thin_out_only_while_events_flow_and_the_last_was_answered(seated, new_hub, store, monkeypatch):
+    monkeypatch.setattr(room, "BEAT_MS", 60_000)  # so that only this test beats
+    hub = new_hub()
+    ann, ben = await seated(ANN, BEN, hubs=[hub])
+
+    async def beats_of_six():
+        ann.frames.clear()
+        ben.frames.clear()
+        for _ in range(6):
+            await hub.tables["t"].room._beat()
+            for beat in ann.of("beat")[-1:]:
+                await ann.say(type="ack", beat=beat["beat"])
+        return len(ann.of("beat")), len(ben.of("beat"))
+
+    await ann.play("AS")
+    assert await beats_of_six() == (2, 4)
+    later = store.now() + room.BEAT_MS // 2
+    monkeypatch.setattr(store, "now", lambda: later)
+    monkeypatch.setattr(client_module, "SILENT_MS", room.BEAT_MS)
+    assert await beats_of_six() == (6, 6)
+
+
 async def test_players_hear_that_the_bots_are_paused_until_a_host_comes(seated, new_hub):
     (ann,) = await seated(ANN, e.NamedBot("Quick", Profile(10, pace_ms=100, reaction_ms=100)))
     await eventually(lambda: any(beat.get("bots_paused") for beat in ann.of("beat")))

@@ -3,7 +3,7 @@
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
 const OPENING_MS = 10_000;
-// The server beats every 2 seconds.
+// The server is never quiet for longer: without events, it beats every 2 seconds.
 const LATE_MS = 2500;
 const DEAD_MS = 4500;
 const FINAL_CODES = [4403, 4404];
