@@ -7,8 +7,8 @@ from accounts.views import blocks, entrance, profile
 
 # Only those of allauth's pages that the site uses, under allauth's names.
 account_patterns = [
-    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
-    path("login/", entrance.LoginView.as_view(), name="account_login"),
+    path("signup/", entrance.signup, name="account_signup"),
+    path("login/", entrance.login, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("password/change/", registered_required(allauth.password_change), name="account_change_password"),
     # Where allauth sends somebody who has no password to change.
@@ -17,7 +17,7 @@ account_patterns = [
     path("password/reset/done/", entrance.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        allauth.password_reset_from_key,
+        entrance.password_reset_from_key,
         name="account_reset_password_from_key",
     ),
     path("email/", profile.change_address, name="account_email"),

@@ -50,7 +50,9 @@ def main() -> None:
     options = parser.parse_args()
     figures: Figures = {}
     for part in ["cpu"] if options.quick else options.only:
-        figures |= PARTS[part](options)
+        measured = PARTS[part](options)
+        print(measured, file=sys.stderr)
+        figures |= measured
     print(json.dumps(figures, indent=None if options.json else 2))
 
 

@@ -250,13 +250,14 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account_settings"
-# allauth's own limits by address would stop a classroom. accounts.backends counts wrong passwords.
+# allauth's limits by address refuse whoever waits a second for their lock, as a classroom does on a busy server.
+# accounts.views.entrance counts forms instead, and accounts.backends wrong passwords.
 ACCOUNT_RATE_LIMITS = {
-    "login": "300/m/ip",
+    "login": None,
     "login_failed": None,
-    "signup": "300/m/ip",
-    "reset_password": "60/m/ip,5/h/key",
-    "reset_password_from_key": "120/m/ip",
+    "signup": None,
+    "reset_password": "5/h/key",
+    "reset_password_from_key": None,
 }
 
 # Logs

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.views import View
 
 from accounts.adapter import guest_of
+from accounts.decorators import posts_a_minute
 from accounts.limits import allow, client_address
 
 SIGNUPS_AN_HOUR = 100
@@ -43,6 +44,12 @@ class SignupView(NotRegisteredYet, allauth.SignupView):
             return self.form_invalid(form)
 
 
+login = posts_a_minute("account_login", 300)(LoginView.as_view())
+signup = posts_a_minute("account_signup", 300)(SignupView.as_view())
+password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)(allauth.password_reset_from_key)
+
+
+@posts_a_minute("account_reset_password", 60)
 def password_reset(request: HttpRequest) -> HttpResponse:
     if not settings.MAIL_ENABLED:
         return render(request, "accounts/no_mail.html")

@@ -1,7 +1,5 @@
 """One match: its page, its record, each round's replay and review; and the way in for a record from elsewhere."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import msgspec
@@ -10,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts.decorators import limited
 from accounts.limits import allow, client_address
 from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
@@ -28,25 +27,9 @@ from games.study.review import nertz_counts, review
 from games.study.steps import steps
 from games.templatetags.history import clock
 
-View = Callable[..., HttpResponse]
 TICK_MS = 30_000  # on a chart of one round
 UPLOADS_AN_HOUR = 60
 LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since each may take a second to check
-
-
-def limited(action: str, limit: int, seconds: int) -> Callable[[View], View]:
-    """For a page that takes real work: each player, or each visitor's address, gets so many."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def counted(request: ClubRequest, **kwargs: Any) -> HttpResponse:
-            if allow(action, request.user.pk or client_address(request), limit, seconds):
-                return view(request, **kwargs)
-            return render(request, "429.html", status=429)
-
-        return counted
-
-    return decorate
 
 
 @club_view

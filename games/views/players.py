@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from accounts.decorators import limited
 from accounts.models import User
 from clubs.permissions import is_member
 from clubs.scope import ClubRequest, all_clubs, club_view
@@ -19,7 +20,6 @@ from games.services.history import matches
 from games.services.history.spreadsheet import write_csv
 from games.services.ranked import ratings
 from games.study.charts import Chart, Series, chart
-from games.views.matches import limited
 
 PAGE_SIZE = 20
 CHARTED_MATCHES = 200

@@ -1,6 +1,8 @@
 import time
+from contextlib import nullcontext
 
 import pytest
+from allauth.core.internal import ratelimit
 
 from accounts.limits import allow, client_address
 
@@ -25,6 +27,18 @@ def test_a_limit_lifts_when_its_window_closes(monkeypatch):
     later = time.time() + 61
     monkeypatch.setattr(time, "time", lambda: later)
     assert allow("knock", 1, 1, 60)
+
+
+@pytest.mark.parametrize(
+    ("page", "limit"), [("login", 300), ("signup", 300), ("password/reset", 60), ("password/reset/key/1-x", 120)]
+)
+def test_a_classroom_sends_a_form_all_at_once_up_to_its_limit(client, default_club, monkeypatch, page, limit):
+    monkeypatch.setattr(ratelimit, "cache_lock", lambda key: nullcontext(False))  # a classmate's request holds it
+    address = f"/accounts/{page}/"
+    name = client.get(address).resolver_match.url_name
+    for _ in range(limit - 1):
+        allow(name, "127.0.0.1", limit, 60)
+    assert [client.post(address).status_code for _ in range(2)] == [200, 429]
 
 
 @pytest.mark.parametrize(
