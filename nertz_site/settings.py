@@ -217,6 +217,7 @@ DEFAULT_FROM_EMAIL = os.environ.get("NERTZ_MAIL_FROM") or f"Nertz <nertz@{site.h
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.backends.NameOrAddressBackend"]
+PASSWORD_HASHERS = ["accounts.hashers.ConsiderateHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")

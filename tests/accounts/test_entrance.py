@@ -1,12 +1,15 @@
 import pytest
+from django.contrib.auth import hashers
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from accounts import adapter, backends
 from accounts.models import SiteSettings, User
 from accounts.signals import access_changed
 from accounts.views import entrance
+from nertz_site import settings as site_settings
 from tests.accounts.steps import NEW_PASSWORD, PASSWORD, log_in, logged_in, sign_up
 
 pytestmark = pytest.mark.django_db
@@ -144,3 +147,18 @@ def test_a_guest_who_sends_the_sign_up_form_twice_at_once_is_signed_up_once(clie
     monkeypatch.setattr(adapter.AccountAdapter, "save_user", overtaken)
     assert sign_up(client, "Gus", "gus@example.org").status_code == 302
     assert logged_in(client).email == "gus@example.org"
+
+
+def test_a_login_holds_no_database_connection_while_it_hashes(
+    transactional_db, client, default_club, settings, monkeypatch
+):
+    def hash_and_look(*args, **kwargs):
+        held.append(connection.connection)
+        return b"hash"
+
+    held = []
+    settings.PASSWORD_HASHERS = site_settings.PASSWORD_HASHERS
+    monkeypatch.setattr(hashers, "pbkdf2", hash_and_look)
+    User.objects.create_user("Pia", password=PASSWORD)
+    log_in(client, "Pia")
+    assert (logged_in(client).username, held) == ("Pia", [None, None])
