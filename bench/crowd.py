@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from bench.servers import LOAD_CORE, Figures, family, running
-from bench.tables import TABLES
+from bench.tables import TABLES, measure
 from tests.harness.player import Player
 
-CLIENTS, PAGES_A_LOGIN, SECONDS = 20, 20, 20
+CLIENTS, PAGES_A_LOGIN, SECONDS = 20, 20, 30
 PASSWORD = "only for this run"
 REGISTER = f"""
 from accounts.models import User
@@ -19,6 +19,7 @@ for number in range({CLIENTS}):
 
 
 def moves_beside_pages() -> Figures:
+    quiet = measure("nertz", TABLES, SECONDS)
     with running("nertz") as server:
         assert server.site
         server.site.command("demo")
@@ -27,8 +28,7 @@ def moves_beside_pages() -> Figures:
         server.site.wait()
         for pid in family(pages.process.pid):  # on the same core, but giving way to the tables
             for thread in map(int, os.listdir(f"/proc/{pid}/task")):  # noqa: PTH208
-                os.setpriority(os.PRIO_PROCESS, thread, 19)
-        quiet = server.load(TABLES, SECONDS)
+                os.sched_setscheduler(thread, os.SCHED_IDLE, os.sched_param(0))
         done = Event()
         with ThreadPoolExecutor(CLIENTS, initializer=os.sched_setaffinity, initargs=(0, {LOAD_CORE})) as threads:
             readers = [threads.submit(_read, pages.url, number, done) for number in range(CLIENTS)]

@@ -1,5 +1,6 @@
 import asyncio
 import os
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.asgi import get_asgi_application
@@ -17,9 +18,11 @@ from games.live.host import BotHost  # noqa: E402
 from games.services import metrics, runtime  # noqa: E402
 from nertz_site.celery import run_schedule  # noqa: E402
 from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
+from nertz_site.serving.heap import Tidier  # noqa: E402
 
 sockets = SameOriginMiddleware(CookieMiddleware(URLRouter([*socket_patterns, re_path("", refuse)])))  # type: ignore[arg-type, list-item]
 _router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+_tidier = Tidier()
 _background: list[asyncio.Task[None]] = []
 
 
@@ -33,4 +36,5 @@ async def start() -> None:
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     await start()  # Daphne has no lifespan events
-    await _router(scope, receive, send)
+    with _tidier.socket() if scope["type"] == "websocket" else nullcontext():
+        await _router(scope, receive, send)
