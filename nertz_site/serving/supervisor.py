@@ -26,13 +26,14 @@ class Child:
     def start(self) -> None:
         self.started_at = time.monotonic()
         self.restart_at: float | None = None
-        # -P keeps the current folder off the import path. In a session of its own, a child does not hear Ctrl+C,
-        # which Celery would take together with our SIGTERM as an order to drop its work.
+        # -P keeps the current folder off the import path. In a group of its own, a child does not hear Ctrl+C,
+        # which Celery would take together with our SIGTERM as an order to drop its work. A session of its own would
+        # do that too, but Linux shares the CPU out by session, whatever `nice` says.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "nertz_site.serving.child", self.role, *self.arguments],
             stdin=subprocess.PIPE,
             pass_fds=self.fds,
-            start_new_session=True,
+            process_group=0,
         )
 
     def keep_alive(self) -> None:

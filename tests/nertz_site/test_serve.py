@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import signal
 
 import pytest
@@ -61,6 +62,7 @@ def test_killing_the_supervisor_leaves_no_process_and_frees_the_port(new_site):
     assert health(site.url) == {"database": True, "store": True, "bot_host": False}
     orphans = server.children
     assert list(orphans.values()) == ["web"]
+    assert [(os.getpgid(pid), os.getsid(pid)) for pid in orphans] == [(pid, os.getsid(0)) for pid in orphans]
 
     server.kill()
     wait_until(lambda: not orphans.keys() & processes().keys())
