@@ -66,7 +66,7 @@ def test_killing_the_supervisor_leaves_no_process_and_frees_the_port(new_site):
 
     server.kill()
     wait_until(lambda: not orphans.keys() & processes().keys())
-    assert not is_listening(server.port)
+    wait_until(lambda: not is_listening(server.port))  # a process is a zombie before its last thread has gone
 
 
 @pytest.mark.parametrize("mode", ["standalone", "full"])
