@@ -8,6 +8,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
+from nertz_site.serving import heap
+
 HELP = """\
 Usage: nertz COMMAND [OPTIONS]
 
@@ -29,6 +31,7 @@ ENGINE_COMMANDS = {"replay", "simulate"}
 
 
 def main() -> None:
+    heap.collect_rarely()
     try:
         run(["nertz", *sys.argv[1:]])
     except ImproperlyConfigured as error:

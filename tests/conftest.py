@@ -8,8 +8,10 @@ from hypothesis import HealthCheck, settings
 from accounts.models import User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, Joining, Membership, Role
 from clubs.scope import club_scope
+from nertz_site.serving import heap
 
 pytest_plugins = ["tests.harness.fixtures"]
+heap.collect_rarely()
 
 # Seeded, and never failing for being slow on a busy machine.
 settings.register_profile("nertz", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])

@@ -7,6 +7,7 @@ import threading
 
 import django
 
+from nertz_site.serving import heap
 from nertz_site.serving.web import run_web
 
 
@@ -18,6 +19,7 @@ def die_with_supervisor() -> None:
 
 def main(role: str, server: str = "", listener_fd: str = "") -> None:
     threading.Thread(target=die_with_supervisor, daemon=True).start()
+    heap.collect_rarely()
     django.setup()
     if role == "web":
         run_web(server, socket.socket(fileno=int(listener_fd)))

@@ -1,23 +1,30 @@
 """When the garbage collector runs, since it stops every table."""
 
 import asyncio
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
-from django.urls import get_resolver
+from django.conf import settings
 
 WORTH_COLLECTING = 100  # closed sockets
 LET_GO_S = 2  # by when the server has dropped a closed socket
 
 
+def collect_rarely() -> None:
+    """For a process's start. Python's own pace adds a third to every command's time, and finds next to nothing."""
+    # Moves keep replacing each table's objects, so even a young collection looks through them all.
+    gc.set_threshold(50_000, 2, 3)
+    atexit.register(gc.freeze)
+
+
 def settle() -> None:
     """Takes the loaded code out of the collector's sight."""
-    get_resolver().url_patterns  # noqa: B018  (which imports the views)
+    import_module(settings.ROOT_URLCONF)  # and with it the views
     gc.collect()
     gc.freeze()
-    # Moves keep replacing each table's objects, so even a young collection looks through them all, and finds nothing.
-    gc.set_threshold(50_000, 2, 3)
 
 
 class Tidier:
