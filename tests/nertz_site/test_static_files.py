@@ -1,10 +1,16 @@
 import gzip
 from pathlib import Path
 
+import pytest
 from django.contrib.staticfiles import finders
 
 NAME = "admin/css/base.css"
 CONTENT = Path(finders.find(NAME)).read_bytes()
+
+
+@pytest.fixture(autouse=True)
+def serve_static_files(settings):
+    settings.MIDDLEWARE = ["nertz_site.serving.static.GzipStaticMiddleware", *settings.MIDDLEWARE]
 
 
 async def test_text_is_gzipped_and_revalidated(async_client):
