@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 @pytest.fixture
 def secret(private_club, owner, member, enrol, default_club, other_club, outsider, monkeypatch, settings):
-    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "Static" not in name]  # an event loop a request
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "health" not in name]  # an event loop a request
     quick_daily(default_club, outsider)
     quick_daily(other_club, outsider)
     monkeypatch.setattr(runtime, "_report_marked", lambda table_id: None)  # its thread cannot see this transaction

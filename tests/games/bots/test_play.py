@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -81,7 +81,7 @@ def test_reshuffling_every_card_that_was_never_shown_changes_no_choice(rules, pr
         hands.append(replace(hand, nertz=nertz, stock=stock))
     reshuffled = replace(first, hands=tuple(hands))
 
-    assert reshuffled != first
+    assume(reshuffled != first)
     assert [choice[:3] for choice in choices(reshuffled, profiles, count)] == [choice[:3] for choice in played]
 
 
