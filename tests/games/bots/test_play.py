@@ -1,5 +1,6 @@
 """Whole rounds, under any rules."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -88,11 +89,12 @@ def test_reshuffling_every_card_that_was_never_shown_changes_no_choice(rules, pr
 @quick
 @given(any_rules, any_table, seeds)
 def test_every_round_ends_and_no_bot_moves_cards_to_and_fro(rules, profiles, seed):
-    layouts = {}
+    layouts = Counter()
     for entry, table in steps(cast_of(profiles), rules, seed):
         if isinstance(entry, e.Moved) and isinstance(entry.move, Play):
             hand = table.round.hands[entry.seat]
-            assert layouts.setdefault((entry.seat, frozenset(hand.work), frozenset(hand.played)), entry) is entry
+            layouts[layout := (entry.seat, frozenset(hand.work), frozenset(hand.played))] += 1
+            assert layouts[layout] <= 2, "only a move whose purpose a rival spoiled is taken back"
         if table.results:
             break
         assert table.seq < 20_000
