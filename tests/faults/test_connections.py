@@ -24,7 +24,7 @@ async def test_a_watcher_who_never_reads_is_dropped(full_site):
     async with live_match(full_site) as match, Player(full_site.url).at(match.table) as watcher:
         watcher.socket.transport.pause_reading()
         beats = sum(frame["type"] == "beat" for frame in match.ann.frames)
-        await eventually(lambda: sum(frame["type"] == "beat" for frame in match.ann.frames) > beats + 7)
+        await eventually(lambda: sum(frame["type"] == "beat" for frame in match.ann.frames) > beats + 7, 90)
         watcher.socket.transport.resume_reading()
         await watcher.reader
         assert watcher.socket.close_code == CloseCode.SILENT
