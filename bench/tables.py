@@ -8,8 +8,8 @@ TABLES = 40
 # Longer than a round at this pace, so that a round's end, its archiving and a deal are paid for.
 WHOLE_ROUND_S = 40
 LIMIT_MS = 50
-STEPS = (10, 15, 25, 40, 60, 80, 100, 130, 160, 200, 250, 300, 375, 450, 550, 650, 800)
-FIRST_STEP = {"textbook": 10, "boardgameio": 60, "nertz": 80, "nertz-uvicorn": 160}
+STEPS = (4, 7, 10, 15, 25, 40, 60, 80, 100, 130, 160, 200, 250, 300, 375, 450, 550, 650, 800)
+FIRST_STEP = {"textbook": 4, "boardgameio": 40, "nertz": 60, "nertz-uvicorn": 100}
 
 
 def measure(name: str, tables: int, seconds: int, **options: int) -> Figures:
