@@ -1,13 +1,14 @@
 """What a table costs in memory, and whether that comes back."""
 
 import asyncio
+import sys
 import time
 from pathlib import Path
 
 from redis import Redis
 
 from bench.servers import Figures, Server, running
-from tests.harness.player import Player
+from tests.harness.player import Player, Tab
 from tests.harness.waiting import wait_until
 
 FEW, MANY = 15, 150
@@ -35,14 +36,23 @@ def resident_kb(pid: int) -> int:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4
 
 
+async def _has_left(tab: Tab) -> bool:
+    def is_gone() -> bool:
+        return bool(tab.table["seats"][tab.seat]["left"] or tab.table["phase"] == "finished")
+
+    number = await tab.send("leave")
+    await tab.until(lambda: is_gone() or any(f.get("reason") == "busy" and f["n"] == number for f in tab.frames))
+    return is_gone()
+
+
 def _come_and_go(server: Server, tables: int) -> Figures:
     async def visit(table: str, session: str) -> None:
         async with Player(f"http://127.0.0.1:{server.port}", session=session).at(f"/t/{table}/") as tab:
             await tab.send("ready")
             await tab.phase("playing", "finished")
             await tab.send("flip")
-            await tab.send("leave")
-            await tab.until(lambda: tab.table["seats"][tab.seat]["left"] or tab.table["phase"] == "finished")
+            while not await _has_left(tab):
+                print("A command was refused as busy, and is sent again.", file=sys.stderr)
 
     async def visit_all(logins: list[Figures]) -> None:
         await asyncio.gather(*(visit(table["id"], session) for table in logins for session in table["sessions"]))

@@ -1,5 +1,6 @@
 """Celery's two kinds of process."""
 
+import gc
 import os
 
 from nertz_site.celery import app
@@ -12,6 +13,7 @@ def run_worker() -> None:
     # The bot host is a thread of the worker, so the pool must not fork.
     options = ["--pool=threads", f"--concurrency={WORKER_THREADS}", f"--hostname=nertz-{os.getpid()}@%h"]
     settle()
+    gc.set_threshold(2000, 5, 5)  # unlike moves, tasks leave cycles behind
     app.start(["--quiet", "worker", *options, "--without-mingle", "--without-gossip", "--without-heartbeat"])
 
 
