@@ -19,6 +19,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "drill: a long fault test, left out without --drills")
+    config.addinivalue_line("markers", "orm: uses the test database; set by itself")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -26,14 +27,15 @@ def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         if item.get_closest_marker("drill") and not config.getoption("--drills"):
             return False
-        uses_orm = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        return uses_orm or not config.getoption("--postgres")
+        return item.get_closest_marker("orm") or not config.getoption("--postgres")
 
-    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    items[:] = filter(is_wanted, items)
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.orm)
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.hookimpl(wrapper=True)
