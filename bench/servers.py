@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tests.harness.services import PostgresCluster, RedisServer, free_port, is_listening
-from tests.harness.site import Site
+from tests.harness.site import Site, processes
 from tests.harness.waiting import wait_until
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -59,10 +59,11 @@ class Server:
 
 
 def family(pid: int) -> list[int]:
-    children = [
-        int(child) for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
-    ]
-    return [pid, *(descendant for child in children for descendant in family(child))]
+    parents = {child: parent for child, (parent, _) in processes().items()}
+    members = [pid]
+    for member in members:
+        members += [child for child, parent in parents.items() if parent == member]
+    return members
 
 
 @contextmanager
@@ -86,8 +87,7 @@ def _ours(name: str, folder: Path, redis: RedisServer, stack: ExitStack) -> Serv
     stack.callback(site.kill)
     supervisor = site.add_server("--web", "1", "--workers", "1", *OURS[name])
     site.wait()
-    children = family(supervisor.process.pid)[1:]
-    roles = {Path(f"/proc/{pid}/cmdline").read_text().split("\0")[4]: pid for pid in children}
+    roles = {role: pid for pid, role in supervisor.children.items()}
     parts = roles | {"redis": redis.process.pid, "postgres": postgres.process.pid}
     return Server("nertz", supervisor.port, parts, redis, site)
 
