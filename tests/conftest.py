@@ -10,7 +10,7 @@ from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, Joining, Membership, 
 from clubs.scope import club_scope
 from nertz_site.serving import heap
 
-pytest_plugins = ["tests.harness.fixtures"]
+pytest_plugins = ["tests.harness.fixtures", "tests.walker.fixtures"]
 heap.collect_rarely()
 
 # Seeded, and never failing for being slow on a busy machine.

@@ -39,9 +39,9 @@ from nertz_site.demo import moderation, people
 from nertz_site.demo.sample import Sample
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
-from tests.private_club import quick_daily
 from tests.releases import logs
 from tests.releases.figures import cards_on, figures
+from tests.walker.world import quick_daily
 
 PASSWORD = "a password from long ago"
 FAR_OFF = datetime(2999, 1, 1, tzinfo=UTC)

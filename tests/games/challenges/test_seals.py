@@ -14,7 +14,7 @@ from games.services.challenges import seals
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
-from tests.routes import body, routes
+from tests.walker.routes import body, routes
 
 pytestmark = pytest.mark.slow
 

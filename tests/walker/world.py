@@ -1,4 +1,4 @@
-"""A private club with something of every kind in it, and what would give each thing away."""
+"""A club with something of every kind in it, and what would give each thing away."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from clubs import joining
 from clubs.audit import record
-from clubs.models import Club, JoinRequest, Sanction
+from clubs.models import Club, JoinRequest, Membership, Role, Sanction
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.record import write_record
@@ -23,8 +23,6 @@ from tests.games.matches import stored_match
 from tests.moderation.steps import case_about, say
 
 WORDS = {
-    "name": "Kitchen Table",
-    "link": "/c/kitchen/",
     "description": "Hidden description",
     "word list": "hiddenword",
     "player": "Hidden Player",
@@ -48,22 +46,25 @@ def quick_daily(club, creator):
     return daily
 
 
-class PrivateClub:
+class World:
     """Accounts are site-wide, so `member`'s name is no secret from whoever has their id. `player`'s id is never sent,
     and they take part in everything, so their name shows wherever a list or a result gets out."""
 
-    def __init__(self, club, owner, member, enrol):
-        self.club, self.member = club, member
+    def __init__(self, club, owner, member):
+        self.club, self.owner, self.member = club, owner, member
         club.description, club.extra_words = WORDS["description"], WORDS["word list"]
         club.save()
-        player = enrol(User.objects.create_user(WORDS["player"]), club)
+        self.player = player = User.objects.create_user(WORDS["player"])
         with club_scope(club):
+            for user, role in [(owner, Role.OWNER), (member, Role.MEMBER), (player, Role.MEMBER)]:
+                Membership.objects.get_or_create(club=club, user=user, defaults={"role": role})
             self._play(owner, player)
             self._challenge(owner, player)
             self._moderate(owner, player)
         ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
         code = f"{self.table.code[:3]} {self.table.code[3:]}"  # as the waiting room shows it
-        self.markers = WORDS | ids | {"code": code, "invitation": self.invite.token}
+        self.markers = WORDS | ids | {"name": club.name, "link": club.url("home")}
+        self.markers |= {"code": code, "invitation": self.invite.token}
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
@@ -84,7 +85,8 @@ class PrivateClub:
     def _moderate(self, owner, player):
         club, member = self.club, self.member
         self.invite = joining.create_invite(club, owner, None)
-        JoinRequest.objects.create(club=club, user=User.objects.create_user(WORDS["applicant"]))
+        self.applicant = User.objects.create_user(WORDS["applicant"])
+        JoinRequest.objects.create(club=club, user=self.applicant)
         self.case = case_about(member, club, player, note=WORDS["report"], table=self.table)
         self.sanction = sanctions.impose(club, owner, member, Sanction.Kind.MUTE, WORDS["sanction"], timedelta(days=1))
         sanctions.appeal(self.sanction, member, WORDS["appeal"])

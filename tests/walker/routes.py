@@ -5,6 +5,8 @@ from typing import NamedTuple
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
+from games.consumers.routing import socket_patterns
+
 
 class Route(NamedTuple):
     name: str | None
@@ -23,6 +25,12 @@ def routes(patterns=None, prefix="", namespace=""):
         else:
             template, parameters = normalize(regex)[0]
             yield Route(pattern.name and namespace + pattern.name, template, frozenset(parameters))
+
+
+ROUTES = list(routes())
+IN_A_CLUB = [route for route in ROUTES if "club_slug" in route.parameters]
+AT_THE_ROOT = [route for route in ROUTES if route not in IN_A_CLUB]  # the default club's, and the site's own
+SOCKETS = list(routes(socket_patterns))
 
 
 def body(response):
