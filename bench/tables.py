@@ -1,4 +1,4 @@
-"""Live tables under load, beside the reference servers. docs/performance.md has the method."""
+"""Live tables under load, beside the reference servers. docs/operators/performance.md has the method."""
 
 import sys
 

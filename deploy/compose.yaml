@@ -1,4 +1,4 @@
-# A public site on one machine. docs/operating.md says how to use it.
+# A public site on one machine. docs/operators/deploying.md says how to use it.
 name: nertz
 
 x-nertz: &nertz

@@ -1,4 +1,4 @@
-"""Every setting, from the environment. docs/settings.md lists the variables."""
+"""Every setting, from the environment. docs/operators/settings.md lists the variables."""
 
 import logging
 import os

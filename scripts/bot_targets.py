@@ -1,4 +1,4 @@
-"""Measures the bots against their targets, and prints the tables of docs/bots.md.
+"""Measures the bots, and prints their tables in docs/developers/measurements.md.
 
 .venv/bin/python scripts/bot_targets.py [--rounds N] [--seed S] [levels] [strategy] [tables]
 """

@@ -1,4 +1,7 @@
-"""Measures the table's input-to-paint time and frame rate against seven fast bots. docs/table.md has the method."""
+"""Measures the table's input-to-paint time and frame rate against seven fast bots.
+
+docs/developers/measurements.md has the method.
+"""
 
 import argparse
 import json

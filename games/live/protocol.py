@@ -1,4 +1,4 @@
-"""The whole wire format of a table's socket. docs/protocol.md describes it."""
+"""The whole wire format of a table's socket. docs/developers/protocol.md describes it."""
 
 from enum import IntEnum, StrEnum, auto
 from typing import Annotated, Literal

@@ -19,7 +19,7 @@ def settings_with(monkeypatch):
 
 
 def test_every_variable_is_documented():
-    manual = (SETTINGS.parents[1] / "docs/settings.md").read_text()
+    manual = (SETTINGS.parents[1] / "docs/operators/settings.md").read_text()
     names = re.findall(r'"(NERTZ_\w+|\w+_URL)"', SETTINGS.read_text())
     assert names and [name for name in names if f"`{name}`" not in manual] == []
 

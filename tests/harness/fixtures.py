@@ -1,4 +1,4 @@
-"""The pytest plugin for real servers and a real browser. docs/testing.md describes its fixtures."""
+"""The pytest plugin for real servers and a real browser. docs/developers/testing.md describes its fixtures."""
 
 import os
 import shutil

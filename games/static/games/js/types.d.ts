@@ -1,4 +1,5 @@
-// The wire format of docs/protocol.md, and the shapes that the table's modules share. Browsers never load this file.
+// The wire format of docs/developers/protocol.md, and the shapes that the table's modules share.
+// Browsers never load this file.
 
 type Card = string;
 type Phase = "waiting" | "countdown" | "playing" | "paused" | "scores" | "finished";
