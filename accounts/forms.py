@@ -96,9 +96,6 @@ class PreferencesForm(forms.Form):
     reduced_motion = forms.BooleanField(required=False, label="Reduced motion")
     highlight = forms.BooleanField(required=False, label="Highlight playable cards")
     muted = forms.BooleanField(required=False, label="Mute sounds")
-    family_mode = forms.BooleanField(
-        required=False, label="Family mode", help_text="Chat is quick phrases only: no free text is shown or sent."
-    )
 
 
 class PasswordConfirmForm(forms.Form):

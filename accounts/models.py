@@ -35,6 +35,7 @@ class User(auth.AbstractUser):
     is_sample = models.BooleanField(default=False, help_text="Made by nertz demo.")
     has_played = models.BooleanField(default=False, help_text="Guests who never played expire.")
     family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
+    family_pin = models.CharField(max_length=128, blank=True, editable=False)  # a hash; empty unless it is locked
     preferences = models.JSONField(default=dict, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
     access_changed_at = models.DateTimeField(null=True, blank=True, editable=False)

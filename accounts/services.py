@@ -87,13 +87,6 @@ def set_address(user: User, email: str) -> None:
         EmailAddress.objects.create(user=user, email=email, primary=True)
 
 
-def set_family_mode(user: User, on: bool) -> None:
-    if on != user.family_mode:
-        user.family_mode = on
-        user.save(update_fields=["family_mode"])
-        announce_access_change(user.pk)
-
-
 def reset_path(user: User) -> str:
     """Where this player can choose a new password, once. The administrator hands the link over."""
     if user.is_guest or user.is_sample or not user.is_active:

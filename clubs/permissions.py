@@ -57,6 +57,19 @@ def can_see(user: Visitor, club: Club) -> bool:
     return (club.listed and not club.closed) or user.is_superuser or is_member(user, club)
 
 
+def sees_typed_text(user: Visitor, club: Club | None) -> bool:
+    """Whether they may be shown what other people have typed, and may type for others to read.
+
+    Their own family mode forbids it everywhere, and a club's in that club. Filtered names are always shown.
+    """
+    return not (isinstance(user, User) and user.family_mode) and not (club and club.family_mode)
+
+
+def sees_club_text(user: Visitor, club: Club) -> bool:
+    """Whether they may be shown the club's description and notices. In family mode, only once they have joined."""
+    return sees_typed_text(user, None) or is_member(user, club)
+
+
 def sanctions_in(club: Club | None) -> QuerySet[Sanction]:
     """Those in force in this club, the site-wide ones included. With no club, only the site-wide ones."""
     here = Q(club__slug=club.slug) if club else Q()

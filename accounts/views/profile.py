@@ -35,7 +35,7 @@ def account_settings(request: PlayerRequest) -> HttpResponse:
     name_form = NameForm(request.POST if "name" in request.POST else None, initial={"name": user.username})
     table_form = PreferencesForm(
         request.POST if "theme" in request.POST else None,
-        initial=preferences_of(user) | {"family_mode": user.family_mode},
+        initial=preferences_of(user),
         label_suffix="",
     )
     if name_form.is_valid():
@@ -45,7 +45,6 @@ def account_settings(request: PlayerRequest) -> HttpResponse:
         except ValidationError as error:
             name_form.add_error("name", error)
     if table_form.is_valid():
-        services.set_family_mode(user, table_form.cleaned_data.pop("family_mode"))
         update_preferences(user, table_form.cleaned_data)
         return done(request, "Your preferences are saved.")
     blocks = Paginator(user.blocks.select_related("blocked").order_by("-pk"), BLOCKS_A_PAGE)

@@ -8,9 +8,11 @@ from django.utils.http import urlencode
 
 from accounts.models import SiteSettings, User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest
-from clubs.permissions import can_moderate
+from clubs.permissions import can_moderate, sees_club_text, sees_typed_text
 
 register = template.Library()
+register.filter(sees_typed_text)
+register.filter(sees_club_text)
 
 
 @register.simple_tag

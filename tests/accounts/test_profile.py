@@ -37,9 +37,8 @@ def test_a_refused_name_stays_in_its_box_as_text(client_for, player):
 def test_the_settings_page_saves_every_preference(client_for, guest):
     client = client_for(guest)
     switches = [key for key, value in DEFAULTS.items() if value is False]
-    client.post(SETTINGS, {"theme": "dark", "back": "0", "family_mode": "on"} | dict.fromkeys(switches, "on"))
+    client.post(SETTINGS, {"theme": "dark", "back": "0"} | dict.fromkeys(switches, "on"))
     assert preferences_of(logged_in(client)) == dict.fromkeys(switches, True) | {"theme": "dark", "back": 0}
-    assert logged_in(client).family_mode
     client.post(SETTINGS, {"theme": "auto", "back": ""})
     assert preferences_of(logged_in(client)) == DEFAULTS
 

@@ -59,6 +59,7 @@ def examples(world):
         "club_member": [Example({"do": "remove"})],
         "club_request": [Example({"do": "accept"}, user_id=world.applicant.pk)],
         "dismiss_notice": [Example({"sanction": world.sanction.pk})],
+        "family_mode": [Example({"do": "on"})],
         "ghosts": [Example(table_id=world.attempt.id)],
         "join_code": [Example({"code": world.table.code})],
         "match": [match, upload],
