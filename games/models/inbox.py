@@ -1,14 +1,35 @@
 """What a player is told while they are away. The inbox is site-wide, like the account."""
 
+import re
+from dataclasses import dataclass
+
 from django.conf import settings
 from django.db import models
+
+PLACEHOLDER = re.compile(r"{(\w+)}")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The sentence for one kind of notice. A notice stores only the code, so the sentence can change."""
+
+    code: str
+    text: str  # with a {placeholder} for the actor and for each parameter
+
+    def __post_init__(self) -> None:
+        WORDINGS[self.code] = self
+
+
+WORDINGS: dict[str, Wording] = {}
 
 
 class Notice(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     # Not part of the text, so that a new name or a deleted account shows.
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
-    text = models.CharField(max_length=300, help_text="Any {actor} in it stands for that player’s name.")
+    code = models.CharField(max_length=40, blank=True, help_text="Of its wording.")
+    params = models.JSONField(default=dict, blank=True)
+    text = models.CharField(max_length=300, blank=True, help_text="Of a notice with no code. It may have {actor}.")
     path = models.CharField(max_length=200)
     deadline = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
@@ -19,7 +40,10 @@ class Notice(models.Model):
         indexes = [models.Index(fields=["user", "read"])]
 
     def __str__(self) -> str:
-        return self.text.replace("{actor}", str(self.actor), 1) if self.actor else self.text
+        text = WORDINGS[self.code].text if self.code else self.text
+        values = self.params | ({"actor": self.actor} if self.actor else {})
+        sentence = PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text)
+        return f"{sentence} in {self.params['in_club']}" if self.params.get("in_club") else sentence
 
 
 class Subscription(models.Model):

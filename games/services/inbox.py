@@ -1,7 +1,9 @@
 """Telling a player something: in their inbox, and by e-mail if they have asked for that."""
 
+import re
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -18,17 +20,31 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
 from accounts.tasks import send_mail
-from games.models.inbox import Notice, Subscription
+from clubs.models import Club
+from clubs.permissions import can_see
+from games.models.inbox import Notice, Subscription, Wording
 from games.services import news
 
 KEPT_DAYS = 90
+CLUB_PATH = re.compile(r"/c/([^/]+)/")
 
 
 def notify(
-    users: Collection[User], text: str, path: str, *, actor: User | None = None, deadline: datetime | None = None
+    users: Collection[User],
+    text: Wording | str,
+    path: str,
+    *,
+    actor: User | None = None,
+    deadline: datetime | None = None,
+    club: Club | None = None,
+    **params: str | int,
 ) -> None:
-    """`text` may name the actor as {actor}. `path` is the page that it is about."""
-    notices = {user.pk: Notice(user=user, actor=actor, text=text, path=path, deadline=deadline) for user in users}
+    """Gives each user a notice that leads to `path`. It ends by naming the `club`, unless that is the default one."""
+    if club and not club.is_default:
+        params["in_club"] = club.name
+    words = {"code": text.code} if isinstance(text, Wording) else {"text": text}
+    notice = partial(Notice, actor=actor, params=params, path=path, deadline=deadline, **words)
+    notices = {user.pk: notice(user=user) for user in users}
     Notice.objects.bulk_create(notices.values())
     for user_id in notices:
         news.tell_user(user_id, "inbox")
@@ -36,6 +52,19 @@ def notify(
         addresses = dict(EmailAddress.objects.filter(user__in=notices, verified=True).values_list("user", "email"))
         for subscription in Subscription.objects.filter(user__in=addresses):
             _mail(notices[subscription.user_id], subscription, addresses[subscription.user_id])
+
+
+def withdraw(user: User, path: str) -> None:
+    """Removes the player's notices of a page that they can no longer open."""
+    Notice.objects.filter(user=user, path=path).delete()
+    news.tell_user(user.pk, "inbox")
+
+
+def dead_ends(user: User, notices: Collection[Notice]) -> list[Notice]:
+    """The notices that lead into a club which the player can no longer see. They are shown without their link."""
+    slugs = {notice: found[1] for notice in notices if (found := CLUB_PATH.match(notice.path))}
+    visible = {club.slug for club in Club.objects.filter(slug__in=slugs.values()) if can_see(user, club)}
+    return [notice for notice, slug in slugs.items() if slug not in visible]
 
 
 def unread(user: User) -> int:

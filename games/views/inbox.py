@@ -26,6 +26,7 @@ def inbox_page(request: PlayerRequest) -> HttpResponse:
     inbox.mark_read(user, pk__in=[notice.pk for notice in page])
     context = {
         "page": page,
+        "dead_ends": inbox.dead_ends(user, page),
         "site_sends_mail": settings.MAIL_ENABLED,
         "has_address": inbox.has_confirmed_address(user),
         "subscription": Subscription.objects.filter(user=user).first(),

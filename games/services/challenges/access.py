@@ -47,6 +47,16 @@ def invitable(club: Club, inviter: User, among: Collection[User] | None = None) 
     return users if among is None else users.filter(pk__in=[user.pk for user in among])
 
 
+def entrants_of(challenge: Challenge) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, pk__in=challenge.entrants.values("user"))
+
+
+def invited_to(challenge: Challenge) -> QuerySet[User]:
+    """Who is told of it. Everybody belongs to the default club, so there a challenge to the club is only listed."""
+    whole_club = challenge.audience == Audience.CLUB and not challenge.club.is_default
+    return players_of(challenge.club) if whole_club else entrants_of(challenge)
+
+
 def listed_for(user: Visitor) -> QuerySet[Challenge]:
     """The player's own challenges, and the open ones of the whole club."""
     shown = Q(audience=Audience.CLUB, closed_at=None)

@@ -22,8 +22,9 @@ from games.engine.rules import CLASSIC, Rules
 from games.live.entries import Deal
 from games.models import Round
 from games.models.challenges import Audience, Challenge, Entrant
-from games.services import inbox, ladder
-from games.services.challenges.access import invitable
+from games.services import ladder
+from games.services.challenges import notices
+from games.services.challenges.access import invitable, invited_to
 from games.services.challenges.seals import is_sealed
 
 CHALLENGES_AN_HOUR = 20
@@ -99,10 +100,8 @@ def create(
         challenge.remind_at = challenge.closes_at - min(length / 4, LONGEST_WARNING)
     challenge.save(force_insert=True)
     Entrant.objects.bulk_create(Entrant(club=club, challenge=challenge, user=user) for user in (creator, *invited))
-    # Everybody belongs to the default club, so there a challenge to the whole club is only listed.
-    told = list(invitable(club, creator)) if audience == Audience.CLUB and not club.is_default else invited
-    text = "{actor} challenged you" + (" to a return match" if previous else "") + where(club)
-    inbox.notify(told, text, challenge.url, actor=creator, deadline=challenge.closes_at)
+    wording = notices.CHALLENGED_AGAIN if previous else notices.CHALLENGED
+    notices.tell(challenge, invited_to(challenge), wording, creator, challenge.closes_at)
     return challenge
 
 
@@ -131,10 +130,6 @@ def lock(challenge: Challenge) -> None:
     """Until the transaction ends, and with the row read afresh. An update takes the lock on every database."""
     Challenge.objects.filter(pk=challenge.pk).update(rounds=F("rounds"))
     challenge.refresh_from_db(fields=["closes_at", "closed_at", "remind_at"])
-
-
-def where(club: Club) -> str:
-    return "" if club.is_default else f" in {club.name}"
 
 
 def _check_limits(club: Club, creator: User, audience: str, invited: Collection[User]) -> None:

@@ -11,8 +11,9 @@ from clubs.permissions import banned_users
 from clubs.scope import all_clubs, club_scope
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import inbox, news
-from games.services.challenges.access import apart_from, invitable, players_of
-from games.services.challenges.making import lock, where
+from games.services.challenges import notices
+from games.services.challenges.access import apart_from, entrants_of, invitable, invited_to, players_of
+from games.services.challenges.making import lock
 
 
 def contenders(challenge: Challenge) -> QuerySet[Entrant]:
@@ -49,7 +50,7 @@ def settle(challenge: Challenge) -> None:
     if challenge.closed_at or _being_played(challenge):
         return
     if not challenge.is_open or _all_have_played(challenge):
-        _close(challenge)
+        _close_and_tell(challenge)
 
 
 def may_end(challenge: Challenge, user: User) -> bool:
@@ -66,8 +67,13 @@ def may_end(challenge: Challenge, user: User) -> bool:
 def end_early(challenge: Challenge, user: User) -> None:
     lock(challenge)
     if not may_end(challenge, user):
-        raise ValidationError("A challenge can be ended early only by its creator, and not while somebody is playing.")
-    _close(challenge)
+        message = "A challenge can be ended early only by its creator, and not while somebody is playing."
+        raise ValidationError(message, code="cannot_end_challenge")
+    if finishers(challenge).exclude(user=user).exists():
+        _close_and_tell(challenge)
+    else:
+        _close(challenge)
+        notices.tell(challenge, invited_to(challenge), notices.WITHDRAWN, user)
 
 
 @transaction.atomic
@@ -76,6 +82,8 @@ def decline(challenge: Challenge, user: User) -> None:
     if challenge.is_open and challenge.creator_id != user.pk:
         declined, _ = challenge.entrants.filter(user=user, table=None).delete()
         if declined:
+            inbox.withdraw(user, challenge.url)
+            notices.tell(challenge, entrants_of(challenge), notices.DECLINED, user)
             show_changes(challenge)
             settle(challenge)
 
@@ -89,8 +97,7 @@ def remind(challenge: Challenge) -> None:
     Challenge.objects.filter(pk=challenge.pk).update(remind_at=None)
     if challenge.is_open and challenge.creator:
         slow = players_of(challenge.club).filter(pk__in=challenge.entrants.filter(finished=False).values("user"))
-        text = "The deadline is near for {whose} challenge" + where(challenge.club)
-        _tell(challenge, list(slow), text, with_deadline=True)
+        notices.tell_news(challenge, slow, notices.DEADLINE, challenge.closes_at)
 
 
 def keep_deadlines() -> None:
@@ -137,16 +144,9 @@ def _close(challenge: Challenge) -> None:
     challenge.closed_at, challenge.remind_at = timezone.now(), None
     challenge.save(update_fields=["closed_at", "remind_at"])
     show_changes(challenge)
+
+
+def _close_and_tell(challenge: Challenge) -> None:
+    _close(challenge)
     if challenge.creator and not challenge.is_practice and finishers(challenge).exists():
-        entrants = User.objects.filter(is_active=True, pk__in=challenge.entrants.values("user"))
-        _tell(challenge, list(entrants), "The result is in for {whose} challenge" + where(challenge.club))
-
-
-def _tell(challenge: Challenge, users: list[User], text: str, *, with_deadline: bool = False) -> None:
-    creator, deadline = challenge.creator, challenge.closes_at if with_deadline else None
-    assert creator
-    if creator in users:
-        inbox.notify([creator], text.replace("{whose}", "your", 1), challenge.url, deadline=deadline)
-    untold = {creator.pk, *apart_from(creator)}
-    others = [user for user in users if user.pk not in untold]
-    inbox.notify(others, text.replace("{whose}", "{actor}’s", 1), challenge.url, actor=creator, deadline=deadline)
+        notices.tell_news(challenge, entrants_of(challenge), notices.RESULT)

@@ -112,8 +112,26 @@ def test_it_is_final_when_all_who_were_named_have_played_or_declined(club, owner
     assert not is_closed(challenge)
     client_for(moderator).post(club.url("decline_challenge", challenge.id))
     assert is_closed(challenge)
-    assert notices(owner) == ["The result is in for your challenge in Harbour Aces"]
-    assert notices(member)[1:] == ["The result is in for Olive’s challenge in Harbour Aces"]
+    declined = "Morgan declined the challenge in Harbour Aces"
+    assert notices(owner) == [declined, "The result is in for your challenge in Harbour Aces"]
+    assert notices(member)[1:] == [declined, "The result is in for Olive’s challenge in Harbour Aces"]
+    assert notices(moderator) == [], "the invitation would lead to a page that they can no longer see"
+
+
+@pytest.mark.parametrize("audience", [Audience.NAMED, Audience.CLUB])
+def test_the_invited_are_told_when_a_challenge_is_withdrawn(club, owner, member, client_for, audience):
+    challenge = challenge_in(club, owner, *[member] * (audience == Audience.NAMED), audience=audience)
+    client_for(owner).post(club.url("end_challenge", challenge.id))
+    assert notices(member)[1:] == ["Olive withdrew their challenge in Harbour Aces"]
+    assert client_for(member).get(challenge.url).status_code == 200
+
+
+def test_a_notice_stops_leading_into_a_private_club_that_its_reader_has_left(private_club, owner, member, client_for):
+    challenge = challenge_in(private_club, owner, member)
+    assert challenge.url in client_for(member).get("/inbox/").text
+    members.leave(private_club, member)
+    page = client_for(member).get("/inbox/").text
+    assert "Olive challenged you" in page and challenge.url not in page
 
 
 def test_declining_does_not_give_an_attempt_back(club, owner, member, client_for):

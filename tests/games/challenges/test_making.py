@@ -140,7 +140,7 @@ def test_the_return_match_is_one_click_and_made_once(club, owner, member, client
     _, second = made()
     assert destinations == {second.url} and second.deals != challenge.deals
     assert (second.rules, second.bots, second.rounds) == (challenge.rules, challenge.bots, 1)
-    assert notices(owner)[-1] == "Mabel challenged you to a return match in Harbour Aces"
+    assert notices(owner)[-1] == "Mabel challenged you to a rematch in Harbour Aces"
 
 
 def test_a_past_round_is_practised_with_ones_own_cards_as_a_known_deal(club, owner, member, client_for):
@@ -196,4 +196,4 @@ def test_a_guests_return_match_is_not_listed_for_everybody(default_club, owner, 
     keep_deadlines()
     client_for(guest).post(default_club.url("return_match", challenge.id))
     assert made()[1].audience == Audience.NAMED
-    assert notices(owner)[-1] == f"{guest} challenged you to a return match"
+    assert notices(owner)[-1] == f"{guest} challenged you to a rematch"
