@@ -3,10 +3,10 @@ import os
 from contextlib import nullcontext
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nertz_site.settings")
-pages = get_asgi_application()  # sets Django up, which the imports below need
+django.setup(set_prefix=False)  # which the imports below need
 
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
@@ -19,9 +19,11 @@ from games.services import metrics, runtime  # noqa: E402
 from nertz_site.celery import run_schedule  # noqa: E402
 from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
 from nertz_site.serving.heap import Tidier  # noqa: E402
+from nertz_site.serving.pages import Pages  # noqa: E402
+from nertz_site.serving.static import StaticFiles  # noqa: E402
 
 sockets = SameOriginMiddleware(CookieMiddleware(URLRouter([*socket_patterns, re_path("", refuse)])))  # type: ignore[arg-type, list-item]
-_router = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+_router = ProtocolTypeRouter({"http": StaticFiles(Pages()), "websocket": sockets})
 _tidier = Tidier()
 _background: list[asyncio.Task[None]] = []
 

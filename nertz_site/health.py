@@ -1,25 +1,20 @@
 """GET /healthz: 200 when this process can serve a table. A missing bot host is reported, but is no failure."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
-from asgiref.sync import sync_to_async
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
-from django.utils.decorators import async_only_middleware
 
 from games.services import runtime
 
-Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-@async_only_middleware
 def health_middleware(get_response: Handler) -> Handler:
     """Not a view: probes come by IP address over plain HTTP, which the middleware below would refuse or redirect."""
 
-    async def respond(request: HttpRequest) -> HttpResponseBase:
-        if request.path == "/healthz":
-            return await sync_to_async(report)()
-        return await get_response(request)
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        return report() if request.path == "/healthz" else get_response(request)
 
     return respond
 

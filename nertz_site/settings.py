@@ -80,7 +80,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
-    "nertz_site.serving.static.GzipStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -112,9 +111,6 @@ USE_TZ = True
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_AUTOREFRESH = DEBUG
-SERVESTATIC_MAX_AGE = 0
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -143,6 +139,7 @@ if url := os.environ.get("DATABASE_URL", "").strip():
 if "sqlite" in database["ENGINE"]:
     # Without IMMEDIATE, contended transactions fail at once instead of waiting their turn.
     defaults = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
+    database["CONN_MAX_AGE"] = None  # opening the file costs more than a page's queries
 else:
     defaults = {"connect_timeout": 5, "pool": {"min_size": 1, "max_size": 10, "timeout": 10}}
     database["CONN_HEALTH_CHECKS"] = True
@@ -169,7 +166,7 @@ if REDIS_URL:
         }
     }
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "nertz_site.serving.layer.LocalLayer", "CONFIG": {"capacity": 1000}}}
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
     }

@@ -1,31 +1,51 @@
-"""Static files, straight from the apps' folders: there is no build step to compress them in."""
+"""Static files, from memory and ahead of Django: a table's page has dozens, and none needs a turn or a thread.
+
+They come straight from the apps' folders, since there is no build step to collect and compress them in.
+"""
 
 import gzip
 import re
 from functools import lru_cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.cache import patch_vary_headers
-from servestatic.middleware import ServeStaticMiddleware
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from servestatic import ServeStatic
+from servestatic.responders import StaticFile
 
 TEXT_TYPES = re.compile(r"text/|javascript|json|svg")
 
 
-class GzipStaticMiddleware(ServeStaticMiddleware):
-    @staticmethod
-    async def aserve(static_file: Any, request: HttpRequest) -> HttpResponseBase:
-        response = await ServeStaticMiddleware.aserve(static_file, request)
-        patch_vary_headers(response, ["Accept-Encoding"])
-        is_whole_text = response.status_code == 200 and TEXT_TYPES.search(response.get("Content-Type", ""))
-        if request.method == "GET" and is_whole_text and "gzip" in request.headers.get("Accept-Encoding", ""):
-            body = compress(b"".join([chunk async for chunk in response]))
-            return HttpResponse(
-                body, headers={**response.headers, "Content-Encoding": "gzip", "Content-Length": len(body)}
-            )
-        return response
+class StaticFiles:
+    def __init__(self, pages: Any) -> None:
+        self._pages = pages
+        self._index = ServeStatic(None, autorefresh=settings.DEBUG, max_age=0)
+        folders = dict.fromkeys(storage.location for finder in finders.get_finders() for _, storage in finder.list([]))
+        for folder in reversed(folders):  # the last to be added wins
+            self._index.add_files(folder, settings.STATIC_URL)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        find = self._index.find_file if self._index.autorefresh else self._index.files.get
+        if not isinstance(file := find(scope["path"]), StaticFile):
+            await self._pages(scope, receive, send)
+            return
+        asked = dict(scope["headers"])
+        takes_gzip = b"gzip" in asked.get(b"accept-encoding", b"")
+        status, headers, body = reply(file, scope["method"], asked.get(b"if-none-match", b""), takes_gzip)
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
 
 
-@lru_cache(maxsize=256)
-def compress(content: bytes) -> bytes:
-    return gzip.compress(content, mtime=0)
+@lru_cache(maxsize=1024)
+def reply(file: StaticFile, method: str, etag: bytes, takes_gzip: bool) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
+    """The status, headers and body. `etag` names the copy that the browser has, if any."""
+    response = file.get_response(method, {"HTTP_IF_NONE_MATCH": etag.decode("latin-1")} if etag else {})
+    headers = dict(response.headers) | {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
+    body = b""
+    if response.file:
+        with response.file:
+            body = response.file.read()
+        if takes_gzip and TEXT_TYPES.search(headers["Content-Type"]):
+            body = gzip.compress(body, mtime=0)
+            headers |= {"Content-Encoding": "gzip", "Content-Length": str(len(body))}
+    return int(response.status), [(name.encode(), value.encode()) for name, value in headers.items()], body

@@ -1,6 +1,8 @@
 """What the web servers have in common."""
 
+import os
 import socket
+import threading
 from importlib import import_module
 
 from nertz_site.serving.heap import settle
@@ -9,6 +11,7 @@ SERVERS = ("daphne", "uvicorn")
 BACKLOG = 1024
 # Daphne holds outgoing messages to this limit too, and a 100-round match's snapshot is about 50 KB.
 MESSAGE_LIMIT = 128 * 1024
+LAST_WORK_S = 3
 
 
 def run_web(server: str, listener: socket.socket) -> None:
@@ -17,3 +20,7 @@ def run_web(server: str, listener: socket.socket) -> None:
     adapter = import_module(f"nertz_site.serving.with_{server}")
     settle()
     adapter.serve(listener)
+    # Python ends only when its threads have, and a crowd may have left them minutes of work that nobody waits for.
+    deadline = threading.Timer(LAST_WORK_S, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()

@@ -2,29 +2,48 @@ import gzip
 from pathlib import Path
 
 import pytest
+from channels.testing import HttpCommunicator
 from django.contrib.staticfiles import finders
+
+from nertz_site.serving.static import StaticFiles
 
 NAME = "admin/css/base.css"
 CONTENT = Path(finders.find(NAME)).read_bytes()
 
 
-@pytest.fixture(autouse=True)
-def serve_static_files(settings):
-    settings.MIDDLEWARE = ["nertz_site.serving.static.GzipStaticMiddleware", *settings.MIDDLEWARE]
+async def no_such_page(scope, receive, send):
+    await send({"type": "http.response.start", "status": 404, "headers": []})
+    await send({"type": "http.response.body", "body": b""})
 
 
-async def test_text_is_gzipped_and_revalidated(async_client):
-    response = await async_client.get(f"/static/{NAME}", headers={"Accept-Encoding": "gzip, br"})
-    assert gzip.decompress(response.content) == CONTENT
-    assert int(response["Content-Length"]) == len(response.content) < len(CONTENT) / 2
-    assert response["Content-Type"].startswith("text/css")
-    assert "max-age=0" in response["Cache-Control"]
-    assert response["Vary"] == "Accept-Encoding"
+@pytest.fixture(params=[False, True], ids=["in use", "while developing"])
+def get(request, settings):
+    settings.DEBUG = request.param
+    files = StaticFiles(no_such_page)
 
-    again = await async_client.get(f"/static/{NAME}", headers={"If-None-Match": response["ETag"]})
-    assert again.status_code == 304
+    async def get(name, headers=(), method="GET"):
+        response = await HttpCommunicator(files, method, f"/static/{name}", headers=list(headers)).get_response(30)
+        return response["status"], dict(response["headers"]), response["body"]
+
+    return get
 
 
-async def test_a_client_without_gzip_gets_the_file_as_it_is(async_client):
-    response = await async_client.get(f"/static/{NAME}")
-    assert b"".join([chunk async for chunk in response]) == CONTENT
+async def test_text_is_gzipped_and_revalidated(get):
+    _, headers, body = await get(NAME, [(b"accept-encoding", b"gzip, br")])
+    assert gzip.decompress(body) == CONTENT
+    assert int(headers[b"Content-Length"]) == len(body) < len(CONTENT) / 2
+    assert headers[b"Content-Type"].startswith(b"text/css")
+    assert b"max-age=0" in headers[b"Cache-Control"]
+    assert headers[b"Vary"] == b"Accept-Encoding"
+
+    status, _, body = await get(NAME, [(b"if-none-match", headers[b"ETag"])])
+    assert (status, body) == (304, b"")
+
+
+async def test_a_client_without_gzip_gets_the_file_as_it_is(get):
+    assert (await get(NAME))[2] == CONTENT
+
+
+async def test_nothing_else_is_served(get):
+    assert [(await get(name))[0] for name in ("missing.css", "admin/", "../settings.py")] == [404] * 3
+    assert (await get(NAME, method="POST"))[0] == 405

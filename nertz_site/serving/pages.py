@@ -1,0 +1,103 @@
+"""Django's pages, a few at a time.
+
+Django's own handler starts a thread for each request, and goes back to the event loop around every middleware. In a
+crowd, all those threads take the interpreter from the tables. Here a request waits in the loop for its turn, and then
+runs from start to end in a thread that is kept.
+"""
+
+import asyncio
+import contextvars
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import IO, Any
+
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+
+from accounts.slow_work import Busy, give_up_turn
+
+AT_ONCE = 2
+LONGEST_TURN_S = 1  # a view that takes longer is waiting for something, and the next one starts beside it
+LONGEST_WAIT_S = 20
+MOST_WAITING = 1000
+MOST_THREADS = 200  # nearly all for those who wait in the lines for slow work
+RETRY_AFTER_S = 5
+
+
+class Turns:
+    """The line of requests. Pages and background refreshes alternate, so that neither starves the other."""
+
+    def __init__(self) -> None:
+        self._running = asyncio.Semaphore(AT_ONCE)
+        self._next_of_kind = {is_refresh: asyncio.Semaphore(AT_ONCE) for is_refresh in (True, False)}
+        self._length = 0
+
+    @asynccontextmanager
+    async def take(self, is_refresh: bool) -> AsyncIterator[None]:
+        """Raises Busy if the line is full, and TimeoutError if it moves too slowly."""
+        if self._length >= MOST_WAITING:
+            raise Busy
+        self._length += 1
+        try:
+            async with asyncio.timeout(LONGEST_WAIT_S) as patience, self._next_of_kind[is_refresh], self._running:
+                patience.reschedule(None)
+                yield
+        finally:
+            self._length -= 1
+
+
+class Pages(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        self._threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="page")
+        self._turns = Turns()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        with suppress(RequestAborted):
+            body = await self.read_body(receive)
+            hung_up = asyncio.create_task(receive())  # after the body, only a disconnection can come
+            try:
+                await self.send_response(await self._answer(scope, body, hung_up), send)
+            finally:
+                hung_up.cancel()
+                body.close()
+
+    async def _answer(self, scope: Any, body: IO[bytes], hung_up: asyncio.Task[Any]) -> HttpResponseBase:
+        loop, turn_over = asyncio.get_running_loop(), asyncio.Event()
+        context = contextvars.Context()
+        context.run(give_up_turn.set, partial(loop.call_soon_threadsafe, turn_over.set))
+        start = partial(loop.run_in_executor, self._threads, context.run, self._respond, scope, body)
+        if scope["path"] == "/healthz":  # a probe that waited in line would get a busy server restarted
+            return await start()
+        try:
+            async with self._turns.take(scope["method"] == "GET" and (b"hx-request", b"true") in scope["headers"]):
+                if hung_up.done():
+                    raise RequestAborted
+                response = start()
+                response.add_done_callback(lambda _: turn_over.set())
+                timer = loop.call_later(LONGEST_TURN_S, turn_over.set)
+                await turn_over.wait()
+                timer.cancel()
+        except (Busy, TimeoutError):
+            return busy()
+        return await response
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        signals.request_started.send(type(self), scope=scope)
+        request, refusal = self.create_request(scope, body)
+        response = refusal if request is None else self.get_response(request)
+        response.close()  # which sends request_finished, in the thread that has the database connection
+        return response
+
+    def process_exception_by_middleware(self, exception: Exception, request: HttpRequest) -> HttpResponse:
+        return busy() if isinstance(exception, Busy) else super().process_exception_by_middleware(exception, request)
+
+
+def busy() -> HttpResponse:
+    headers = {"Retry-After": RETRY_AFTER_S, "Cache-Control": "no-store"}
+    return HttpResponse(render_to_string("503.html"), status=503, headers=headers)
