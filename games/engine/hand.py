@@ -16,6 +16,7 @@ class Hand(Struct, frozen=True, gc=False):
     waste: Pile = ()
     fan: int = 0  # how many cards of the last flip are still on the waste
     played: Pile = ()  # to the foundations, dead heats included
+    seen: Pile = ()  # the cards that had been turned up when the waste last went back to the stock
 
     @classmethod
     def deal(cls, deck: Pile, nertz_size: int, work_piles: int) -> "Hand":
@@ -29,13 +30,14 @@ class Hand(Struct, frozen=True, gc=False):
 
     def flip(self, count: int) -> "Hand":
         if not self.stock:
-            return replace(self, stock=self.waste[::-1], waste=(), fan=0)
+            return replace(self, stock=self.waste[::-1], waste=(), fan=0, seen=self.waste)
         turned = self.stock[-count:][::-1]
         return replace(self, stock=self.stock[:-count], waste=self.waste + turned, fan=len(turned))
 
     def rotate(self) -> "Hand":
         stock = self.stock + self.waste[::-1]
-        return replace(self, stock=stock[-1:] + stock[:-1], waste=(), fan=0)
+        seen = tuple(card for card in self.stock if card in self.seen) + self.waste
+        return replace(self, stock=stock[-1:] + stock[:-1], waste=(), fan=0, seen=seen)
 
     def lift(self, card: Card) -> tuple[Pile, "Hand"] | None:
         """The card with any run on it, and the hand without them; None unless the card is free to play."""

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from games.engine.cards import Card, Pile
+from games.engine.hand import Hand
 from games.engine.round import Round
 from games.engine.scoring import score
 
@@ -31,6 +32,11 @@ def hand_view(round: Round, seat: int) -> HandView:
     hand = round.hands[seat]
     top = hand.nertz[-1] if hand.nertz else None
     return HandView(len(hand.nertz), top, hand.work, len(hand.stock), hand.waste, hand.fan, score(round, seat).points)
+
+
+def stock_view(hand: Hand) -> tuple[Card | None, ...]:
+    """The stock as somebody who has watched the whole round knows it: None for a card that was never turned up."""
+    return tuple(card if card in hand.seen else None for card in hand.stock)
 
 
 def round_view(round: Round) -> RoundView:

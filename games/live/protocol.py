@@ -178,6 +178,7 @@ class TableView(Struct, frozen=True):
     t: int
     wait_ms: int | None  # until "Go", or until the table stops waiting for those who are not ready
     hands: tuple[HandView, ...]
+    stocks: tuple[tuple[Card | None, ...], ...]  # during play; None for a card that was never turned up
     foundations: tuple[FoundationView, ...]
     jam: JamView | None
     results: tuple[Result, ...]

@@ -5,7 +5,7 @@ from games.engine.foundations import latest_landing, pile_for
 from games.engine.moves import FOUNDATIONS, Play
 from games.engine.round import Round
 from games.engine.rules import describe, name_of
-from games.engine.view import RoundView, covered_view, hand_view, round_view
+from games.engine.view import RoundView, covered_view, hand_view, round_view, stock_view
 from games.live import entries as e
 from games.live import protocol as p
 from games.live.deadlines import waits_until
@@ -29,6 +29,7 @@ def table_view(table: Table, at: int) -> p.TableView:
         t=t,
         wait_ms=None if until is None else max(until - at, 0),
         hands=cards.hands,
+        stocks=tuple(map(stock_view, round.hands)) if round and table.stage == "playing" else (),
         foundations=cards.foundations,
         jam=_jam_view(round, t) if round and table.stage == "playing" else None,
         results=table.results,

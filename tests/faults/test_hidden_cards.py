@@ -32,6 +32,13 @@ def positions(record):
         yield states
 
 
+def known_stocks(states):
+    """Each seat's stock in the last of these positions, with None for a card that was face up in none of them."""
+    for seat, hand in enumerate(states[-1].hands):
+        turned_up = set().union(*(face_up(state.hands[seat]) for state in states))
+        yield [card if card in turned_up else None for card in hand.stock]
+
+
 def give_aways(frames, record):
     """The frames of a socket that was open throughout, each with the cards that it had no right to name."""
     rounds = dict(enumerate(positions(record), 1))
@@ -47,6 +54,10 @@ def give_aways(frames, record):
         secret = set()
         for seat, hand in enumerate(table.pop("hands", ())):
             secret |= cards_in(hand) - shown[seat]
+        if in_play and table.get("stocks"):
+            known = known_stocks(rounds[number][: changes[number] + 1])
+            for sent, stock in zip(table.pop("stocks"), known, strict=True):
+                secret |= {card for card, allowed in zip(sent, stock, strict=True) if card and card != allowed}
         for pile in table.pop("foundations", ()):
             secret |= cards_in(pile) - shown[pile["seat"]]
         secret |= cards_in(table) | cards_in(rest) - (shown[frame["seat"]] if "seat" in frame else set())
@@ -90,3 +101,8 @@ async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any
     bottom = record.rounds[0].piles[0][0]
     first["table"]["hands"][0]["next"] = bottom
     assert list(give_aways(tab.frames, record)) == [(first, {bottom})]
+
+    # And with the card that the first flip will turn up, named in its place in the stock.
+    del first["table"]["hands"][0]["next"]
+    first["table"]["stocks"][0][-1] = top = next(replay(record)).first.hands[0].stock[-1]
+    assert list(give_aways(tab.frames, record)) == [(first, {top})]

@@ -12,7 +12,7 @@ from games.engine.cards import shuffled_deck
 from games.engine.moves import Flip, Illegal, Play
 from games.engine.round import deal, make_move
 from games.engine.rules import Rules
-from games.engine.view import round_view
+from games.engine.view import round_view, stock_view
 
 RULES_JS = Path(__file__).parents[3] / "games/static/games/js/rules.js"
 JUDGE = """
@@ -25,7 +25,8 @@ HOUSES = [Rules(), Rules(move_runs=False, flip=1), Rules(fill="nertz", nertz_siz
 
 def position(round):
     seen = round_view(round)
-    return msgspec.json.decode(msgspec.json.encode({"hand": seen.hands[0], "foundations": seen.foundations}))
+    hand = msgspec.structs.asdict(seen.hands[0]) | {"faces": stock_view(round.hands[0])}
+    return msgspec.json.decode(msgspec.json.encode({"hand": hand, "foundations": seen.foundations}))
 
 
 def candidates(round, seat, chance):
@@ -44,8 +45,9 @@ def predictable(before, move, after):
     hand["points"] = old["points"]
     if 0 < hand["nertz"] < old["nertz"]:
         hand["top"] = "??"
-    if isinstance(move, Flip):
-        hand["waste"] = [card if card in old["waste"] else "??" for card in hand["waste"]]
+    if isinstance(move, Flip) and old["stock"]:
+        hand["waste"] = [card if card in old["waste"] + old["faces"] else "??" for card in hand["waste"]]
+        hand["faces"] = old["faces"]
     return expected
 
 

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.engine.cards import DECK, RANK, builds_on, follows, shuffled_deck
+from games.engine.hand import Hand
 from games.engine.moves import Illegal
 from games.engine.round import deal, make_move, rotate
-from games.engine.view import covered_view, round_view
+from games.engine.view import covered_view, round_view, stock_view
 from tests.games.engine.play import any_move, any_rules, seeds
 
 games = given(rules=any_rules, seats=st.integers(2, 8), seed=seeds)
@@ -66,3 +67,17 @@ def test_the_public_view_holds_no_face_down_card(rules, seats, seed):
         hand = round.hands[seat]
         assert not cards_in(round_view(round).hands[seat]) & {*hand.nertz[:-1], *hand.stock}
         assert not cards_in(covered_view(round))
+
+
+@given(seed=seeds, flip=st.integers(1, 3), actions=st.lists(st.sampled_from("ffffpr"), max_size=60))
+def test_the_view_of_a_stock_names_exactly_the_cards_that_have_been_turned_up(seed, flip, actions):
+    hand, turned_up = Hand.deal(shuffled_deck(Random(seed))[:24], 5, 4), set()
+    for action in actions:
+        if action == "f":
+            hand = hand.flip(flip)
+        elif action == "r":
+            hand = hand.rotate()
+        elif hand.waste:
+            _, hand = hand.lift(hand.waste[-1])
+        turned_up.update(hand.waste)
+        assert stock_view(hand) == tuple(card if card in turned_up else None for card in hand.stock)

@@ -72,9 +72,10 @@ export function after({ hand, foundations }, move, rules, seat) {
 
 /** @param {Hand} hand @param {number} count @returns {Hand} */
 function flipped(hand, count) {
-  if (!hand.stock) return { ...hand, stock: hand.waste.length, waste: [], fan: 0 };
+  if (!hand.stock) return { ...hand, stock: hand.waste.length, faces: [...hand.waste].reverse(), waste: [], fan: 0 };
   const fan = Math.min(count, hand.stock);
-  return { ...hand, stock: hand.stock - fan, waste: [...hand.waste, ...Array(fan).fill(UNSEEN)], fan };
+  const turned = Array.from({ length: fan }, (_, depth) => hand.faces?.[hand.stock - 1 - depth] ?? UNSEEN);
+  return { ...hand, stock: hand.stock - fan, waste: [...hand.waste, ...turned], fan };
 }
 
 /**

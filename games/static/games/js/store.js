@@ -73,12 +73,14 @@ export class Store {
       this.waitEnds = performance.now() + (event.table.wait_ms ?? 0);
       this.warningEnds = performance.now() + (event.table.jam?.warning_ms ?? 0);
     } else if (event.type === "move" && this.confirmed) {
-      const { hands, foundations, jam } = this.confirmed;
+      const { hands, stocks, foundations, jam } = this.confirmed;
+      const turnedOver = event.hand.stock > hands[event.seat].stock;
       const landing = event.pile === undefined ? {} : { [event.pile]: { top: event.card, seat: event.seat } };
       this.confirmed = {
         ...this.confirmed,
         t: event.t,
         hands: Object.assign([...hands], { [event.seat]: event.hand }),
+        stocks: turnedOver ? Object.assign([...stocks], { [event.seat]: [...hands[event.seat].waste].reverse() }) : stocks,
         foundations: Object.assign([...foundations], landing),
         jam: event.jam ?? jam,
       };
@@ -125,7 +127,8 @@ export class Store {
   #predicted(table) {
     if (!this.pending.length) return table;
     const seat = this.viewpoint;
-    let position = { hand: table.hands[seat], foundations: table.foundations };
+    /** @type {Position} */
+    let position = { hand: { ...table.hands[seat], faces: table.stocks[seat] }, foundations: table.foundations };
     for (const move of this.pending) position = after(position, move, table.rules, seat) ?? position;
     return { ...table, hands: Object.assign([...table.hands], { [seat]: position.hand }), foundations: position.foundations };
   }

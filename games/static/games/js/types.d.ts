@@ -8,7 +8,11 @@ interface Rules {
   nertz_size: number; work_piles: number; flip: number; move_runs: boolean; fill: "any" | "nertz";
   call: "manual" | "auto"; target: number; max_rounds: number; penalty: number; dead_heat_ms: number;
 }
-interface Hand { nertz: number; top: Card | null; work: Card[][]; stock: number; waste: Card[]; fan: number; points: number }
+interface Hand {
+  nertz: number; top: Card | null; work: Card[][]; stock: number; waste: Card[]; fan: number; points: number;
+  /** Not on the wire: the stock's known faces, from the bottom. Those past `stock` have been turned up since. */
+  faces?: (Card | null)[];
+}
 interface Foundation { top: Card; seat: number }
 interface Seat {
   name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
@@ -20,6 +24,7 @@ interface Result { end: "called" | "stalled"; caller: number | null; scores: Sco
 interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
+  stocks: (Card | null)[][];
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
 }
 
