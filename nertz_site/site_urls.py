@@ -1,10 +1,12 @@
 from django.urls import path
 
-from nertz_site import views
+from nertz_site import offline, views
 
 urlpatterns = [
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("favicon.ico", views.favicon, name="favicon"),
+    path("offline/", offline.page, name="offline"),
+    path("service-worker.js", offline.service_worker, name="service_worker"),
 ]
 club_patterns = [
     path("", views.home, name="home"),

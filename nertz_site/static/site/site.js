@@ -19,6 +19,9 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("htmx:load", showLocalTimes);
 showLocalTimes();
 
+// For the offline page. Browsers have no workers on plain HTTP, and may refuse one in private browsing.
+navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+
 for (const option of document.querySelectorAll("[data-guess-zone] option")) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (option instanceof HTMLOptionElement && option.value === zone) option.selected = true;
