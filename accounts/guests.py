@@ -38,7 +38,12 @@ def new_guest(request: HttpRequest, name: str) -> User:
         raise ValidationError("Too many new guests have come from your network. Log in, or try again in an hour.")
     with claiming_a_name():
         user = User.objects.create_user(name, is_guest=True)
+    # Logging in changes the CSRF secret, lest somebody who knew it act for the account. This account is new, and
+    # pages that are open must go on working.
+    secret = request.META.get("CSRF_COOKIE")
     login(request, user)
+    if secret:
+        request.META["CSRF_COOKIE"] = secret
     return user
 
 

@@ -1,6 +1,9 @@
 """How a player likes their table."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 import msgspec
 from django.contrib.auth.models import AnonymousUser
@@ -10,6 +13,7 @@ from django.db import transaction
 from accounts.models import User
 
 BACKS = 8
+VISITORS_COOKIE = "nertz_preferences"  # which preferences.js writes
 
 
 class Preferences(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,3 +41,11 @@ def update_preferences(user: User, changes: object) -> None:
     # Read afresh, because quick changes at the table arrive as overlapping requests.
     user.preferences = User.objects.select_for_update().get(pk=user.pk).preferences | changes
     user.save(update_fields=["preferences"])
+
+
+def adopt_preferences(user: User, cookies: Mapping[str, str]) -> None:
+    """What a visitor chose while watching becomes their account's, unless that has preferences of its own."""
+    if VISITORS_COOKIE in cookies and not user.preferences:
+        with suppress(msgspec.DecodeError):
+            chosen = msgspec.json.decode(unquote(cookies[VISITORS_COOKIE]), type=Preferences)
+            update_preferences(user, msgspec.structs.asdict(chosen))

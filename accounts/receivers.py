@@ -1,12 +1,20 @@
 from typing import Any
 
 from allauth.account.signals import password_changed, password_reset
-from django.contrib.auth.signals import user_logged_out
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import User
+from accounts.preferences import adopt_preferences
+from accounts.sessions import renew
 from accounts.signals import announce_access_change
+
+
+@receiver(user_logged_in)
+def after_login(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    renew(request.session)
+    adopt_preferences(user, request.COOKIES)
 
 
 @receiver(user_logged_out)

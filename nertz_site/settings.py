@@ -1,5 +1,6 @@
 """Every setting, from the environment. docs/operators/settings.md lists the variables."""
 
+import hashlib
 import logging
 import os
 from pathlib import Path
@@ -81,7 +82,8 @@ MIDDLEWARE = [
     "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "nertz_site.once.once_middleware",
+    "accounts.sessions.LastingSessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -99,6 +101,7 @@ TEMPLATES = [
         "DIRS": [path for path in (PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates") if path.is_dir()][:1],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["nertz_site.once"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -224,6 +227,8 @@ LOGIN_REDIRECT_URL = "/"
 PASSWORD_RESET_TIMEOUT = 86400
 # Long, because a guest's session is their only key.
 SESSION_COOKIE_AGE = 365 * 86400
+# Cookies belong to a host, not a port, so two sites on one host need a name each.
+SESSION_COOKIE_NAME = f"nertz_session_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
 CHAT_DAYS = env_number("NERTZ_CHAT_DAYS", 30)
 CONTACT_ADDRESS = os.environ.get("NERTZ_CONTACT", "").strip()
 

@@ -55,9 +55,7 @@ def main() -> None:
             for name, (seats, options) in PICTURES.items():
                 with closing(Visitors(chromium.browser)) as visitor:
                     page = sign_in(visitor(**options), player)
-                    page.context.add_cookies(
-                        [{"name": "sessionid", "value": player.cookies["sessionid"], "url": site.url}]
-                    )
+                    page.context.add_cookies([{"name": "sessionid", "value": player.session, "url": site.url}])
                     page.goto(site.url + site.shell(OPEN_TABLE.format(seats=seats)))
                     play_until_busy(page)
                     page.screenshot(path=IMAGES / name, quality=88, animations="disabled")

@@ -87,9 +87,7 @@ def main() -> None:
             for throttle, pace_ms in ROWS:
                 with closing(Link(site.url, DELAY_MS / 1000)) as link, closing(Visitors(chromium.browser)) as visitor:
                     path, page = player.post("/play/", **MATCH, pace_ms=pace_ms), sign_in(visitor(phone=True), player)
-                    page.context.add_cookies(
-                        [{"name": "sessionid", "value": player.cookies["sessionid"], "url": link.url}]
-                    )
+                    page.context.add_cookies([{"name": "sessionid", "value": player.session, "url": link.url}])
                     page.goto(link.url + path)
                     figures = {name: round(value, 1) for name, value in measure(page, throttle, seconds).items()}
                     print(json.dumps({"cpu_throttle": throttle, "pace_ms": pace_ms, **figures}), flush=True)

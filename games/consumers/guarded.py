@@ -14,6 +14,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
 from django.http import Http404, HttpRequest
 
+from accounts.sessions import session_key_in
 from clubs.models import Club
 from clubs.permissions import Visitor
 from clubs.scope import club_scope, visible_club
@@ -55,7 +56,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         self._reading: asyncio.Task[None] | None = None
         self._closed = False
-        self.session_key: str | None = scope["cookies"].get(settings.SESSION_COOKIE_NAME)
+        self.session_key = session_key_in(scope["cookies"])
         await receive()
         await self.accept()  # first, because a browser cannot tell why a handshake failed
         try:

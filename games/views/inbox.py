@@ -61,7 +61,7 @@ def choose_mail(request: PlayerRequest) -> HttpResponse:
 
 @csrf_exempt  # A mail program posts here with no session; the signed token is the proof.
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A GET changes nothing, since mail scanners follow links. In a browser, the page then posts by itself."""
+    """A GET changes nothing, since mail scanners follow links."""
     try:
         subscription = Subscription.objects.filter(user=int(inbox.unsubscribe_signer().unsign(token)))
     except BadSignature:

@@ -11,7 +11,7 @@ from tests.harness.waiting import eventually
 
 async def test_a_second_tab_on_another_process_takes_the_seat_from_the_first(full_site):
     [player], [table] = stacked_tables(full_site, RULES, [[PERSON, BOT]], bots=1)
-    elsewhere = Player(full_site.urls[1], session=player.cookies["sessionid"])
+    elsewhere = Player(full_site.urls[1], session=player.session)
     async with player.at(table) as first, elsewhere.at(table) as second:
         await first.phase("playing")
         assert (await first.move("flip"))["reason"] == "not_in_control"

@@ -24,10 +24,18 @@ class Chromium:
         self.playwright = sync_playwright().start()
         self.loop = asyncio.get_running_loop()
         expect.set_options(timeout=PATIENCE_MS)
+        with self.in_use():
+            self.browser = self.launch()
+
+    def launch(self, back_forward_cache=False):
+        """Playwright turns that cache off, and does not follow a page that comes out of it."""
         # With none on PATH, Playwright uses the one that it downloaded.
         path = next(filter(None, map(shutil.which, NAMES)), None)
-        with self.in_use():
-            self.browser = self.playwright.chromium.launch(executable_path=path, args=QUIET)
+        return self.playwright.chromium.launch(
+            executable_path=path,
+            args=[*QUIET, "--enable-bfcache"] if back_forward_cache else QUIET,
+            ignore_default_args=["--disable-back-forward-cache"] if back_forward_cache else [],
+        )
 
     @contextmanager
     def in_use(self):

@@ -32,6 +32,11 @@ class Player:
     def cookies(self):
         return {cookie.name: cookie.value for cookie in self.jar}
 
+    @property
+    def session(self):
+        """Its key. Each site names its cookie differently, and all of them read one called "sessionid" too."""
+        return next(value for name, value in self.cookies.items() if name.startswith("nertz_session_"))
+
     def request(self, path, data=None, headers=None):
         """Follows redirects, and returns the last path with its text."""
         with self.opener.open(Request(self.url + path, data, headers or {}), timeout=PATIENCE_SECONDS) as response:

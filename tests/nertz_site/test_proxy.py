@@ -51,7 +51,7 @@ async def test_a_guest_plays_through_the_proxy_with_secure_cookies(player):
     # Were the visitor's own header believed, the site would redirect to HTTPS for ever.
     assert "Play now" in player.get("/", {"X-Forwarded-Proto": "http"})
     table = player.post("/play/")
-    assert {cookie.name for cookie in player.jar if cookie.secure} >= {"sessionid", "csrftoken"}
+    assert player.session and "csrftoken" in player.cookies and all(cookie.secure for cookie in player.jar)
 
     async with player.at(table) as tab:
         await tab.phase("playing")

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def sessions(client_for, private_club, owner, member, outsider):
-    return {user: client_for(user).cookies["sessionid"].value for user in (owner, member, outsider)}
+    return {user: client_for(user).session.session_key for user in (owner, member, outsider)}
 
 
 @pytest.fixture

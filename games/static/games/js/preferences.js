@@ -5,7 +5,9 @@ const LOCAL = "nertz.preferences";
 /** @param {Config} config @param {boolean} signedIn @returns {Preferences} */
 export function loadPreferences(config, signedIn) {
   try {
-    return { ...config.preferences, ...(signedIn ? {} : JSON.parse(localStorage.getItem(LOCAL) ?? "{}")) };
+    const chosen = signedIn ? null : localStorage.getItem(LOCAL);
+    if (chosen) offerToAccount(chosen);
+    return { ...config.preferences, ...JSON.parse(chosen ?? "{}") };
   } catch {
     return config.preferences;
   }
@@ -13,10 +15,20 @@ export function loadPreferences(config, signedIn) {
 
 /** @param {Config} config @param {boolean} signedIn @param {Preferences} preferences @param {object} change */
 export async function savePreferences(config, signedIn, preferences, change) {
-  if (!signedIn) return localStorage.setItem(LOCAL, JSON.stringify(preferences));
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": config.csrf };
+  if (!signedIn) {
+    offerToAccount(JSON.stringify(preferences));
+    return localStorage.setItem(LOCAL, JSON.stringify(preferences));
+  }
+  // A log-in in another tab changes the token.
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? config.csrf;
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
   const response = await fetch(config.preferences_url, { method: "POST", headers, body: JSON.stringify(change), keepalive: true });
   if (!response.ok) throw new Error(response.statusText);
+}
+
+/** The server reads this cookie when the visitor takes a seat or signs up. @param {string} json */
+function offerToAccount(json) {
+  document.cookie = `nertz_preferences=${encodeURIComponent(json)}; path=/; samesite=lax`;
 }
 
 /** Ties a form's named controls to the preferences. @param {HTMLElement} form @param {Preferences} preferences @param {(change: object) => void} changed */
