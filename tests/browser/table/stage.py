@@ -59,6 +59,11 @@ def crowded(seats, **rules):
     return playing(hand(work=work, waste="3D JH 6S"), tops, seats, **rules)
 
 
+def renamed(table, *names):
+    seats = (replace(seat, name=name) for seat, name in zip(table.seats, names, strict=True))
+    return replace(table, seats=tuple(seats))
+
+
 def view(table):
     return msgspec.to_builtins(table_view(table, table.at))
 

@@ -108,6 +108,35 @@ def test_a_miss_stops_plays_but_not_flips_for_half_a_second(staged):
     assert stage.sent == ["flip", "8H w0"]
 
 
+def test_a_move_that_only_a_house_rule_forbids_names_the_rule(staged):
+    stage = staged()
+    mine = hand(work="9S 8H|TD|KD|")
+    runs, spaces = "only the top card of a work pile can move", "only your nertz card can fill an empty work pile"
+    for rules, attempt, words in [
+        ({"move_runs": False}, lambda page: Mouse(page).move("w0", "w1"), runs),
+        ({"fill": "nertz"}, lambda page: Mouse(page).move("w2", "w3"), spaces),
+        ({"move_runs": False}, lambda page: page.mouse.click(*spot(page, "w0")), runs),
+        ({"fill": "nertz"}, lambda page: Keys(page).move("w2", "w3"), spaces),
+        ({"move_runs": False}, lambda page: Keys(page).play("w0"), runs),
+        ({"move_runs": False}, lambda page: Mouse(page).move("w0", "w2"), ""),
+    ]:
+        page = stage.show(playing(mine, **rules))
+        recovered(page)
+        page.locator("[data-part=toasts]").evaluate("(toasts) => toasts.replaceChildren()")
+        attempt(page)
+        expect(page.locator("[data-part=toasts]")).to_have_text(words and f"House rule: {words}.")
+        assert stage.sent == []
+
+
+def test_no_touch_on_the_board_is_left_for_the_browser_to_zoom_on(staged):
+    page = staged(phone=True).show(playing())
+    actions = "(all) => [...new Set(all.map((each) => getComputedStyle(each).touchAction))]"
+    assert page.locator(".board *").evaluate_all(actions) == ["none"]
+    page.evaluate("addEventListener('touchend', (event) => (window.prevented = event.defaultPrevented))")
+    Touch(page).play("stock")
+    assert page.evaluate("prevented")
+
+
 def test_just_losing_a_race_is_no_miss(staged):
     stage = staged()
     page = stage.show(playing(hand(nertz="2S"), "AS"))

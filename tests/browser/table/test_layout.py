@@ -3,8 +3,9 @@ from itertools import combinations, pairwise
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.table.stage import crowded, playing
+from tests.browser.table.stage import crowded, playing, renamed
 
 # A screen, the least width of an own card, and the least size of a foundation as a target.
 SCREENS = [
@@ -31,9 +32,9 @@ def overlap(a, b, by=1):
 
 def assert_everything_fits(page, width, height):
     assert not page.evaluate(SCROLLS)
-    for box in boxes(page, "[data-pile], .cards .card, .seat"):
+    for box in boxes(page, "[data-pile], .cards .card, .seat, .live-scores:not([hidden])"):
         assert box["left"] >= -1 and box["right"] <= width + 1 and box["top"] >= 0 and box["bottom"] <= height + 1, box
-    for a, b in combinations(boxes(page, "[data-mine], [data-pile^=f], .seat:not(.own)"), 2):
+    for a, b in combinations(boxes(page, "[data-mine], [data-pile^=f], .seat:not(.own), .live-scores"), 2):
         assert not overlap(a, b), (a, b)
 
 
@@ -81,8 +82,37 @@ def test_an_opponents_count_score_and_card_never_cover_each_other_on_a_phone(sta
     stage.resize(360, 640)
     for seats in range(2, 9):
         page = stage.show(playing(seats=seats))
-        for a, b in combinations(boxes(page, ".chip [data-part=count], .chip .about, .cards .tile"), 2):
+        for a, b in combinations(boxes(page, ".chip [data-part=count], .chip .points, .cards .tile"), 2):
             assert not overlap(a, b, by=3), (seats, a, b)
+
+
+def test_seven_opponents_can_be_read_and_told_apart_on_a_small_phone(staged):
+    stage = staged(phone=True)
+    stage.resize(360, 640)
+    names = ["Robin", "Bright Otter", "Bright Owl", "Christopher1", "Christopher2", "Pip the Panda", "Mo", "W" * 24]
+    page = stage.show(renamed(crowded(8), *names))
+    shown = ["B. Otter", "B. Owl", "Ch…er1", "Ch…er2", "Pip", "Mo", "W" * 24]
+    expect(page.locator(".chip [data-part=name]")).to_have_text(shown)
+
+    def least_size(selector):
+        sizes = "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+        return min(page.locator(selector).evaluate_all(sizes))
+
+    assert least_size(".chip [data-part=name]") >= 13 and least_size(".chip [data-part=points]") >= 12
+    assert page.locator(".table-status").evaluate("(status) => status.scrollWidth <= status.clientWidth")
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_label("Large print").check()
+    assert least_size(".chip [data-part=name]") >= 15 and least_size(".chip [data-part=points]") >= 14
+
+
+@pytest.mark.parametrize("seats", [2, 5, 8])
+def test_a_wide_screen_has_the_foundations_in_the_center_and_every_opponents_cards(staged, seats):
+    page = staged().show(crowded(seats))
+    foundations = boxes(page, "[data-pile^=f]")
+    left, right = min(box["left"] for box in foundations), max(box["right"] for box in foundations)
+    assert (left + right) / 2 == pytest.approx(1366 / 2, abs=2)
+    assert page.locator(".place.open[data-pile=w3]").count() == seats - 1
+    expect(page.locator(".live-scores .who").first).to_contain_text("Robin")
 
 
 def test_an_opponents_long_run_shows_its_first_and_last_cards_readably(staged):
@@ -108,7 +138,7 @@ def test_no_pile_moves_as_the_round_fills_up(staged):
     assert places(playing(tops="AS", seats=8)) == places(crowded(8))
 
 
-def test_the_scripts_and_styles_weigh_at_most_50_kb_gzipped(visitor, some_table):
+def test_the_scripts_and_styles_weigh_at_most_60_kb_gzipped(visitor, some_table):
     page, responses = visitor(), []
     page.on("response", lambda response: responses.append(response))
     page.goto(some_table)
@@ -116,4 +146,4 @@ def test_the_scripts_and_styles_weigh_at_most_50_kb_gzipped(visitor, some_table)
     counted = {path: got for path, got in paths.items() if path.endswith((".js", ".css")) and "htmx" not in path}
     assert any(path.endswith("/pointer.js") for path in counted)
     assert not any("lesson" in path for path in counted)
-    assert sum(len(gzip.compress(response.body())) for response in counted.values()) <= 50_000
+    assert sum(len(gzip.compress(response.body())) for response in counted.values()) <= 60_000

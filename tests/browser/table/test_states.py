@@ -7,8 +7,8 @@ from games.engine.cards import DECK
 from games.engine.moves import Call, Flip, Play
 from games.live import entries as e
 from games.live.fold import fold
-from tests.browser.table.hands import Keys, assert_accessible, expect_phase
-from tests.browser.table.stage import crowded, hand, log, playing
+from tests.browser.table.hands import Keys, Mouse, assert_accessible, expect_phase
+from tests.browser.table.stage import crowded, hand, log, playing, renamed
 from tests.harness.player import Player
 
 
@@ -40,8 +40,8 @@ def test_every_state_says_what_is_happening_and_passes_axe(staged, options):
         assert_accessible(page)
     assert_accessible(stage.show(playing(), user=None))
     stage.show(playing())
-    for button in ("Chat", "Menu", "Controls and keys"):
-        page.get_by_role("button", name=button, exact=True).click()
+    for button in ("Chat", "Menu", "How to play", "Controls and keys"):
+        page.get_by_role("button", name=button, exact=True).last.click()
         assert_accessible(page)
 
 
@@ -56,12 +56,35 @@ def test_the_scores_show_each_seats_sum_against_the_target(staged):
     assert stage.sent == ["ready"]
 
 
-def test_enter_means_ready_after_the_chat_is_closed(staged):
+def test_the_bar_names_each_figure(staged):
+    page = staged().show(playing())
+    expect(page.locator(".table-status")).to_have_text("Round 1 Total 0 / 100 This round −4")
+
+
+def test_enter_means_ready_after_the_chat_or_a_dialog_but_presses_a_button_reached_by_tab(staged):
     stage = staged()
-    page = stage.show(called())
-    page.get_by_role("button", name="Chat", exact=True).click()
-    Keys(page).press("Escape", "Enter")
-    assert stage.sent == ["ready"]
+    for button in ("Chat", "Menu"):
+        page = stage.show(called())
+        page.get_by_role("button", name=button, exact=True).click()
+        Keys(page).press("Escape", "Enter")
+        assert stage.sent == ["ready"]
+    Keys(stage.show(called())).press("Shift+Tab", "Tab", "Enter")
+    expect(page.get_by_role("dialog", name="This table")).to_be_visible()
+    assert stage.sent == []
+
+
+def test_the_longest_names_leave_ready_on_a_small_screen(staged):
+    stage = staged(phone=True)
+    stage.resize(360, 640)
+    page = stage.show(renamed(called(), *(letter * 24 for letter in "WMWM")), user=2, connection="there")
+    expect(page.get_by_role("button", name="Ready")).to_be_in_viewport(ratio=1)
+    assert page.locator("[data-panel=scores]").evaluate("(panel) => panel.scrollWidth <= panel.clientWidth")
+
+
+def test_an_invitation_says_how_to_play(visitor, some_table):
+    page = visitor(some_table, phone=True)
+    page.get_by_role("button", name="How to play").tap()
+    expect(page.get_by_role("dialog", name="How to play")).to_contain_text("Empty your nertz pile")
 
 
 def test_a_finished_pile_shows_the_back_of_its_king(staged):
@@ -126,6 +149,26 @@ def test_the_screen_is_kept_awake_for_the_round_only(staged):
     assert stage.show(called()).evaluate("held") == 0
 
 
+def test_a_wake_lock_that_was_refused_or_taken_back_is_asked_for_at_the_next_gesture(staged):
+    stage = staged()
+    stage.page.evaluate("""() => {
+        window.locks = [];
+        navigator.wakeLock.request = async () => {
+            if (!window.event?.isTrusted) throw new DOMException("Only within a gesture", "NotAllowedError");
+            locks.push({release() {}});
+            return locks.at(-1);
+        };
+    }""")
+    page = stage.show(playing())
+    assert page.evaluate("locks.length") == 0
+    Mouse(page).play("stock")
+    Mouse(page).play("stock")
+    assert page.evaluate("locks.length") == 1
+    page.evaluate("locks[0].onrelease()")
+    Keys(page).play("stock")
+    assert page.evaluate("locks.length") == 2
+
+
 def test_preferences_follow_a_player_to_another_browser_and_stay_with_a_watcher(site, seated, visitor):
     player = Player(site.url)
     path = player.post("/play/friends/")
@@ -134,7 +177,7 @@ def test_preferences_follow_a_player_to_another_browser_and_stay_with_a_watcher(
         each.get_by_role("button", name="Menu").click()
     with page.expect_response("**/preferences/"):
         page.get_by_label("Theme").select_option("dark")
-    watcher.get_by_label("Four-colour suits").check()
+    watcher.get_by_label("Four-color suits").check()
     watcher.reload()
     expect(watcher.locator(".board")).to_contain_class("four-colour")
     expect(seated(player, path).locator("html")).to_have_attribute("data-theme", "dark")

@@ -4,14 +4,26 @@
 export function keepAwake(store) {
   /** @type {Promise<WakeLockSentinel | void> | undefined} */
   let lock;
-  function update() {
-    const wanted = !document.hidden && ["countdown", "playing"].includes(store.confirmed?.phase ?? "");
-    if (wanted) lock ??= navigator.wakeLock?.request("screen").catch(() => {});
-    else {
-      lock?.then((held) => held?.release());
-      lock = undefined;
-    }
+  let wanted = false;
+
+  function ask() {
+    if (!wanted || lock) return;
+    const forget = () => void (lock === asked && (lock = undefined));
+    const asked = navigator.wakeLock?.request("screen").then((held) => Object.assign(held, { onrelease: forget }), forget);
+    lock = asked;
   }
+
+  function update() {
+    const before = wanted;
+    wanted = !document.hidden && ["countdown", "playing"].includes(store.confirmed?.phase ?? "");
+    if (wanted === before) return;
+    lock?.then((held) => held?.release());
+    lock = undefined;
+    ask();
+  }
+
   store.subscribe(update);
   document.addEventListener("visibilitychange", update);
+  // WebKit refuses the lock outside a gesture, and any browser may take it back.
+  for (const type of ["pointerup", "keydown"]) addEventListener(type, ask);
 }

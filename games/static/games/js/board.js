@@ -59,6 +59,8 @@ export class Board {
     const highlight = preferences.highlight && store.position !== null && !UNAIDED.includes(table.kind);
     const still = preferences.reduced_motion || STILL.matches || document.hidden;
     element.classList.toggle("still", still || !animated);
+    element.classList.toggle("around", Boolean(this.layout.standings));
+    if (reshaped) element.style.setProperty("--text", `${this.layout.text}px`);
     this.seats.draw(table, this.layout, viewpoint, !mine);
     this.renderer.draw(compose(table, this.layout, { viewpoint, mine, grip: this.grip, highlight }), animated && !reshaped && !still);
   }

@@ -39,7 +39,7 @@ export function commentate(store, sound) {
       else if (change.to === "f" && change.seat !== seat) sound.snap(900, 0.25);
       if (change.seat === seat) {
         const waste = hand.waste.at(-1);
-        if (change.to === "f" && change.pile === undefined) toast("A dead heat: both cards count.");
+        if (change.to === "f" && change.pile === undefined) toast("A close race: both cards count.");
         if (hand.top !== nertzCard) announce(hand.top ? `Nertz card: ${cardName(hand.top)}, ${hand.nertz} left` : "Call Nertz!");
         else if (!change.card) announce(waste ? cardName(waste) : "Waste turned over");
         else announce(`Played the ${cardName(change.card)}`);

@@ -35,15 +35,17 @@ export function mountHud(root, board, sound) {
     const { seat, viewpoint } = store;
     const hand = table.hands[viewpoint];
     const live = hand && table.results.length < table.round && table.phase !== "countdown";
-    const who = seat === null ? table.seats[viewpoint]?.name : "you";
     const { max_rounds, target } = table.rules;
-    const ofRounds = max_rounds <= 10 && table.round <= max_rounds ? ` of ${max_rounds}` : "";
-    const ofPoints = byRounds(table.rules) ? "" : ` of ${target}`;
+    const total = figure(table.seats[viewpoint]?.total ?? 0);
     fill(status, {
-      round: hand ? `Round ${table.round}${ofRounds}` : table.rules_name,
-      standing: hand ? `${who} ${figure(table.seats[viewpoint].total)}${ofPoints}` : "",
-      running: live ? `now ${signed(hand.points)}` : "",
+      "table-name": hand ? "" : table.rules_name,
+      round: max_rounds <= 10 && table.round <= max_rounds ? `${table.round} of ${max_rounds}` : table.round,
+      standing: byRounds(table.rules) ? total : `${total} / ${target}`,
+      running: live ? signed(hand.points) : "",
     });
+    show(part("round-box", status), hand);
+    show(part("standing-box", status), hand);
+    show(part("running-box", status), live);
     const { may_vote = [], votes = [] } = table.jam ?? {};
     const people = table.seats.filter((other) => other.connection).length;
     show(stuck, seat !== null && table.phase === "playing" && table.kind !== "lesson");
@@ -68,14 +70,11 @@ export function mountHud(root, board, sound) {
     show(part("watching"), seat === null && phase !== "waiting" && phase !== "finished");
     show(part("between"), phase === "scores");
     show(part("after"), phase === "finished");
-    const pauser = table.paused_by === null ? null : table.paused_by === seat ? "You" : table.seats[table.paused_by].name;
-    fill(root, {
-      pauser: pauser ? `${pauser} paused the game. The cards are hidden until it goes on.` : "The game goes on when a player comes back.",
-      "rules-line": table.rules_text.join(" · "),
-    });
+    fill(root, { pauser: whyPaused(table, seat), "rules-line": table.rules_text.join(" · ") });
     if (name === "scores") drawScores(scores, table, seat);
     if (name === "confirm") {
-      const line = (/** @type {Seat} */ other) => `${other.name}${other.bot ? ` (${role(other)})` : ""}: ${other.ready || other.bot ? "ready" : "not ready yet"}`;
+      /** @type {(other: Seat) => string} */
+      const line = (other) => (other.bot ? `${other.name} (${role(other)}): ready` : other.ready ? `${other.name}: ready` : `${other.name}: not ready yet`);
       part("confirmed").replaceChildren(...table.seats.map((other) => make("li", other.ready || other.bot ? "ready" : "", line(other))));
     }
     const hero = table.winner ?? table.results.at(-1)?.caller ?? null;
@@ -105,12 +104,18 @@ export function mountHud(root, board, sound) {
         sound.play("tick");
       }
     } else if (table.phase !== "playing") {
-      const who = awaited(table, store.seat);
-      const clock = table.wait_ms === null ? "" : ` The deal is in ${left} s.`;
-      fill(root, { awaited: who && `Waiting for ${who}.${clock}`, "confirm-clock": `${left} s left to confirm` });
+      const deal = table.wait_ms === null ? "" : `The deal is in ${left} s.`;
+      fill(root, { awaited: awaited(table, store.seat), "deal-clock": deal, "confirm-clock": `${left} s left to confirm` });
     }
     if (table.wait_ms !== null || typeof table.jam?.warning_ms === "number") ticker = setTimeout(drawClocks, 100);
   }
+}
+
+/** @param {Table} table @param {number | null} me */
+function whyPaused({ paused_by, seats }, me) {
+  if (paused_by === null) return "The game goes on when a player comes back.";
+  if (paused_by === me) return "You paused the game. The cards are hidden until it goes on.";
+  return `${seats[paused_by].name} paused the game. The cards are hidden until it goes on.`;
 }
 
 /** The most pressing thing to say, and whether the seat can be taken back. @param {Store} store @returns {[string, boolean?]} */
@@ -121,7 +126,8 @@ function noticeFor({ confirmed: table, online, closeCode, me, inControl, botsPau
     return [me.connection ? "You are playing in another tab." : me.bot ? "A bot is playing your seat." : "You have left your seat.", true];
   }
   if (table?.phase === "playing" && typeof table.jam?.warning_ms === "number") {
-    return [`Everybody is stuck. ${table.jam.jams >= 2 ? "The stocks rotate, or the round ends," : "The stocks rotate"} in ${seconds(warningEnds)}…`];
+    const left = seconds(warningEnds);
+    return [table.jam.jams >= 2 ? `Everybody is stuck. The stocks rotate, or the round ends, in ${left}…` : `Everybody is stuck. The stocks rotate in ${left}…`];
   }
   return [botsPaused ? "The bots are paused while the server recovers." : ""];
 }

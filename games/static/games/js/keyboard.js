@@ -9,6 +9,8 @@ for (let index = 0; index < 6; index++) PILES[`Digit${index + 1}`] = PILES[`Nump
 /** @param {Player} player @param {() => void} showKeys */
 export function listenToKeys(player, showKeys) {
   const { board, store } = player;
+  /** A dialog hands the focus back to the button that opened it, which is not what the next Enter is meant for. */
+  let handedBack = false;
 
   /** @param {KeyboardEvent} event @param {HTMLElement} target @returns {(() => void) | undefined} */
   function actionFor({ code, key, shiftKey }, target) {
@@ -17,7 +19,7 @@ export function listenToKeys(player, showKeys) {
     if (key === "?") return showKeys;
     if (!store.position) {
       const button = [part("ready"), part("confirm"), part("resume")].find((button) => button.offsetParent);
-      return key === "Enter" && button && !target.closest("a, button, summary") ? () => button.click() : undefined;
+      return key === "Enter" && button && (handedBack || !target.closest("a, button, summary")) ? () => button.click() : undefined;
     }
     if (code === "Space") return () => player.flip();
     if (code === "KeyS") return () => part("stuck").click();
@@ -33,8 +35,12 @@ export function listenToKeys(player, showKeys) {
     }
   }
 
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element && target.closest("dialog, .drawer")) handedBack = true;
+  });
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
+    if (event.key === "Tab") handedBack = false;
     const busy = target.closest("input, textarea, select, dialog, .drawer");
     const action = !busy && !event.ctrlKey && !event.metaKey && !event.altKey && actionFor(event, target);
     if (!action) return;

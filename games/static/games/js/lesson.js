@@ -13,7 +13,7 @@ const INSIST_MS = 500;
 const STEPS = [
   {
     title: "Empty your nertz pile first to end the round.",
-    text: "It is the glowing one. Tap its ace to start a foundation.",
+    text: "It is on the gold tray. Tap its ace to start a foundation.",
     key: "Q", type: "play", card: "AS", done: (hand) => hand.nertz < 5,
   },
   {
@@ -27,8 +27,8 @@ const STEPS = [
     key: "Q", type: "play", card: "8H", to: "w0", done: (hand) => hand.nertz < 4,
   },
   {
-    title: "A space takes any card.",
-    text: "Save spaces for your nertz pile: tap the king.",
+    title: "An empty work pile takes any card.",
+    text: "Save it for your nertz pile: tap the king.",
     key: "Q", type: "play", card: "KD", done: (hand) => hand.nertz < 3,
   },
   {
@@ -44,7 +44,7 @@ const STEPS = [
   {
     title: "The top card of the flip is yours to play.",
     text: "Tap the 3 of spades, before somebody else plays theirs.",
-    key: "W", type: "play", card: "3S", done: (hand) => hand.waste.length === 2,
+    key: "W", type: "play", card: "3S", to: "f", done: (hand) => hand.waste.length === 2,
   },
   {
     title: "Now look for yourself.",

@@ -1,4 +1,4 @@
-// The ⋯ menu, the list of keys and the chat drawer.
+// The ⋯ menu, the help and the chat drawer.
 
 import { fill, make, part, show } from "./dom.js";
 
@@ -29,7 +29,9 @@ export function mountMenu(store, home) {
     menu.showModal();
   };
   menu.addEventListener("close", () => seatingHome.append(seating));
-  part("open-keys").onclick = showKeys;
+  for (const button of document.querySelectorAll("button[data-opens]")) {
+    button.addEventListener("click", () => dialog(button.getAttribute("data-opens") ?? "").showModal());
+  }
   for (const sheet of document.querySelectorAll("dialog")) {
     sheet.addEventListener("click", ({ target }) => {
       if (target === sheet || /** @type {HTMLElement} */ (target).closest("[data-close]")) sheet.close();
@@ -70,9 +72,7 @@ export function mountDrawer(store) {
     show(drawer, open);
     button.ariaExpanded = `${open}`;
     button.classList.remove("unread");
-    // Between rounds the next Enter means Ready, not the chat again.
-    const ready = part("ready");
-    (open ? drawer : ready.offsetParent ? ready : button).focus();
+    (open ? drawer : button).focus();
     // A phone's keyboard would cover the quick phrases, so only a mouse gets the text box at once.
     if (open && matchMedia("(pointer: fine)").matches) /** @type {HTMLElement | null} */ (drawer.querySelector("[name=text]"))?.focus();
   }

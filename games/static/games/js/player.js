@@ -1,5 +1,6 @@
 // What the player can do with their cards, whether by finger, mouse or key.
 
+import { toast } from "./commentary.js";
 import { after, destination, freeCards, lift } from "./rules.js";
 
 /** After a card with nowhere to go, so that mashing is slower than looking. */
@@ -38,6 +39,11 @@ export class Player {
     return performance.now() < this.#slowedUntil;
   }
 
+  /** The work piles that have a card to build on. */
+  get #builtPiles() {
+    return this.store.position?.hand.work.flatMap((cards, index) => (cards.length ? [`w${index}`] : [])) ?? [];
+  }
+
   /** @param {string} pile */
   cardsOf(pile) {
     const { position } = this.store;
@@ -45,9 +51,17 @@ export class Player {
   }
 
   /** @param {Card} card @param {string} to */
-  fits(card, to) {
+  fits(card, to, rules = this.#rules) {
     const { position } = this.store;
-    return Boolean(position && after(position, { type: "play", card, to }, this.#rules, 0));
+    return Boolean(position && after(position, { type: "play", card, to }, rules, 0));
+  }
+
+  /** Names the house rule, if only that keeps the card off these piles. @param {Card} card @param {string[]} piles */
+  explain(card, piles) {
+    const fitsBy = (/** @type {Partial<Rules>} */ relaxed) => piles.some((to) => this.fits(card, to, { ...this.#rules, ...relaxed }));
+    if (fitsBy({})) return;
+    if (fitsBy({ move_runs: true })) toast("House rule: only the top card of a work pile can move.");
+    else if (fitsBy({ move_runs: true, fill: "any" })) toast("House rule: only your nertz card can fill an empty work pile.");
   }
 
   flip() {
@@ -65,20 +79,25 @@ export class Player {
     if (!position || !top || this.#slowed) return;
     if (pile === "nertz" || pile === "waste") return this.tap(top);
     if (this.drop(top, "f", undefined, false)) return;
-    const tops = position.hand.work.flatMap((other, index) => (other.length ? [`w${index}`] : []));
-    if (!cards.some((card) => tops.some((to) => this.drop(card, to)))) this.#attempt(top, "f");
+    if (cards.some((card) => this.#builtPiles.some((to) => this.drop(card, to)))) return;
+    for (const card of cards) this.explain(card, this.#builtPiles);
+    this.#attempt(top, "f");
   }
 
   /** @param {Card} card */
   tap(card) {
     const { position } = this.store;
-    if (position && lift(position.hand, card)) this.#attempt(card, destination(position, card, this.#rules) ?? "f");
+    if (!position || !lift(position.hand, card)) return;
+    const to = destination(position, card, this.#rules);
+    if (!to) this.explain(card, this.#builtPiles);
+    this.#attempt(card, to ?? "f");
   }
 
   /** Puts the selected card down. @param {string} to @param {number} [pile] */
   place(to, pile) {
     const card = this.selected;
     if (!card || this.#slowed) return;
+    this.explain(card, [to]);
     if (!this.cardsOf(to).includes(card)) this.#attempt(card, to, pile);
     this.board.hold(null);
   }

@@ -1,6 +1,7 @@
 // Tap, hold and drag. A press is matched against the layout and the state, never against a card in flight.
 
-import { TALL, distance, runStep } from "./layout.js";
+import { TALL } from "./arrangements.js";
+import { distance, runStep } from "./layout.js";
 import { foundationPlaces } from "./scene.js";
 
 const DRAG_PX = 6;
@@ -103,7 +104,7 @@ export function listenToPointers(player) {
     if (under === source) return;
     const away = (/** @type {string} */ pile) => (pile === under ? -1 : distance(own.piles[pile], centreX, y));
     const near = Object.keys(own.piles).filter((pile) => /^w\d/.test(pile) && away(pile) < own.card / 2);
-    near.sort((a, b) => away(a) - away(b)).some((pile) => player.drop(card, pile));
+    if (!near.sort((a, b) => away(a) - away(b)).some((pile) => player.drop(card, pile))) player.explain(card, near);
   }
 
   // A screen reader presses a pile with a click that no pointer made.
@@ -112,9 +113,13 @@ export function listenToPointers(player) {
     if (pile && mine !== undefined && !event.detail && !(/** @type {PointerEvent} */ (event).pointerType)) player.playPile(pile);
   });
   // A click takes the keys back from the chat, and leaves no focus ring on the pile.
-  element.addEventListener("mousedown", (event) => {
-    event.preventDefault();
+  /** @param {Event} event */
+  function takeOver(event) {
+    if (event.cancelable) event.preventDefault();
     /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
-  });
+  }
+  element.addEventListener("mousedown", takeOver);
+  // Left to itself, iOS may take two fast taps for a zoom.
+  element.addEventListener("touchend", (event) => store.position && takeOver(event));
   element.addEventListener("contextmenu", (event) => store.position && event.preventDefault());
 }

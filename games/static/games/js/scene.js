@@ -1,6 +1,7 @@
 // Turns a table and a layout into a list of what to draw.
 
-import { TALL, runOffset } from "./layout.js";
+import { TALL } from "./arrangements.js";
+import { runOffset } from "./layout.js";
 import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
 
 const ON_FOUNDATION = 60;
@@ -44,23 +45,25 @@ export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
   }
 
   const { w, h } = layout.foundation;
+  const face = w < 50 || h < w * 1.35 ? "tile" : w < 80 ? "mini" : "";
+  const centered = (/** @type {Box} */ place) => ({ x: place.x + (place.w - w) / 2, y: place.y + (place.h - h) / 2, w, h });
   const piles = foundationPlaces(table.foundations, layout).map((place, index) => {
     const { top, seat } = table.foundations[index];
     const done = rank(top) === 13;
     const label = `Foundation, ${done ? "finished with the " : ""}${cardName(top)}`;
     const attributes = { role: "img", "aria-label": label, "data-pile": `f${index}`, "data-count": `${rank(top)}`, "data-cards": top };
     places.push({ ...place, key: `f${index}`, look: "place", attributes });
-    const look = `card founded${w < 56 || h < w * 1.35 ? " tile" : ""}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
-    const [x, y] = [place.x + (place.w - w) / 2, place.y + (place.h - h) / 2];
-    return { key: `${seat}:${top}`, card: top, look, x, y, w, h, z: ON_FOUNDATION + rank(top), from: layoutOf(seat).piles.nertz };
+    const look = `card founded ${face}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
+    return { ...centered(place), key: `${seat}:${top}`, card: top, look, z: ON_FOUNDATION + rank(top), from: layoutOf(seat).piles.nertz };
   });
-  const spots = layout.places.flatMap((row, suit) =>
-    row.map((place, index) => {
-      const [x, y] = [place.x + (place.w - w) / 2, place.y + (place.h - h) / 2];
-      return { key: `spot${suit}.${index}`, look: "spot", x, y, w, h, attributes: { "data-suit": SUITS[suit] } };
-    }),
-  );
-  return { sprites: [...hands.flat(), ...piles], places: [...spots, ...places] };
+  // Of the empty places, only the one for each suit's next ace shows.
+  const spots = [...SUITS].flatMap((suit, index) => {
+    const next = layout.places[index][table.foundations.filter(({ top }) => top[1] === suit).length];
+    return next ? [{ ...centered(next), key: `spot${suit}`, look: "spot", attributes: { "data-suit": suit } }] : [];
+  });
+  const mat = { ...layout.middle, key: "mat", look: "mat", attributes: {} };
+  const tray = { .../** @type {Box} */ (layout.seats[0].stockTray), key: "tray", look: "tray", attributes: {} };
+  return { sprites: [...hands.flat(), ...piles], places: [mat, tray, ...spots, ...places] };
 }
 
 /** @param {Hand} hand @param {number} seat @param {number} back @param {SeatLayout} layout @param {Phase} phase */
@@ -78,8 +81,10 @@ function handSprites(hand, seat, back, layout, phase) {
     sprites.push({ key: seen ? `${seat}:${seen}` : was, was, card: seen, look, x: at.x, y: at.y + dy, w, h, z, from });
   };
 
-  if (hand.nertz > 1 && form !== "chip") add(null, "pile", piles.nertz, w / 20, 1);
-  if (hand.nertz) add(hand.top, `nertz${hand.nertz}`, piles.nertz, 0, 2);
+  // The pile is as thick as it is deep: an edge for every four cards under the top one.
+  const edges = Math.min(Math.ceil((hand.nertz - 1) / 4), { own: 3, open: 1, chip: 0 }[form]);
+  for (let edge = 1; edge <= edges; edge++) add(null, `edge${edge}`, piles.nertz, (edge * w) / 18, 4 - edge);
+  if (hand.nertz) add(hand.top, `nertz${hand.nertz}`, piles.nertz, 0, 4);
   if (form === "chip") return sprites;
 
   const covered = phase === "countdown" || phase === "paused";
@@ -99,6 +104,15 @@ function handSprites(hand, seat, back, layout, phase) {
   return sprites;
 }
 
+/** @param {string} pile @param {string | null} owner null for the player */
+function pileName(pile, owner) {
+  if (pile === "nertz") return owner ? `${owner}’s nertz pile` : "Your nertz pile";
+  if (pile === "stock") return owner ? `${owner}’s stock pile` : "Your stock pile";
+  if (pile === "waste") return owner ? `${owner}’s waste pile` : "Your waste pile";
+  const number = Number(pile[1]) + 1;
+  return owner ? `${owner}’s work pile ${number}` : `Your work pile ${number}`;
+}
+
 /** @param {Hand} hand @param {number} seat @param {SeatLayout} layout @param {boolean} mine @param {Table} table @returns {Place[]} */
 function handPlaces(hand, seat, layout, mine, table) {
   return Object.entries(layout.piles).map(([pile, place]) => {
@@ -106,9 +120,8 @@ function handPlaces(hand, seat, layout, mine, table) {
     const counts = /** @type {Record<string, number>} */ ({ nertz: hand.nertz, stock: hand.stock, waste: hand.waste.length });
     const count = counts[pile] ?? cards.length;
     const callable = mine && pile === "nertz" && !count && table.phase === "playing";
-    const name = pile in counts ? `${pile} pile` : `work pile ${Number(pile[1]) + 1}`;
     const faces = (pile in counts ? cards.slice(-1) : cards).map(cardName);
-    const label = [`${mine ? "Your" : `${table.seats[seat].name}’s`} ${name}`, `${count} card${count === 1 ? "" : "s"}`, ...faces].join(", ");
+    const label = [pileName(pile, mine ? null : table.seats[seat].name), count === 1 ? "1 card" : `${count} cards`, ...faces].join(", ");
     const attributes = {
       ...(mine ? { role: "button", tabindex: "0", "data-mine": "", "aria-keyshortcuts": KEYS[pile] ?? `${Number(pile[1]) + 1}` } : { role: "img" }),
       "aria-label": callable ? "Nertz!" : label,

@@ -12,14 +12,18 @@ const ENDINGS = {
   interrupted: "A server fault ended this match. The finished rounds are kept.",
 };
 const CONFETTI = 28;
-const LIST = new Intl.ListFormat("en-GB");
+const LIST = new Intl.ListFormat(document.documentElement.lang);
 
 /** Whether the match is really a number of rounds, since nobody could reach its target. @param {Rules} rules */
 export const byRounds = (rules) => rules.max_rounds <= 5 && rules.target > 52 * rules.max_rounds;
 
-/** The names of the people who are not ready. @param {Table} table @param {number | null} me */
+/** Says who is not ready. @param {Table} table @param {number | null} me */
 export function awaited(table, me) {
-  return LIST.format(table.seats.flatMap((seat, index) => (seat.ready || seat.bot ? [] : [index === me ? "you" : seat.name])));
+  const late = [...table.seats.keys()].filter((index) => !table.seats[index].ready && !table.seats[index].bot);
+  if (late.length > 2) return `Waiting for ${late.length} players.`;
+  const others = late.filter((index) => index !== me).map((index) => table.seats[index].name);
+  if (others.length < late.length) return others.length ? `Waiting for you and ${others[0]}.` : "Waiting for you.";
+  return others.length ? `Waiting for ${LIST.format(others)}.` : "";
 }
 
 /** @param {Table} table @param {number | null} me @returns {[string, string]} */

@@ -1,16 +1,37 @@
 // Who sits where: names, nertz counts, live scores and speech bubbles.
 
 import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from "./dom.js";
-import { NARROW } from "./layout.js";
 
 const BUBBLE_MS = 4000;
-const BUBBLE_WIDTH = 160;
+/** A seat that is fewer letters wide than this shortens its name and its role. */
+const BRIEF_LETTERS = 20;
+/** Names that start with this many letters in common could look the same once they are cut off. */
+const ALIKE = 5;
 
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
-  if (seat.bot) return brief ? `bot L${seat.bot.level}` : `${seat.user === null ? "bot" : "stand-in bot"}, level ${seat.bot.level}`;
-  return seat.user !== null && !seat.connection ? "away" : "";
+  if (!seat.bot) return seat.user !== null && !seat.connection ? "away" : "";
+  const { level } = seat.bot;
+  return brief ? `bot L${level}` : seat.user === null ? `bot, level ${level}` : `stand-in bot, level ${level}`;
 }
+
+/** Names for little room, which differ near their start: "Pip", "B. Otter", "B. Owl", "Ch…er2". @param {Seat[]} seats */
+export function shortNames(seats) {
+  const names = seats.map((seat) => (seat.user === null ? seat.name.replace(/ the .*/, "") : seat.name));
+  const spellings = names.map((name) => [...name]);
+  const short = spellings.map((letters) => {
+    const inCommon = (/** @type {string[]} */ other) => (other === letters ? 0 : [...letters, ""].findIndex((letter, at) => letter !== other[at]));
+    const shared = Math.max(...spellings.map(inCommon));
+    if (shared < ALIKE) return letters.join("");
+    const word = letters.lastIndexOf(" ", shared - 1) + 1;
+    if (word && shared - word < ALIKE) return `${letters[0]}. ${letters.slice(word).join("")}`;
+    return [...letters.slice(0, 2), "…", ...letters.slice(shared - 2)].join("");
+  });
+  return short.map((name, index) => (short.indexOf(name) === short.lastIndexOf(name) ? name : names[index]));
+}
+
+/** A seat's total with the round so far, whose points are in the total once it has ended. @param {Table} table @param {number} index */
+const livePoints = (table, index) => table.seats[index].total + (table.results.length < table.round ? table.hands[index].points : 0);
 
 /** Fills an element's `back`, `face` and `name`. @param {HTMLElement} element @param {Seat} seat */
 export function identify(element, seat) {
@@ -18,6 +39,7 @@ export function identify(element, seat) {
   show(face, seat.bot);
   if (seat.bot) setAttribute(face, "src", new URL(`../faces/${seat.bot.level}.svg`, import.meta.url).href);
   setAttribute(part("back", element), "class", `swatch back back-${seat.back}`);
+  setAttribute(part("back", element), "data-initial", [...seat.name][0] ?? "");
   fill(element, { name: seat.name });
 }
 
@@ -39,21 +61,40 @@ export class Seats {
       const [hand, place] = [table.hands[index], layout.seats[(index - viewpoint + count) % count]];
       if (drawn.seat === seat && drawn.hand === hand && drawn.layout === place) return;
       const { element } = drawn;
-      const narrow = place.form === "chip" && place.frame.w < NARROW;
+      const brief = place.frame.w < BRIEF_LETTERS * layout.text;
       put(element, place.frame);
       element.style.setProperty("--card", `${place.card}px`);
       element.style.setProperty("--indent", `${place.piles.nertz.x - place.frame.x}px`);
       element.dataset.seat = `${index}`;
-      element.className = `seat ${place.form}${narrow ? " narrow" : ""}${hand.nertz <= 3 ? " close" : ""}`;
+      element.title = seat.name;
+      element.className = `seat ${place.form}${place.portrait ? " portrait" : ""}${hand.nertz <= 3 ? " close" : ""}`;
       identify(element, seat);
-      if (seat.user === null && place.frame.w < 260) fill(element, { name: seat.name.replace(/ the .*/, "") });
-      // A round's points are in the total once it has ended.
-      const points = seat.total + (table.results.length < table.round ? hand.points : 0);
-      fill(element, { count: hand.nertz, role: role(seat, place.frame.w < 260), points: figure(points) });
+      if (brief) fill(element, { name: shortNames(table.seats)[index] });
+      fill(element, { count: hand.nertz, role: role(seat, brief), points: figure(livePoints(table, index)) });
       const watch = part("watch", element);
       show(watch, watching && index !== viewpoint);
       setAttribute(watch, "aria-label", `Watch from ${seat.name}’s seat`);
       Object.assign(drawn, { seat, hand, layout: place });
+    });
+    this.#drawStandings(table, layout, viewpoint);
+  }
+
+  /** @param {Table} table @param {Layout} layout @param {number} viewpoint */
+  #drawStandings(table, { standings: frame }, viewpoint) {
+    const panel = part("standings", this.layer);
+    show(panel, frame);
+    if (!frame) return;
+    const points = table.seats.map((_, index) => livePoints(table, index));
+    const order = [...points.keys()].sort((a, b) => points[b] - points[a]);
+    const rows = part("ranks", panel);
+    put(panel, frame);
+    panel.style.setProperty("--line", `${frame.h / (points.length + 1.6)}px`);
+    while (rows.children.length > points.length) rows.lastElementChild?.remove();
+    order.forEach((index, rank) => {
+      const row = /** @type {HTMLElement} */ (rows.children[rank] ?? rows.appendChild(fromTemplate("rank")));
+      identify(row, table.seats[index]);
+      fill(row, { points: figure(points[index]) });
+      row.classList.toggle("mine", index === viewpoint);
     });
   }
 
@@ -65,8 +106,8 @@ export class Seats {
     const bubble = this.layer.appendChild(make("p", "bubble", text));
     const own = this.#drawn[seat].layout?.form === "own";
     bubble.dataset.from = `${seat}`;
-    bubble.style.left = `${Math.min(frame.x, this.layer.clientWidth - Math.min(bubble.offsetWidth, BUBBLE_WIDTH) - 4)}px`;
-    bubble.style.top = `${own ? frame.y + frame.h / 2 : frame.y + 4}px`;
+    bubble.style.left = `${Math.min(frame.x, this.layer.clientWidth - bubble.offsetWidth - 4)}px`;
+    bubble.style.top = `${own ? frame.y + frame.h + 4 : frame.y + 4}px`;
     setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 }

@@ -53,11 +53,20 @@ interface Preferences {
 interface Config { socket: string; home: string; preferences: Preferences; preferences_url: string; csrf: string }
 
 interface Box { x: number; y: number; w: number; h: number }
+/** What a layout is made for. `columns` counts a seat's piles side by side, and `longestRun` is in widths of a card. */
+interface Plan { width: number; height: number; seats: number; columns: number; flip: number; mirrored: boolean; text: number; longestRun: number }
+/** The parts of the screen, and the width of an own card. */
+interface Shares { card: number; own: Box; middle: Box; opponents: Box[]; standings?: Box }
 /** Where a seat's piles lie. A seat with little room has only its nertz pile. */
-interface SeatLayout { frame: Box; form: "own" | "open" | "chip"; card: number; step: number; piles: Record<string, Box> }
+interface SeatLayout {
+  frame: Box; form: "own" | "open" | "chip"; card: number; step: number; piles: Record<string, Box>; stockTray?: Box; portrait?: boolean;
+}
 interface Layout {
   /** From the viewer's own seat, round the table. */
   seats: SeatLayout[];
+  standings?: Box;
+  /** The size of names and scores, in pixels. */
+  text: number;
   middle: Box;
   /** A row of places for each suit. */
   places: Box[][];
