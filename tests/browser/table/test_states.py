@@ -119,6 +119,15 @@ def test_a_seat_that_a_bot_is_playing_can_be_taken_back(staged):
     assert stage.sent == ["claim"]
 
 
+def test_a_stand_in_keeps_the_persons_name_and_has_no_bots_face(staged):
+    stage = staged()
+    seat = stage.show(playing(seats=4, then=[e.Left(0, 1)])).locator('.seat[data-seat="1"]')
+    expect(seat.locator(".who")).to_have_text("Ada left, a bot stands in")
+    expect(seat.locator("img")).to_be_hidden()
+    stage.resize(360, 640)
+    expect(seat.locator(".who")).to_have_text("Ada left")
+
+
 def test_the_page_passes_on_what_was_said_and_what_went_wrong(staged):
     page = staged().show(playing())
     said = "document.body.dispatchEvent(new CustomEvent('nertz:said', {detail: {user: 2, text: '<b>Hi</b>'}}))"

@@ -10,9 +10,9 @@ const ALIKE = 5;
 
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
-  if (!seat.bot) return seat.user !== null && !seat.connection ? "away" : "";
-  const { level } = seat.bot;
-  return brief ? `bot L${level}` : seat.user === null ? `bot, level ${level}` : `stand-in bot, level ${level}`;
+  if (seat.user === null) return !seat.bot ? "" : brief ? `bot L${seat.bot.level}` : `bot, level ${seat.bot.level}`;
+  if (seat.bot && !brief) return seat.left ? "left, a bot stands in" : "away, a bot stands in";
+  return seat.connection ? "" : seat.left ? "left" : "away";
 }
 
 /** Names for little room, which differ near their start: "Pip", "B. Otter", "B. Owl", "Ch…er2". @param {Seat[]} seats */
@@ -36,8 +36,10 @@ const livePoints = (table, index) => table.seats[index].total + (table.results.l
 /** Fills an element's `back`, `face` and `name`. @param {HTMLElement} element @param {Seat} seat */
 export function identify(element, seat) {
   const face = part("face", element);
-  show(face, seat.bot);
-  if (seat.bot) setAttribute(face, "src", new URL(`../faces/${seat.bot.level}.svg`, import.meta.url).href);
+  const bot = seat.user === null && seat.bot;
+  show(face, bot);
+  element.classList.toggle("stand-in", Boolean(seat.bot) && !bot);
+  if (bot) setAttribute(face, "src", new URL(`../faces/${bot.level}.svg`, import.meta.url).href);
   setAttribute(part("back", element), "class", `swatch back back-${seat.back}`);
   setAttribute(part("back", element), "data-initial", [...seat.name][0] ?? "");
   fill(element, { name: seat.name });
