@@ -4,9 +4,10 @@ from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from accounts.letters import name_key
 from accounts.limits import allow, client_address
 from accounts.models import User
+from accounts.names import tidy
+from accounts.text import clean_address, name_key
 
 MAX_LOGIN_LENGTH = 254
 MINUTES = 5
@@ -22,7 +23,7 @@ class NameOrAddressBackend(ModelBackend):
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> User | None:
         name = name_for((username or "")[:MAX_LOGIN_LENGTH])
-        account, address = name_key(name), client_address(request) if request else ""
+        account, address = name_key(tidy(name)), client_address(request) if request else ""
         who = {"account at address": (account, address), "account": account, "address": address}
 
         def within_limits(count: bool) -> list[bool]:
@@ -38,7 +39,8 @@ class NameOrAddressBackend(ModelBackend):
 
 def name_for(login: str) -> str:
     """No name has an @ in it, so a login with one is an e-mail address."""
-    if "@" in login and (user := User.objects.filter(email__iexact=login.strip()).order_by("pk").first()):
+    address = clean_address(login)
+    if "@" in address and (user := User.objects.filter(email=address).order_by("pk").first()):
         return user.username
-    renamed = User.objects.filter(former_names__key=name_key(login)).first()
+    renamed = User.objects.filter(former_names__key__in=[name_key(login), name_key(tidy(login))]).first()
     return renamed.username if renamed else login

@@ -7,6 +7,7 @@ from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts.fields import AddressField
 from accounts.models import User
 from accounts.names import MAX_LENGTH
 from accounts.preferences import BACKS
@@ -30,6 +31,8 @@ class Reworded(forms.Form):
 
     def reword(self, **special: tuple[str, str]) -> None:
         self.label_suffix = ""
+        if "email" in self.fields:
+            self.fields["email"] = AddressField(required=self.fields["email"].required)
         for name, field in self.fields.items():
             field.widget.attrs.pop("placeholder", None)
             field.label, field.help_text = (self.wording | special).get(name, (field.label, field.help_text))
@@ -118,12 +121,10 @@ class PasswordConfirmForm(forms.Form):
 
 class AddressForm(PasswordConfirmForm):
     field_order = ["email", "password"]
-    email = forms.EmailField(
-        label="E-mail address", max_length=254, required=False, help_text="Leave it empty to keep no address."
-    )
+    email = AddressField(label="E-mail address", required=False, help_text="Leave it empty to keep no address.")
 
     def clean_email(self) -> str:
-        email = self.cleaned_data["email"].lower()
-        if email and User.objects.filter(email__iexact=email).exclude(pk=self.user.pk).exists():
+        email = self.cleaned_data["email"]
+        if email and User.objects.filter(email=email).exclude(pk=self.user.pk).exists():
             raise ValidationError("Another account has this address.")
         return email

@@ -3,8 +3,8 @@ from typing import Any, ClassVar
 from django.contrib.auth import models as auth
 from django.db import models
 
-from accounts.letters import name_key
 from accounts.names import check_spelling, tidy
+from accounts.text import clean_address, name_key, readable_address
 
 DELETED_NAME = "Deleted player"
 
@@ -19,11 +19,24 @@ class NameKeyField(models.TextField[str, str]):
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(name_key=name_key(username or ""))
+        if user := self.with_name_like(username or "", self.all()):
+            return user
+        raise self.model.DoesNotExist
+
+    @staticmethod
+    def with_name_like(typed: str, among: models.QuerySet["User"]) -> "User | None":
+        """For a login, where the password says who is meant. Elsewhere, use `search.player_named`."""
+        # 0.1 took the apostrophe ʼ for a letter, so two of its names may differ only in their apostrophes.
+        exact, tidied = name_key(typed), name_key(tidy(typed))
+        return (
+            among.filter(name_key__in=[exact, tidied])
+            .order_by(models.Case(models.When(name_key=exact, then=0), default=1))
+            .first()
+        )
 
     @classmethod
     def normalize_email(cls, email: str | None) -> str:
-        return (email or "").strip().lower()
+        return clean_address(email or "")
 
 
 class User(auth.AbstractUser):
@@ -53,6 +66,10 @@ class User(auth.AbstractUser):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return tidy(username) if isinstance(username, str) else username
+
+    @property
+    def readable_email(self) -> str:
+        return readable_address(self.email)
 
     @property
     def is_deleted(self) -> bool:

@@ -1,24 +1,31 @@
 """What a name may look like. Whether it is free is for `accounts.services.clean_name` to say."""
 
-import re
 import secrets
 import unicodedata
 
+import regex
 from django.core.exceptions import ValidationError
 
-from accounts.letters import is_invisible, is_letter, name_key
-from accounts.words import has_bad_word
+from accounts.text import INVISIBLE, name_key
+from accounts.words import check_words
 
 MAX_LENGTH = 24
-PUNCTUATION = " -_.'’·・"
-# Persian and the Indic scripts need these two between letters.
-JOINERS = re.compile("(?<=[\u0600-\u0dff])[\u200c\u200d](?=[\u0600-\u0dff])")
+FORBIDDEN = regex.compile(r"[^\p{L}\p{M}\p{N} \-_.'‘’·・׳״־་]")
+# What keyboards give for an apostrophe and a hyphen.
+KEYBOARD_PUNCTUATION = str.maketrans("´`′ʼʹ＇ʻ‛‐‑–—", "’’’’’'‘‘----")
+# What comes along unseen when a name is copied from a chat or a list of contacts.
+PASTED_MARKS = regex.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]")
+# Invisible, but part of the spelling: joiners in Persian and the Indic scripts, and a choice of a letter's shape.
+SPELLING_MARKS = regex.compile(
+    r"(?<=[\u0600-\u0dff\p{Myanmar}\p{Khmer}])[\u200c\u200d]|(?<=[\p{Han}\p{Mongolian}])\p{Variation_Selector}"
+)
 
 # A name with one of these among its words would pass for the site's staff or for a bot.
 TITLES = frozenset(map(name_key, ["admin", "administrator", "moderator", "mod", "staff", "official", "bot"]))
 RESERVED = TITLES | frozenset(
     map(name_key, ["nertz", "nertz team", "system", "support", "root", "guest", "anonymous", "you", "nobody"])
 )
+SHORT_WORD = 4  # letters
 
 ADJECTIVES = """
     Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Daring Eager Fleet Gentle Golden Happy Jolly Keen Lively
@@ -31,35 +38,58 @@ ANIMALS = """
 
 
 def tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).split())
+    """A name as it is stored: wide and ornate letters become plain ones."""
+    name = PASTED_MARKS.sub("", name).translate(KEYBOARD_PUNCTUATION)
+    # Unicode's compatibility form would take apart the Thai and Lao vowel "am", and Korean letters that stand alone.
+    name = regex.sub("[^ำຳㄱ-ㅣ]+", lambda run: unicodedata.normalize("NFKC", run[0]), name)
+    return " ".join(name.translate(KEYBOARD_PUNCTUATION).split())
 
 
 def check_spelling(name: str) -> None:
     if len(name) > MAX_LENGTH:
         raise ValidationError(f"A name can have at most {MAX_LENGTH} characters.")
-    for character in JOINERS.sub("", name):
-        if is_invisible(character):
-            raise ValidationError("A name cannot contain invisible or control characters.")
-        if not is_letter(character) and character not in PUNCTUATION:
-            raise ValidationError(f"A name cannot contain “{character}”. Use letters, digits, spaces and - _ . '")
+    shown = SPELLING_MARKS.sub("", name)
+    if forbidden := regex.search(rf"(?={FORBIDDEN.pattern})(?!{INVISIBLE.pattern})\X", shown):
+        raise ValidationError(f"A name cannot contain “{forbidden[0]}”. Use letters, digits, spaces and - _ . '")
+    if INVISIBLE.search(shown):
+        raise ValidationError("A name cannot contain invisible or control characters.")
     if not any(character.isalpha() for character in name) or not name_key(name):
         raise ValidationError("A name needs at least one letter.")
-    if "MMMM" in "".join(unicodedata.category(character)[0] for character in name):
+    # A Burmese or Tibetan syllable has up to six marks of its own script.
+    if regex.search(r"\p{Inherited}{4}|\p{M}{7}", name):
         raise ValidationError("That name has too many accents on one letter.")
 
 
 def check_wording(name: str) -> None:
     """What players may not call themselves, though an administrator may."""
-    key = name_key(name)
-    words = re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
-    if key in RESERVED or key.startswith(name_key("deleted player")) or TITLES.intersection(map(name_key, words)):
+    spaced = regex.sub("(?<=[a-z])(?=[A-Z])", " ", name)
+    words = regex.findall(r"[\p{L}\p{M}]+", spaced)
+    words_with_digits = regex.findall(r"[\p{L}\p{M}\p{N}]+", name)
+    if (
+        _passes_for(name, RESERVED)
+        or any(_passes_for(word, TITLES) for word in words + words_with_digits)
+        or name_key(name).startswith(name_key("deleted player"))
+    ):
         raise ValidationError("That name is reserved. Please choose another.")
-    if has_bad_word(name):
-        raise ValidationError("That name has a word that is not welcome here. Please choose another.")
+    check_words(name)
     for word in words:
         scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in word}
         if len(scripts & {"LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "CHEROKEE"}) > 1:
             raise ValidationError(f"“{word}” mixes alphabets that look alike. Please write each word in one alphabet.")
+
+
+def _passes_for(word: str, reserved: frozenset[str]) -> bool:
+    """Whether this is a reserved word, perhaps disguised.
+
+    A short word with accents or in another alphabet is a word of another language: "Bột" is flour, and "Вот" is "here".
+    Only in capitals can the second not be told from the Latin.
+    """
+    key = name_key(word)
+    if key not in reserved:
+        return False
+    has_accents = regex.search(r"\p{M}|[đłøħ]", unicodedata.normalize("NFD", word.lower()))
+    in_other_alphabet = not regex.search(r"[\p{Latin}\d]", word) and not word.isupper()
+    return len(key) > SHORT_WORD or not (has_accents or in_other_alphabet)
 
 
 def random_name() -> str:

@@ -15,10 +15,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import names
-from accounts.letters import name_key
 from accounts.models import DELETED_NAME, Block, FormerName, User
 from accounts.preferences import preferences_of
 from accounts.signals import account_deleted, announce_access_change, collect_data
+from accounts.text import name_key
 
 
 def clean_name(name: str, owner: User | None = None) -> str:
@@ -81,7 +81,7 @@ def reset_name(user: User, name: str) -> None:
 def set_address(user: User, email: str) -> None:
     """Replaces the player's one e-mail address with an unconfirmed one, or with none."""
     EmailAddress.objects.filter(user=user).delete()
-    user.email = email
+    user.email = email = User.objects.normalize_email(email)
     user.save(update_fields=["email"])
     if email:
         EmailAddress.objects.create(user=user, email=email, primary=True)

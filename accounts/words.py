@@ -1,63 +1,177 @@
 """Finds unwelcome words in names and chat.
 
-Only whole words match, so Scunthorpe and "pass it" are left alone. A `*` at either end of a listed word stands for
-any further letters.
+Only whole words match, so Scunthorpe and "por no" are left alone. A `*` at either end of a listed word stands for any
+further letters.
 """
 
-import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 
-from accounts.letters import is_letter, plain
+import regex
+from django.core.exceptions import ValidationError
 
-BUILT_IN = """
-    *fuck* fck fuk stfu shit shite shitty shitting shithead bullshit *bitch* cunt ass arse asshole* arsehole* dumbass
-    jackass bastard bollocks dickhead cocksucker pussy piss pissed twat wank wanker whore slut slutty penis vagina
-    tits dildo blowjob porn porno sex sexy nudes rape rapist nigger nigga faggot fag tranny retard retarded kike spic
-    paki nazi hitler kys killyourself
+from accounts.text import ACCENTS, LOOK_ALIKES, SKIN_TONES, clean_line, fold_character, split_list
+
+WORDS = """
+    *fuck* fck fcking fckn fcuk fuk fukin fuking fukking phuck motherfuk* stfu gtfo shit* *bitch* biatch cunt* ass asses
+    arse *asshole* *arsehole* bastard bollocks cocksuck* pussy pussies piss pissed pissing twat* wank wanker wanking
+    whore* slut slutty penis vagina tits titties dildo blowjob handjob jizz cumshot douchebag porn porno pornhub sex
+    sexy nudes rape raped raping rapist *nigger* nigga faggot* fag tranny retard retarded kike spic paki nazi hitler
+    kys
 """.split()  # noqa: SIM905
+COMPOUNDS = [
+    *product(["bull", "dip", "dog", "horse", "bat", "ape", "chicken", "dumb", "holy", "oh", "eat", "gob"], ["shit*"]),
+    *product(["dumb", "jack", "fat", "smart", "lard", "kiss"], ["ass", "arse"]),
+    *product(["ass", "arse", "dick", "cock", "piss"], ["face", "head", "hat", "wipe", "wad", "bag"]),
+]
+PHRASES = ["kill yourself", "kill urself", "sh it", "fu ck*", "f uck*", "fuc k", "bi tch*"]
+BUILT_IN = [*WORDS, *map("".join, COMPOUNDS), *PHRASES]
+# Words and names, in several languages, that a listed word would match.
+INNOCENT = split_list(
+    "shita*, shiitake, shiti, shitij, shito*, shitsu*, shittu, shitzu, shiite, sh it's, sh it'll, snigger*, "
+    "assess, a5s, râpe, rapé, fág, kyss, šit*, špic"
+)
+MAX_LENGTH = 40  # of a club's word
 
-STAND_INS = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7"}
-# Ordinary English that would read as a listed word once spaces or doubled letters are forgiven.
-INNOCENT = re.compile(r"(?<=\w)['’](s|t|re)\b|\b(pen is|who re|shiites?)\b")
-# Chinese, Japanese and Thai put no space between words, so there a listed word matches anywhere.
-UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
-GAP = " "
+STAND_INS = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7", "u": "v@"}
+MASK = "*"  # typed in place of a letter
+SEAM = "\0"  # where one word runs into the next
+GAP = rf"[ ._\-{SEAM}]"
+# In these scripts words have no spaces between them, or take endings, so a listed word matches anywhere.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+SEAMS = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|(?<=\p{{Cased}})(?={UNSPACED})|(?<={UNSPACED})(?=\p{{Cased}})")
+LETTER = r"[\p{L}\p{M}]"
+CHARACTER = regex.compile(rf".[{ACCENTS}{SKIN_TONES}\p{{Variation_Selector}}\u200b-\u200d]*")
+# Stars that hide nothing (*emphasis*, and a correction*), and the random id in a link.
+NOT_DISGUISE = regex.compile(r"(?<![\w*])\*+(\w[^*]*)\*+(?![\w*])|(?<=\w)\*(?![\w*])|(?<=/)(?=[a-z]*\d)[a-z\d]{12}\b")
 
 
-def has_bad_word(text: str, extra: Iterable[str] = ()) -> bool:
-    """Whether the text holds a built-in word, or one of a club's extra words."""
-    patterns = [pattern for word in (*BUILT_IN, *extra) if (pattern := word_pattern(word))]
-    return any(pattern.search(reading) for reading in set(readings(text)) for pattern in patterns)
+class Reading:
+    """A text with each character made plain, which remembers how each was typed."""
+
+    def __init__(self, text: str) -> None:
+        line = SEAMS.sub(SEAM, clean_line(unicodedata.normalize("NFKC", text)))
+        self.typed: list[str] = CHARACTER.findall(line)
+        self.plain = "".join(_plain(character[0]) for character in self.typed)
+
+    def as_typed(self, start: int, end: int) -> str:
+        return "".join(self.typed[start:end]).replace(SEAM, "")
+
+    def places_of(self, word: str, disguised: bool = True) -> Iterator[tuple[int, int]]:
+        for match in _pattern(word, disguised).finditer(self.plain):
+            if _is_meant(word, self.as_typed(*match.span())):
+                yield match.span()
 
 
-def readings(text: str) -> Iterator[str]:
-    """The text as words between single gaps: as typed, and broken again at capitals and digits ("BigWord99")."""
-    broken = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)", GAP, text)
-    for version in (text, broken):
-        letters = INNOCENT.sub(" innocent ", plain(version))
-        # Three of a letter stand for any number, which also keeps the patterns from backtracking far.
-        letters = re.sub(r"(.)\1{3,}", r"\1\1\1", letters)
-        for symbols in ("", "@$!"):
-            yield GAP.join("".join(c if is_letter(c) or c in symbols else GAP for c in letters).split())
+def bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> str | None:
+    """A built-in or extra word that the text holds, as it was typed, unless it is part of something allowed."""
+    reading = Reading(NOT_DISGUISE.sub(r" \1 ", text))
+    extra = [spelling for word in extra for spelling in _spellings(word)]
+    found = sorted(place for word in (*BUILT_IN, *extra) for place in reading.places_of(word))
+    if not found:
+        return None
+    excuses = [*(word for word in INNOCENT if word not in extra), *filter(None, map(_listed, allowed))]
+    excused = [place for word in excuses for place in reading.places_of(word, disguised=False)]
+    for start, end in found:
+        if not any(first <= start and end <= last for first, last in excused):
+            return reading.as_typed(start, end)
+    return None
+
+
+def has_bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> bool:
+    return bad_word(text, extra, allowed) is not None
+
+
+def check_words(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> None:
+    if word := bad_word(text, extra, allowed):
+        raise ValidationError("“%(word)s” is not welcome here. Please put it another way.", "bad_word", {"word": word})
+
+
+def read_list(typed: str) -> list[str]:
+    """The words and phrases of a club's list. Refuses a list with an item that could match nothing."""
+    words = []
+    for item in split_list(typed):
+        if not (word := _listed(item)):
+            raise ValidationError("“%(item)s” has no letter, digit or emoji.", "no_word", {"item": item[:MAX_LENGTH]})
+        if len(word) > MAX_LENGTH:
+            message = "“%(item)s…” is longer than %(most)d characters. Put each word or phrase on a line of its own."
+            raise ValidationError(message, "long_word", {"item": word[:MAX_LENGTH], "most": MAX_LENGTH})
+        words.append(word)
+    return list(dict.fromkeys(words))
+
+
+def _listed(item: str) -> str:
+    """An item without the bullet, number, quotes or period of a pasted list. Empty if that leaves no word."""
+    edge = r"(?:(?![*@#])[\p{P} ])+"
+    word = regex.sub(rf"^(?:\d+[.)] |\* |{edge}|[\p{{M}}{ACCENTS}{SKIN_TONES}])+|{edge}$", "", clean_line(item))
+    return word if regex.search(r"[\p{L}\p{N}\p{So}\p{Extended_Pictographic}\u20e3]", word) else ""
 
 
 @lru_cache(maxsize=4096)
-def word_pattern(word: str) -> re.Pattern[str] | None:
-    word = word.strip()
-    letters = "".join(filter(is_letter, plain(word)))
-    if not letters:
-        return None
-    runs = [(letter, len(list(run))) for letter, run in groupby(letters)]
-    # A letter may be drawn out, or have a stand-in.
-    joined = "".join(f"[{letter}{STAND_INS.get(letter, '')}]{{{count},{count + 3}}}" for letter, count in runs)
-    # Across spaces there are no stand-ins, because people talk about cards: "as 5 goes on 6".
-    spaced = " ?".join(f"{letter}(?: ?{letter}){{{count - 1},{count + 2}}}" for letter, count in runs)
-    # Nor do digits alone stand in for a word: 455 is a score.
-    start = "(?<![^ ])" if letters.isdigit() else r"(?<![^ ])(?!\d+(?![^ ]))"
-    end = "s?(?![^ ])"
-    anywhere = UNSPACED.search(letters)
-    before = "" if anywhere or word.startswith("*") else start
-    after = "" if anywhere or word.endswith("*") else end
-    return re.compile(f"{before}{joined}{after}|{start}{spaced}{end}")
+def _spellings(item: str) -> frozenset[str]:
+    word = _listed(item)
+    return frozenset({word, word.replace("ß", "ss"), word.replace("ss", "ß")} - {""})
+
+
+def _plain(character: str) -> str:
+    if character in "‘’ʼ`":
+        return "'"
+    if character == "#":
+        return MASK
+    # The voicing marks of Japanese make another letter, and are no accents.
+    if "ァ" <= character <= "ヶ" or "ぁ" <= character <= "ゖ":
+        return chr(ord(character) - 0x60) if character >= "ァ" else character
+    return (fold_character(character) or character).translate(LOOK_ALIKES)
+
+
+def _is_meant(word: str, typed: str) -> bool:
+    """Whether what matches a listed word in plain letters is that word, and not a number or another language's word."""
+    if regex.search(r"\p{Latin}", word) and not regex.search(r"\d", word):
+        is_number = regex.fullmatch(r"[\d.,_-]{2,}\p{L}{0,2}", typed)  # 455 and 45s
+        in_other_alphabet = regex.search(r"\p{L}", typed) and not regex.search(r"\p{Latin}", typed)
+        if is_number or in_other_alphabet:
+            return False
+    return _accents(word) <= _accents(typed)
+
+
+def _accents(text: str) -> set[str]:
+    return set(regex.findall("[\u0300-\u036f]", unicodedata.normalize("NFD", text)))
+
+
+@lru_cache(maxsize=4096)
+def _pattern(word: str, disguised: bool) -> regex.Pattern[str]:
+    """Matches a listed word in a `Reading`: as it is, or also in disguise and spelled out."""
+    letters = Reading(word.strip("* ")).plain.replace(SEAM, "")
+    anywhere = bool(regex.search(rf"{UNSPACED}|\p{{So}}|\p{{Extended_Pictographic}}", letters))
+    open_start, open_end = anywhere or word.startswith("*"), anywhere or word.endswith("*")
+    rest = "" if anywhere else f"{LETTER}*"
+    edge = r"[\p{L}\p{M}\d]" if letters.isdigit() else LETTER
+    start = ("" if anywhere else f"(?<!{edge})") + (rest if open_start else "")
+    end = rest if open_end else f"s?(?!{edge})"
+    if not disguised:
+        return regex.compile(start + f"{SEAM}?".join(f"{GAP}*" if c == " " else regex.escape(c) for c in letters) + end)
+    # Spelled out, "b a s s" holds no word of its own. But "a", "I" and "u" are words, and may come before one.
+    spelled_start = f"(?<!{edge})" + ("" if open_start else rf"(?<!(?<![\w'])(?![aiu])\p{{L}}{GAP})")
+    spelled_end = f"(?!{edge})" + ("" if open_end else rf"(?!{GAP}(?![aius])\p{{L}}(?![\w']))")
+    spelled = r"[^\p{L}\p{N}']{1,3}".join(map(regex.escape, letters.replace(" ", "")))
+    return regex.compile(f"{start}{_written(letters)}{end}|{spelled_start}{spelled}{spelled_end}")
+
+
+def _written(letters: str) -> str:
+    """The pattern for a word or phrase whose letters may be drawn out, masked, or have stand-ins."""
+    parts: list[str] = []
+    for letter, run in groupby(letters):
+        count, literal = len(list(run)), regex.escape(letter)
+        if letter == " ":
+            parts.append(f"{GAP}*+")
+        elif regex.match(r"\p{P}", letter) and parts and not letters.endswith(letter):
+            parts.append(f"(?:{literal}|{GAP})*+")
+        else:
+            either = regex.escape(letter + STAND_INS.get(letter, "") + (MASK if parts and letter.isalpha() else ""))
+            parts += [rf"[._\-{SEAM}]?[{either}]" if parts or place else f"[{either}]" for place in range(count)]
+            if letter.isalpha() and " " not in letters:
+                # Two of a consonant often make another word, such as the Norwegian "slutt".
+                parts[-1] += f"{literal}*" if letter in "aeiou" or count > 1 else f"(?:{literal}{{2,}})?"
+    return "".join(parts)

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from accounts.models import SiteSettings
-from accounts.words import word_pattern
+from accounts.words import read_list
 from clubs.forms import TextareaField
 from clubs.models import Sanction
 from moderation.models import Report
@@ -12,7 +12,6 @@ from moderation.services.sanctions import REASON_LENGTH
 
 Topic, Kind = Report.Topic, Sanction.Kind
 TERMS = {"1": "An hour", "24": "A day", "168": "A week", "720": "30 days", "0": "For good"}
-WORD_LENGTH = 40
 CLUB_TOPICS = [Topic.NAME, Topic.SAFETY, Topic.CHAT, Topic.SPAM, Topic.OTHER]
 
 
@@ -59,11 +58,7 @@ class WordsForm(forms.Form):
     )
 
     def clean_words(self) -> str:
-        words = [word.strip() for word in self.cleaned_data["words"].replace(",", "\n").splitlines() if word.strip()]
-        for word in words:
-            if len(word) > WORD_LENGTH or not word_pattern(word):
-                raise forms.ValidationError(f"“{word[:WORD_LENGTH]}” needs from 1 to {WORD_LENGTH} letters or digits.")
-        return "\n".join(dict.fromkeys(words))
+        return "\n".join(read_list(self.cleaned_data["words"]))
 
 
 class SiteForm(forms.ModelForm):

@@ -107,7 +107,7 @@ def mail_confirmation(request: PlayerRequest) -> HttpResponse:
         return done(request, "You have asked for many confirmation links. Please try again in an hour.", messages.ERROR)
     address, _ = EmailAddress.objects.get_or_create(user=user, email=user.email)
     address.send_confirmation(request)
-    return done(request, f"A confirmation link is on its way to {user.email}.")
+    return done(request, f"A confirmation link is on its way to {user.readable_email}.")
 
 
 @never_cache

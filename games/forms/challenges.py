@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from accounts.letters import name_key
 from accounts.models import User
+from accounts.text import name_key
 from clubs.forms import time_zones
 from clubs.models import Club
 from games.bots.levels import LEVELS

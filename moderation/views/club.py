@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.letters import name_key
 from accounts.models import User
+from accounts.text import name_key
 from accounts.words import has_bad_word
 from clubs.audit import record
 from clubs.forms import SearchForm

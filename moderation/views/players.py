@@ -9,8 +9,8 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts.letters import name_key
 from accounts.models import User
+from accounts.text import name_key
 from clubs.forms import SearchForm
 from clubs.models import Membership, Sanction
 from clubs.permissions import role_of

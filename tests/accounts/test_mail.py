@@ -85,7 +85,7 @@ def test_an_administrator_issues_a_reset_link_without_mail(client, player):
     assert log_in(client, player.username, NEW_PASSWORD).status_code == 302
 
 
-@pytest.mark.parametrize(("name", "reason"), [("Gus", "no password to reset"), ("Who", "No player")])
+@pytest.mark.parametrize(("name", "reason"), [("Gus", "no password to reset"), ("Who", "Nobody is called Who")])
 def test_there_is_no_reset_link_for_a_guest_or_a_stranger(guest, name, reason):
     with pytest.raises(CommandError, match=reason):
         call_command("resetlink", name)

@@ -5,23 +5,56 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts import names, services
-from accounts.letters import name_key
 from accounts.models import User
 from accounts.services import clean_name
+from accounts.text import name_key
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.mark.parametrize(
     "name",
-    ["Mary-Jane", "O’Brien", "Мария", "李", "さくら", "प्रिया", "علی\u200cرضا", "Νίκος", "Nguyễn", "민준", "Abbot 7"],
+    [
+        *["Bột Mì", "Вот так", "Вот", "Mộd", "N‘Dour", "น้ำฝน", "ကျော်", "ג׳ורג׳", "അര്\u200d", "葛\U000e0100城", "ㅋㅋ"],
+        *["Harshit", "Yamashita", "Shital", "Pornchai", "Dick", "Talbot", "བཀྲ་ཤིས", "J. R."],
+        "Mary-Jane",
+        "O’Brien",
+        "Мария",
+        "李",
+        "さくら",
+        "प्रिया",
+        "علی\u200cرضا",
+        "Νίκος",
+        "Nguyễn",
+        "민준",
+        "Abbot 7",
+    ],
 )
 def test_a_name_may_be_in_any_script(name):
     assert clean_name(name) == name
 
 
-def test_stray_spaces_are_tidied():
-    assert clean_name("  Aunt \u00a0 Bea ") == "Aunt Bea"
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("  Aunt \u00a0 Bea ", "Aunt Bea"),
+        ("\u202aAunt Bea\u202c\u200e", "Aunt Bea"),
+        ("Ｂｅａ\u3000𝐁", "Bea B"),
+        ("Zoe\u0308", "Zoë"),
+        ("Mary–Jane", "Mary-Jane"),
+        *((f"O{apostrophe}Neil", "O’Neil") for apostrophe in "´`′ʼ"),
+    ],
+)
+def test_a_name_is_tidied(typed, stored):
+    assert clean_name(typed) == stored
+
+
+@pytest.mark.parametrize("apostrophe", "'‘’´`ʼʻ′＇")
+def test_every_apostrophe_gives_the_same_name(apostrophe):
+    user = User.objects.create_user("N'Dour")
+    assert User.objects.get_by_natural_key(f"N{apostrophe}Dour") == user
+    with pytest.raises(ValidationError, match=r"is taken|looks too much like"):
+        clean_name(f"N{apostrophe}Dour")
 
 
 @pytest.mark.parametrize("name", ["alice moor", "Alice_Moor", "AIice M00r", "Аlice Moor", "Álice Rnoor", "ＡliceＭoor"])
@@ -56,11 +89,12 @@ def test_names_that_differ_by_a_vowel_sign_are_different():
         ("bob@example.org", "“@”"),
         ("123", "one letter"),
         ("Z\u0316\u0317\u0318\u0319", "accents"),
-        ("ADM1N", "reserved"),
+        *((name, "reserved") for name in ["ADM1N", "B0T", "Pip B0T", "Аdmin", "Ádmín", "ВОТ", "Bоt", "Ｂｏｔ", "Bot7"]),
+        ("Bob ❤️", "“❤️”"),
         ("Nertz Moderator", "reserved"),
         ("SiteAdmin", "reserved"),
         ("Deleted player 7", "reserved"),
-        ("BigShit99", "not welcome"),
+        ("BigShit99", "“Shit” is not welcome"),
         ("Eνa", "mixes alphabets"),
     ],
 )

@@ -1,6 +1,9 @@
 import pytest
+from django.core.exceptions import ValidationError
+from hypothesis import given
+from hypothesis import strategies as st
 
-from accounts.words import BUILT_IN, has_bad_word
+from accounts.words import BUILT_IN, bad_word, has_bad_word, read_list
 
 
 @pytest.mark.parametrize(
@@ -21,6 +24,20 @@ from accounts.words import BUILT_IN, has_bad_word
         ],
         *["ѕhіt", "sh\u200bit", "BigShit99", "shit_head", "motherfucker", "f u c k", "you a$$", "kill yourself"],
         *["twats", "a shit\nday", "@ass", "Hitler's fan"],
+        *["shitface", "motherf*cker", "f**k", "f***ing", "sh*t", "b!tch", "a**hole", "c*nt", "f#ck", "f@ck", "fvck"],
+        *["dipshit", "shitshow", "dickface", "asshat", "cuntface", "*shit*", "**fuck**", "sHiT", "5h1t", "@$$", "a55"],
+        *[
+            "u r a s l u t",
+            "f-u-c-k",
+            "f. u. c. k.",
+            "你是shit啊",
+            "𝐬𝐡𝐢𝐭",
+            "ⓢⓗⓘⓣ",
+            "s\u00adhit",
+            "shit😂",
+            "shitt",
+            "sluttt",
+        ],
     ],
 )
 def test_a_bad_word_is_seen_through_its_disguise(text):
@@ -34,6 +51,30 @@ def test_a_bad_word_is_seen_through_its_disguise(text):
         *["grape", "therapist", "as", "as soon as", "assess", "Niger", "Pakistan", "spicy", "who're you", "I got 455"],
         *["Dickens", "cocktail", "Matsushita", "title", "", "if u c king", "the pen is red", "5 ex", "as 5 goes on 6"],
         *["who re-dealt", "Shiite", "Tom's ex", "at its best", "a 55 point round", "it isn't its turn"],
+        *[
+            "45s",
+            "cleared it in 45s",
+            "1:45s",
+            "1m45s",
+            "4.5s",
+            "455s",
+            "Shh it's late",
+            "Shhh it is late",
+            "Sh, it is",
+        ],
+        *[
+            "gracias por no jugar",
+            "o zi pe zi, na zi",
+            "dil do",
+            "hit ler",
+            "4S 5S",
+            "A5s",
+            "AS 5S",
+            "p a s s",
+            "b a s s",
+        ],
+        *["ich aß", "fromage râpé", "kikke", "slutt", "kyss", "ракі", "**a** *pen* as*", "C# F#", "ashita", "mishit"],
+        *["sniggering", "Wankel", "https://nertz.example/t/x7a55k2m9qrt/", "assets", "Sussex", "peacock", "cockpit"],
     ],
 )
 def test_innocent_text_is_left_alone(text):
@@ -58,8 +99,75 @@ def test_every_built_in_word_is_found_plain_and_spelt_out():
         ("1488", "go 1488", True),
         ("a(b", "ab", True),
         (" * ", "anything", False),
+        ("🖕", "you🖕🏽!", True),
+        ("🖕", "👍", False),
+        ("❤️", "I ❤ you", True),
+        ("바보", "너 바보야", True),
+        ("바보", "바볼", False),
+        ("バカ", "ばか", True),
+        ("バカ", "はか", False),
+        ("coño", "COÑO", True),
+        ("coño", "un cono", False),
+        ("đĩ", "đi chơi", False),
+        ("scheiße", "SCHEISSE", True),
+        ("scheisse", "Scheiße", True),
+        ("дурак", "дypaк", True),
+        ("idiot", "l’idiot", True),
+        ("غبي", "أنت غَبـــی", True),
+        ("पागल", "तुम पागल हो", True),
+        ("कम", "कमी", False),
+        ("1488", "214880", False),
+        ("a$$et", "a", False),
     ],
 )
 def test_a_club_adds_its_own_words(word, text, found):
     assert has_bad_word(text, [word]) is found
     assert not has_bad_word(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("you motherf*cker!", "motherf*cker"), ("oh S H I T ok", "S H I T"), ("Pik Ass", "Ass")]
+)
+def test_the_word_is_named_as_it_was_typed(text, word):
+    assert bad_word(text) == word
+
+
+@pytest.mark.parametrize(
+    ("allowed", "text", "word"),
+    [
+        ("ass", "Pik Ass", None),
+        ("ass", "Pik Ass, asshole", "asshole"),
+        ("Pik Ass", "pik ass!", None),
+        ("Pik Ass", "Pik Ass, you ass", "ass"),
+        ("noobie", "noobie noobs", "noobs"),
+    ],
+)
+def test_a_club_allows_words_and_phrases(allowed, text, word):
+    assert bad_word(text, ["noob*"], [allowed]) == word
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(f"turnip{between}parsnip" for between in [", ", "; ", "\t", "，", "、", "، ", "\r\n", " | ", ",\n\n"]),
+        *["- turnip\n- parsnip", "1. turnip\n2) parsnip", "“turnip”, 'parsnip'.", "\ufeff* turnip\n• parsnip\u200e"],
+    ],
+)
+def test_a_list_is_read_as_people_type_and_paste_it(typed):
+    assert read_list(typed) == ["turnip", "parsnip"]
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("turnip, ***", "no letter"), ("turnip " * 9, "longer than 40")])
+def test_an_item_that_could_match_nothing_is_refused(typed, reason):
+    with pytest.raises(ValidationError, match=reason):
+        read_list(typed)
+
+
+@given(st.text(max_size=6) | st.text("aB1 *#@$!-.'é\u0301ßдバ🖕🏽", max_size=6))
+def test_whatever_a_list_accepts_it_filters(typed):
+    try:
+        words = read_list(typed)
+    except ValidationError:
+        return
+    for word in words:
+        assert has_bad_word(f"well {word.strip('*')} then", words)

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from accounts.backends import name_for
 from accounts.models import User
+from accounts.search import player_named
 from accounts.services import reset_path
 
 
@@ -19,10 +20,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, player: list[str], **options: Any) -> None:
         login = " ".join(player)
         try:
-            user = User.objects.get_by_natural_key(name_for(login))
+            user = player_named(name_for(login), User.objects.all())
             link = settings.SITE_URL + reset_path(user)
-        except User.DoesNotExist:
-            raise CommandError(f"No player has the name or address {login!r}.") from None
         except ValidationError as error:
             raise CommandError(error.messages[0]) from None
         where = "" if settings.SITE_URL else " Put the site's address before it, or set NERTZ_URL."

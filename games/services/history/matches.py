@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import Exists, FilteredRelation, OuterRef, Prefetch, Q, QuerySet
 from django.dispatch import receiver
 
-from accounts.letters import name_key
 from accounts.models import User
 from accounts.signals import collect_data
+from accounts.text import name_key
 from clubs.models import DEFAULT_SLUG, Club, Membership
 from clubs.scope import all_clubs
 from games.engine.rules import name_of

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from accounts.letters import name_key
 from accounts.models import User
+from accounts.text import name_key
 from clubs.permissions import banned_users
 from games.models.ranked import Board, Standing, Tie
 
