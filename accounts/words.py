@@ -104,8 +104,10 @@ def read_list(typed: str) -> list[str]:
 
 def _listed(item: str) -> str:
     """An item without the bullet, number, quotes or period of a pasted list. Empty if that leaves no word."""
-    edge = r"(?:(?![*@#])[\p{P} ])+"
-    word = regex.sub(rf"^(?:\d+[.)] |\* |{edge}|[\p{{M}}{ACCENTS}{SKIN_TONES}])+|{edge}$", "", clean_line(item))
+    edge = r"(?:(?![*@#])[\p{P} ])"
+    stray_accents = rf"(?<![^\p{{P}} ])[\p{{Mn}}\p{{Mc}}{ACCENTS}{SKIN_TONES}]+"
+    line = regex.sub(stray_accents, "", clean_line(item))
+    word = regex.sub(rf"^(?:\d+[.)] |\*+ |{edge})+|{edge}+$", "", line)
     return word if regex.search(r"[\p{L}\p{N}\p{So}\p{Extended_Pictographic}\u20e3]", word) else ""
 
 
