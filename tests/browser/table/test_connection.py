@@ -90,7 +90,7 @@ def test_a_second_tab_a_pause_and_a_leaver(pair):
 
     rival.get_by_role("link", name="Leave the table").click()
     rival.get_by_role("button", name="Leave", exact=True).click()
-    expect(page.locator(".seat:not(.own)")).to_contain_text("stand-in bot")
+    expect(page.locator(".seat:not(.own)")).to_contain_text("a bot stands in")
     expect(rival.get_by_role("button", name="Play now")).to_be_visible()
 
 
