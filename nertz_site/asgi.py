@@ -33,7 +33,7 @@ async def start() -> None:
     hub = runtime.hub()
     if not _background:
         standalone = [] if settings.REDIS_URL else [BotHost(hub).run(), run_schedule()]
-        _background.extend(map(asyncio.create_task, [metrics.keep_sharing(), *standalone]))
+        _background.extend(map(asyncio.create_task, [metrics.keep_sharing(), runtime.keep_connected(), *standalone]))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

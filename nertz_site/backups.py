@@ -75,6 +75,8 @@ def read_batches(models: dict[str, type[Model]]) -> Iterator[Batch]:
         connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
     with transaction.atomic():
         if connection.vendor == "postgresql":
+            # Or each table would be read into memory whole. Within a transaction, a pooler does a cursor no harm.
+            connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = False
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         for label, model in models.items():
             columns = [field.attname for field in model._meta.local_concrete_fields if not field.generated]

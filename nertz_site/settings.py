@@ -14,6 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from nertz_site.data_folder import data_folder, secret_key
+from nertz_site.redis_url import parse_redis_url
 
 django_stubs_ext.monkeypatch()
 
@@ -140,25 +141,31 @@ if url := os.environ.get("DATABASE_URL", "").strip():
             "DATABASE_URL is not a PostgreSQL address. Write it like postgres://user:password@localhost/nertz."
         )
 if "sqlite" in database["ENGINE"]:
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"  # the last is for macOS
     # Without IMMEDIATE, contended transactions fail at once instead of waiting their turn.
-    defaults = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
+    defaults = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}
     database["CONN_MAX_AGE"] = None  # opening the file costs more than a page's queries
 else:
     defaults = {"connect_timeout": 5, "pool": {"min_size": 1, "max_size": 10, "timeout": 10}}
     database["CONN_HEALTH_CHECKS"] = True
+    # Outside a transaction, they do not survive a pooler such as pgbouncer.
+    database["DISABLE_SERVER_SIDE_CURSORS"] = True
 DATABASES = {"default": database | {"OPTIONS": defaults | database.get("OPTIONS", {})}}
 
 # Standalone, or full when REDIS_URL is set
 
-REDIS_URL = os.environ.get("REDIS_URL", "").strip()
+redis = parse_redis_url(url) if (url := os.environ.get("REDIS_URL", "").strip()) else None
+REDIS_URL = redis.url if redis else ""
 REDIS_PREFIX = os.environ.get("NERTZ_REDIS_PREFIX", "nertz")
+# Whether a standalone move is on the disk before it is confirmed. In full mode, Redis's `appendfsync` decides.
+FSYNC_MOVES = not env_flag("NERTZ_SKIP_FSYNC")
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}], "prefix": REDIS_PREFIX},
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": 5}], "prefix": REDIS_PREFIX},
         }
     }
     CACHES = {
@@ -166,6 +173,7 @@ if REDIS_URL:
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
             "LOCATION": REDIS_URL,
             "KEY_PREFIX": f"{REDIS_PREFIX}:cache",
+            "OPTIONS": {"pool_class": "nertz_site.redis_pool.SharedPool"},
         }
     }
 else:
@@ -174,8 +182,17 @@ else:
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
     }
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": f"{REDIS_PREFIX}:celery:"}
+CELERY_BROKER_URL = redis.broker_url if redis else "memory://"
+CELERY_BROKER_USE_SSL = redis.tls if redis else None
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "global_keyprefix": f"{REDIS_PREFIX}:celery:",
+    "socket_timeout": 5,
+    "socket_connect_timeout": 5,
+}
+CELERY_BROKER_POOL_LIMIT = 2
+# A server that is demoted in a failover answers with errors. Without this, they end the worker.
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_IGNORE_RESULT = True
@@ -211,7 +228,10 @@ EMAIL_PORT = env_number("NERTZ_SMTP_PORT", smtp_ports[smtp_security])
 EMAIL_HOST_USER = os.environ.get("NERTZ_SMTP_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("NERTZ_SMTP_PASSWORD", "")
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = os.environ.get("NERTZ_MAIL_FROM") or f"Nertz <nertz@{site.hostname or 'localhost'}>"
+# The first name that is a domain: not an address, nor `localhost` or `*`.
+domains = [host.lstrip(".") for host in ALLOWED_HOSTS if "." in host and host.rpartition(".")[2][:1].isalpha()]
+mail_domain = site.hostname or next(iter(domains), "localhost")
+DEFAULT_FROM_EMAIL = os.environ.get("NERTZ_MAIL_FROM") or f"Nertz <nertz@{mail_domain}>"
 
 # Accounts
 

@@ -64,7 +64,7 @@ class Wire(asyncio.Protocol):
         self.lost.set_result(None)
         while self._replies:
             if not (reply := self._replies.popleft()).done():
-                reply.set_exception(StoreUnavailable(f"Redis: {error or 'no answer'}"))
+                reply.set_exception(StoreUnavailable(str(error or "no answer")))
 
     def _flush(self) -> None:
         if self.is_open:
@@ -84,11 +84,17 @@ class RedisPipe:
         self._address = ConnectionPool.from_url(url).make_connection()  # which is never opened
         self._wire: Wire | None = None
         self._connecting = asyncio.Lock()
+        self.connections_made = 0
 
     async def call(self, *command: Argument) -> Any:
         """Raises ResponseError if Redis refuses the command, and StoreUnavailable if it does not answer."""
         wire = self._wire if self._wire and self._wire.is_open else await self._connect()
-        return await wire.ask(command)
+        try:
+            return await wire.ask(command)
+        except ResponseError as error:
+            if "READONLY" in str(error):  # demoted in a failover; a new connection will find its successor
+                wire.hang_up()
+            raise
 
     async def close(self) -> None:
         if self._wire:
@@ -100,9 +106,10 @@ class RedisPipe:
             async with asyncio.timeout(TIMEOUT_S), self._connecting:
                 if not (self._wire and self._wire.is_open):
                     self._wire = await self._log_in(await self._dial())
+                    self.connections_made += 1
                 return self._wire
         except (ResponseError, OSError) as error:
-            raise StoreUnavailable(f"Redis: {str(error) or 'no answer'}") from error
+            raise StoreUnavailable(str(error) or "no answer") from error
 
     async def _dial(self) -> Wire:
         loop, address = asyncio.get_running_loop(), self._address

@@ -42,6 +42,7 @@ local function set_due(name, due)
 end
 """
 SCRIPTS = {
+    "check": "redis.call('SET', key('check'), 1, 'EX', 10)",
     "create": """
         redis.call('RPUSH', key('log:' .. ARGV[2]), ARGV[3])
         set_due(ARGV[2], ARGV[4])
@@ -111,6 +112,13 @@ class RedisStore(Store):
         super().__init__()
         self._redis, self._prefix = RedisPipe(url), prefix
 
+    @property
+    def connections_made(self) -> int:
+        return self._redis.connections_made
+
+    async def check(self) -> None:
+        await self._run("check")
+
     async def create(self, table_id: str, row: Row, due: int) -> None:
         await self._run("create", table_id, row, due)
 
@@ -157,8 +165,8 @@ class RedisStore(Store):
                 if not str(error).startswith("NOSCRIPT"):
                     raise
                 return await self._redis.call("EVAL", PRELUDE + SCRIPTS[script], 0, f"{self._prefix}:", *args)
-        except ResponseError as error:  # out of memory, say, or read-only
-            raise StoreUnavailable(f"Redis: {error}") from error
+        except (ResponseError, StoreUnavailable) as error:  # a refusal may be for lack of memory, say
+            raise self._unavailable(f"Redis: {error}") from error
 
 
 def _optional(number: int | None) -> int | str:

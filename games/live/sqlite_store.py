@@ -3,8 +3,9 @@
 import asyncio
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,17 +22,18 @@ from games.live.store import (
     Pulse,
     Row,
     Store,
-    StoreUnavailable,
     group_of,
     rows_message,
 )
 
 T = TypeVar("T")
 
-# In WAL mode, NORMAL loses nothing when the process is killed; a power cut may cost the last moments.
+# On macOS, only `fullfsync` empties the drive's own cache.
+FSYNC = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+# This loses nothing when the process is killed, but a power cut costs the last moments.
+NO_FSYNC = "PRAGMA synchronous = NORMAL;"
 SCHEMA = """
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
 PRAGMA foreign_keys = ON;
 CREATE TABLE IF NOT EXISTS logs (id TEXT PRIMARY KEY, due INTEGER, marked INTEGER, expires INTEGER);
 CREATE TABLE IF NOT EXISTS entries (
@@ -41,13 +43,17 @@ CREATE TABLE IF NOT EXISTS entries (
 
 
 class SqliteStore(Store):
-    def __init__(self, path: Path, layer: BaseChannelLayer) -> None:
+    def __init__(self, path: Path, layer: BaseChannelLayer, *, fsync: bool = True) -> None:
         super().__init__()
-        self._path, self._layer = path, layer
+        self._path, self._layer, self._fsync = path, layer, fsync
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="table-log")
+        self._queued: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._presence: dict[tuple[str, str], int] = {}  # (table, connection): until when
         self._leases: dict[str, tuple[str, int]] = {}  # table: (host, until when)
         self._host_until = 0
+
+    async def check(self) -> None:
+        await self._transact(lambda: self._db.execute("PRAGMA user_version = 0").fetchall())  # which rewrites a page
 
     async def create(self, table_id: str, row: Row, due: int) -> None:
         def create() -> None:
@@ -97,7 +103,6 @@ class SqliteStore(Store):
         return leased
 
     async def has_host(self) -> bool:
-        await self._transact(lambda: self._column("SELECT 1 FROM logs LIMIT 1"))  # fails if the file cannot be read
         return self._host_until > self.now()
 
     async def marked(self) -> list[str]:
@@ -125,21 +130,36 @@ class SqliteStore(Store):
         self._writer.shutdown()
 
     async def _transact(self, work: Callable[[], T]) -> T:
-        def transact() -> T:
-            with self._db:
-                return work()
-
+        done: Future[T] = Future()
+        self._queued.append((work, done))
+        self._writer.submit(self._commit_queued)
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._writer, transact)
+            return await asyncio.wrap_future(done)
         except sqlite3.Error as error:
-            raise StoreUnavailable(f"{self._path.name}: {error}") from error
+            raise self._unavailable(f"{self._path.name}: {error}") from error
 
     # The rest runs in the writer thread.
+
+    def _commit_queued(self) -> None:
+        """All that is waiting shares one transaction, so that a slow disk delays moves without limiting their rate."""
+        queued = [self._queued.popleft() for _ in range(len(self._queued))]
+        batch = [(work, done) for work, done in queued if done.set_running_or_notify_cancel()]
+        if not batch:
+            return
+        try:
+            with self._db:
+                results = [work() for work, _ in batch]
+        except Exception as error:
+            for _, done in batch:
+                done.set_exception(error)
+        else:
+            for (_, done), result in zip(batch, results, strict=True):
+                done.set_result(result)
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path)
-        db.executescript(SCHEMA)
+        db.executescript((FSYNC if self._fsync else NO_FSYNC) + SCHEMA)
         return db
 
     def _column(self, query: str, *values: object) -> list[Any]:

@@ -1,5 +1,6 @@
 """The seam between the two ways to run: where table logs are kept. tests/games/live/test_stores.py is its contract."""
 
+import logging
 import os
 import time
 from abc import ABC, abstractmethod
@@ -10,10 +11,13 @@ import msgspec
 
 from games.live.entries import Entry
 
+logger = logging.getLogger(__name__)
+
 ID_LENGTH = 16
 PRESENCE_MS = 6000
 LEASE_MS = 2000
 NEVER = -1  # as a due time
+LOG_FAILURES_EVERY_S = 30
 
 Row = bytes  # an entry's random id, and then its JSON
 
@@ -74,6 +78,7 @@ def rows_message(head: Head, rows: Sequence[Row]) -> dict[str, Any]:
 class Store(ABC):
     def __init__(self) -> None:
         self._offset = time.time() * 1000 - time.monotonic() * 1000
+        self._quiet_until = 0.0
 
     def now(self) -> int:
         """The store's time in milliseconds, as well as this process knows it."""
@@ -81,6 +86,17 @@ class Store(ABC):
 
     def _set_time(self, now: float) -> None:
         self._offset = now - time.monotonic() * 1000
+
+    def _unavailable(self, reason: str) -> StoreUnavailable:
+        """Returns the error to raise, and logs it now and then: players are told only that the table is busy."""
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + LOG_FAILURES_EVERY_S
+            logger.error("Moves cannot be saved, and are refused. %s", reason)
+        return StoreUnavailable(reason)
+
+    @abstractmethod
+    async def check(self) -> None:
+        """Raises StoreUnavailable unless a write succeeds. One that is full or read-only still answers reads."""
 
     @abstractmethod
     async def create(self, table_id: str, row: Row, due: int) -> None: ...

@@ -13,7 +13,7 @@ def start_bot_host() -> Callable[[], None]:
     """Returns the function that stops it."""
 
     async def host(hub: Hub) -> None:
-        async with running(metrics.keep_sharing()):
+        async with running(metrics.keep_sharing()), running(runtime.keep_connected()):
             await BotHost(hub).run()
 
     async def start(hub: Hub) -> asyncio.Task[None]:

@@ -15,6 +15,7 @@ from django.db import close_old_connections
 from redis.exceptions import RedisError
 
 from games.live.hub import Hub
+from games.live.redis_failover import follow_primary
 from games.live.redis_store import RedisStore
 from games.live.sqlite_store import SqliteStore
 from games.live.store import Store, StoreUnavailable
@@ -59,8 +60,16 @@ def publish(group: str, message: dict[str, Any]) -> None:
         logger.warning("Could not publish to %s: %s", group, error)
 
 
+async def keep_connected() -> None:
+    """Runs as long as a process serves tables."""
+    tables = hub()
+    if isinstance(tables.store, RedisStore):
+        await follow_primary(tables.store, tables.layer)
+
+
 def health() -> dict[str, bool]:
     try:
+        run(lambda hub: hub.store.check())
         return {"store": True, "bot_host": run(lambda hub: hub.store.has_host())}
     except StoreUnavailable:
         return {"store": False, "bot_host": False}
@@ -75,7 +84,7 @@ def _adopt(loop: asyncio.AbstractEventLoop) -> Hub:
             if settings.REDIS_URL:
                 store = RedisStore(settings.REDIS_URL, settings.REDIS_PREFIX)
             else:
-                store = SqliteStore(settings.DATA_DIR / "tables.sqlite3", layer)
+                store = SqliteStore(settings.DATA_DIR / "tables.sqlite3", layer, fsync=settings.FSYNC_MOVES)
             _current = loop, Hub(store, layer, lambda table_id: loop.run_in_executor(None, _report_marked, table_id))
         return _current[1]
 

@@ -2,23 +2,21 @@
 
 import errno
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import redis
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock, Timeout
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from nertz_site.data_folder import unwritable
 from nertz_site.serving.web import BACKLOG
 
-MIGRATION_LOCK = int.from_bytes(b"nertz")
+MIGRATION_LOCK = int.from_bytes(b"migrate")
 
 
 def first_line(error: Exception) -> str:
@@ -66,21 +64,6 @@ def open_listener(host: str, port: int) -> socket.socket:
     return listener
 
 
-def check_redis() -> None:
-    try:
-        patience = {"socket_connect_timeout": 5, "socket_timeout": 5, "retry": Retry(NoBackoff(), 0)}
-        with redis.Redis.from_url(settings.REDIS_URL, **patience) as client:
-            client.ping()
-    except (ValueError, TypeError):
-        raise ImproperlyConfigured(
-            "REDIS_URL is not a Redis address. Write it like redis://localhost:6379/0."
-        ) from None
-    except redis.RedisError as error:
-        raise ImproperlyConfigured(
-            f"Cannot reach Redis ({first_line(error)}). Start it, correct REDIS_URL, or unset that to run standalone."
-        ) from None
-
-
 def check_database() -> None:
     if connection.vendor != "postgresql":
         return
@@ -99,9 +82,7 @@ def prepare_database() -> None:
     check_data_folder()
     check_database()
     try:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            if connection.vendor == "postgresql":
-                connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        with turn_to_migrate():
             call_command("migrate", interactive=False, verbosity=0)
     except DatabaseError as error:
         raise ImproperlyConfigured(
@@ -112,8 +93,24 @@ def prepare_database() -> None:
         release_database()
 
 
+@contextmanager
+def turn_to_migrate() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    # The lock is a transaction's, on a connection of its own. Behind pgbouncer, a session's would never be released.
+    driver = connection.Database  # type: ignore[attr-defined]
+    with connection.wrap_database_errors, driver.connect(**connection.get_connection_params()) as holder:
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        if not holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK]).fetchone()[0]:
+            print("Waiting for another Nertz server to finish migrating the database.", file=sys.stderr, flush=True)
+            holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        yield
+
+
 def release_database() -> None:
-    """Closes this thread's connection and the pool behind it, and with them any lock."""
+    """Closes this thread's connection and the pool behind it."""
     connection.close()
     if connection.vendor == "postgresql":
         connection.close_pool()  # type: ignore[attr-defined]

@@ -6,6 +6,7 @@ import threading
 from importlib import import_module
 
 from nertz_site.serving.heap import settle
+from nertz_site.serving.open_files import fit_sockets_to_open_files
 
 SERVERS = ("daphne", "uvicorn")
 BACKLOG = 1024
@@ -16,6 +17,7 @@ LAST_WORK_S = 3
 
 def run_web(server: str, listener: socket.socket) -> None:
     """Serves in this process, until SIGINT or SIGTERM."""
+    fit_sockets_to_open_files()
     # Imported late, because importing Daphne installs its event loop, and uvicorn is optional.
     adapter = import_module(f"nertz_site.serving.with_{server}")
     settle()

@@ -32,6 +32,14 @@ def test_a_public_address_is_allowed_and_secured(settings_with):
 
 
 @pytest.mark.parametrize(
+    ("hosts", "domain"),
+    [("localhost 10.0.0.5 nertz.example.org,www.example.org", "nertz.example.org"), ("* [::1]", "localhost")],
+)
+def test_mail_comes_from_the_sites_domain(settings_with, hosts, domain):
+    assert settings_with(NERTZ_HOSTS=hosts)["DEFAULT_FROM_EMAIL"] == f"Nertz <nertz@{domain}>"
+
+
+@pytest.mark.parametrize(
     "name", ["NERTZ_URL", "NERTZ_SMTP_PORT", "NERTZ_SMTP_SECURITY", "NERTZ_LOG_LEVEL", "DATABASE_URL"]
 )
 def test_a_bad_value_is_refused_by_name(settings_with, name):

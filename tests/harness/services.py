@@ -10,6 +10,7 @@ import uuid
 from pathlib import Path
 
 import psycopg
+import redis
 
 from tests.harness.waiting import wait_until
 
@@ -32,23 +33,46 @@ def program(name):
     return path
 
 
+def make_certificate(folder):
+    """Returns the paths of a self-signed certificate for 127.0.0.1, and of its key."""
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=nertz "
+        "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    return folder / "fullchain.pem", folder / "privkey.pem"
+
+
 class RedisServer:
     """Keeps an append-only file, as a real site's does, so that it can be killed and started again."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
+        folder.mkdir(exist_ok=True)
         self.folder = folder
+        self.options = list(map(str, options))
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--appendonly", "yes"]
-        self.process = subprocess.Popen([program("redis-server"), *options, "--logfile", "log"], cwd=self.folder)
+        options += ["--logfile", "log", *self.options]
+        self.process = subprocess.Popen([program("redis-server"), *options], cwd=self.folder)
         wait_until(lambda: is_listening(self.port), what="Redis to listen")
         return self
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def call(self, *command):
+        with redis.Redis.from_url(self.url, decode_responses=True) as client:
+            return client.execute_command(*command)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.kill()
 
 
 class PostgresCluster:

@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from accounts.models import User
 from nertz_site.serving import addresses, preflight
+from nertz_site.serving.redis_check import check_redis
 from nertz_site.serving.supervisor import supervise
 from nertz_site.serving.web import SERVERS, run_web
 
@@ -53,7 +54,7 @@ class Command(BaseCommand):
     def serve_full(self, host: str, port: int, server: str, web: int, workers: int) -> None:
         if os.name == "nt":
             raise CommandError("Full mode needs Linux or macOS. Unset REDIS_URL to run standalone.")
-        preflight.check_redis()
+        check_redis()
         with preflight.open_listener(host, port) as listener:
             self.prepare(host, listener)
             supervise(listener, server, web, workers)

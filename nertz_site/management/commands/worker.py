@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from nertz_site.serving import preflight
 from nertz_site.serving.background import run_worker
+from nertz_site.serving.redis_check import check_redis
 
 
 class Command(BaseCommand):
@@ -14,7 +15,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL. Standalone, `nertz serve` does this work itself.")
-        preflight.check_redis()
+        check_redis()
         preflight.check_database()
         print("The Nertz worker is starting. Ctrl+C stops it.", flush=True)
         run_worker()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import ExitStack
 
 import pytest
 from channels.layers import InMemoryChannelLayer
@@ -11,6 +12,7 @@ from games.live.groups import listening
 from games.live.redis_store import RedisStore
 from games.live.sqlite_store import SqliteStore
 from games.live.store import NEVER, START, Missed, StoreUnavailable, group_of, rows_message, to_row
+from tests.harness.services import RedisServer
 
 A, B, C, D = (to_row(Go(at)) for at in range(4))
 LATER = 2**50
@@ -116,10 +118,29 @@ async def test_an_archived_log_expires(store):
     assert (await store.gone(["t"]), await store.read("t")) == (["t"], [])
 
 
-async def test_a_store_that_cannot_be_reached_says_so(store, tmp_path):
+async def test_a_store_that_cannot_be_reached_says_so(store, tmp_path, caplog):
     if isinstance(store, SqliteStore):
         broken = SqliteStore(tmp_path / "no folder" / "tables.sqlite3", InMemoryChannelLayer())
     else:
         broken = RedisStore(f"unix://{tmp_path}/no.sock", "test")
     with pytest.raises(StoreUnavailable):
         await broken.read("t")
+    with pytest.raises(StoreUnavailable):
+        await broken.check()
+    assert ["Moves cannot be saved" in message for message in caplog.messages] == [True]
+
+
+async def test_a_store_that_can_be_read_but_not_written_fails_its_check(store, tmp_path):
+    await store.check()
+    with ExitStack() as stack:
+        if isinstance(store, SqliteStore):
+            await store._transact(lambda: store._db.execute("PRAGMA query_only = ON").fetchall())
+            full = store
+        else:
+            server = stack.enter_context(RedisServer(tmp_path, "--maxmemory", 1))
+            full = RedisStore(server.url, "test")
+        assert await full.gone(["lost"]) == ["lost"]
+        with pytest.raises(StoreUnavailable, match=r"readonly|maxmemory"):
+            await full.check()
+        if full is not store:
+            await full.close()
