@@ -11,6 +11,7 @@ from accounts.models import User
 from accounts.names import tidy
 from accounts.words import has_bad_word
 from clubs.models import DEFAULT_NAME, Club, Joining
+from clubs.permissions import sees_typed_text
 
 PRIVATE = "private"
 ACCESS = {
@@ -43,27 +44,26 @@ class ClubForm(forms.ModelForm):
 
     class Meta:
         model = Club
-        fields = ["name", "description", "accent", "time_zone", "family_mode", "extra_words"]
-        field_classes = {"description": TextareaField, "extra_words": TextareaField}
-        labels = {"accent": "Colour of the felt", "extra_words": "Extra words to filter"}
+        fields = ["name", "description", "accent", "time_zone", "family_mode"]
+        field_classes = {"description": TextareaField}
+        labels = {"accent": "Color of the felt"}
         help_texts = {
             "description": "Optional. Who is the club for, and when do you play?",
-            "family_mode": "Chat has quick phrases only, and no free text.",
-            "extra_words": "One on each line. They join the site’s own list, in this club.",
+            "family_mode": "Quick phrases only. Members see no typed text here but the club’s own.",
         }
         widgets = {
             "description": forms.Textarea({"rows": 3}),
-            "extra_words": forms.Textarea({"rows": 3}),
             "accent": forms.RadioSelect({"class": "swatches"}),
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         club = self.instance
+        if not sees_typed_text(user, None):
+            del self.fields["description"]
         self.initial["access"] = club.joining if club.listed else PRIVATE
         self.fields["accent"].widget.option_template_name = "clubs/swatch.html"
         if club.pk is None:
-            del self.fields["extra_words"]
             self.fields["time_zone"].widget.attrs["data-guess-zone"] = not self.is_bound
         elif club.is_default:
             for name in ("name", "access", "accent"):
@@ -88,10 +88,12 @@ class ClubForm(forms.ModelForm):
         self.instance.joining = access if self.instance.listed else Joining.INVITE
         return access
 
-    def save_changes(self) -> None:
-        """Writes only this form's columns, since others edit the rules or close the club."""
+    def values(self) -> dict[str, Any]:
+        """By column."""
         columns = [name for name in self.fields if name != "access"]
-        self.instance.save(update_fields=[*columns, "listed", "joining"])
+        if "access" in self.fields:
+            columns += ["listed", "joining"]
+        return {column: getattr(self.instance, column) for column in columns}
 
 
 def welcome(text: str) -> str:

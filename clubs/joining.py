@@ -2,73 +2,83 @@
 
 from datetime import timedelta
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.utils import timezone
 
+from accounts.family import require_pin
 from accounts.limits import allow
 from accounts.models import User
-from clubs.audit import record
-from clubs.members import admit, changing, require_unbanned
+from clubs.audit import Act, record
+from clubs.members import admit, announce, changing, require_unbanned
 from clubs.models import Club, Invite, Joining, JoinRequest, Sanction
-from clubs.permissions import can_moderate, is_member, why_sanctioned
+from clubs.permissions import is_member, require_staff, why_sanctioned
 from clubs.scope import club_scope
+from clubs.signals import join_requested
 
 JOINS_AN_HOUR = 30
 LINKS_A_CLUB = 20
-DEAD_LINK = "This invitation has expired or was revoked."
 
 
-def join(club: Club, user: User) -> bool:
+def join(club: Club, user: User, pin: str = "") -> bool:
     """Joins, or asks to. True when the player is now a member."""
+    require_pin(user, pin)
     with changing(club):
         if is_member(user, club):
             return True
         if club.closed or not club.listed or club.joining == Joining.INVITE:
-            raise ValidationError("This club takes new members only by invitation.")
+            raise ValidationError("This club takes new members only by invitation.", "by_invitation")
         if user.is_guest:
-            raise ValidationError("A guest needs an invitation link. Sign up to join by yourself.")
+            raise ValidationError("A guest needs an invitation link. Sign up to join by yourself.", "guest")
         require_unbanned(user, club)
         if not allow("join-club", user.pk, JOINS_AN_HOUR, 3600):
-            raise ValidationError(f"You can join {JOINS_AN_HOUR} clubs an hour. Please try again later.")
+            raise ValidationError(
+                "You can join %(most)d clubs an hour. Please try again later.",
+                "too_many_joins",
+                {"most": JOINS_AN_HOUR},
+            )
         if club.joining == Joining.OPEN:
             return admit(club, user)
-        JoinRequest.objects.get_or_create(club=club, user=user)
+        _, is_new = JoinRequest.objects.get_or_create(club=club, user=user)
+        if is_new:
+            join_requested.send(Club, club=club, user=user)
         return False
 
 
 def answer(club: Club, actor: User, user_id: int, accept: bool) -> None:
     with changing(club):
-        require_staff(club, actor)
+        require_staff(actor, club)
         asked = JoinRequest.objects.filter(user_id=user_id).first()
         if asked is None:
-            raise ValidationError("That request was already answered, or taken back.")
+            raise ValidationError("That request was already answered, or taken back.", "no_request")
         asked.delete()
         if accept:
             if why_sanctioned(asked.user, club, Sanction.Kind.BAN):
-                raise ValidationError(f"{asked.user} is banned.")
+                raise ValidationError("%(name)s is banned.", "player_banned", {"name": str(asked.user)})
             admit(club, asked.user)
-        record(club, actor, "admitted" if accept else "declined the request of", asked.user)
+        announce(club, actor, Act.ADMITTED if accept else Act.DECLINED, asked.user)
 
 
 def create_invite(club: Club, actor: User, lasts: timedelta | None) -> Invite:
     with changing(club):
-        require_staff(club, actor)
+        require_staff(actor, club)
         if club.is_default or club.closed:
-            raise ValidationError("This club takes no invitations.")
+            raise ValidationError("This club takes no invitations.", "no_invitations")
         Invite.objects.filter(expires__lte=timezone.now()).delete()
         if Invite.objects.count() >= LINKS_A_CLUB:
-            raise ValidationError(f"A club can have {LINKS_A_CLUB} links at a time. Revoke one first.")
-        record(club, actor, "made an invitation link")
+            raise ValidationError(
+                "A club can have %(most)d links at a time. Revoke one first.", "too_many_links", {"most": LINKS_A_CLUB}
+            )
+        record(club, actor, Act.MADE_INVITE)
         return Invite.objects.create(club=club, created_by=actor, expires=timezone.now() + lasts if lasts else None)
 
 
 def revoke_invite(club: Club, actor: User, invite_id: int) -> None:
     with changing(club):
-        require_staff(club, actor)
+        require_staff(actor, club)
         deleted, _ = Invite.objects.filter(pk=invite_id).delete()
         if deleted:
-            record(club, actor, "revoked an invitation link")
+            record(club, actor, Act.REVOKED_INVITE)
 
 
 def find_invite(club: Club, token: str) -> Invite | None:
@@ -77,15 +87,11 @@ def find_invite(club: Club, token: str) -> Invite | None:
     return invite if invite and not invite.expired and not club.closed else None
 
 
-def accept_invite(club: Club, token: str, user: User) -> None:
+def accept_invite(club: Club, token: str, user: User, pin: str = "") -> None:
+    require_pin(user, pin)
     with changing(club):
         invite = find_invite(club, token)
         if invite is None:
-            raise ValidationError(DEAD_LINK)
+            raise ValidationError("This invitation has expired or was revoked.", "dead_invitation")
         if admit(club, user):
             Invite.objects.filter(pk=invite.pk).update(uses=F("uses") + 1)
-
-
-def require_staff(club: Club, actor: User) -> None:
-    if not can_moderate(actor, club):
-        raise PermissionDenied("Only this club’s owner and moderators can do that.")

@@ -1,21 +1,31 @@
-"""Founding a club, and who is in it. A refusal is a ValidationError, worded for the player."""
+"""Creating a club, and who is in it."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
+from accounts.family import require_pin
 from accounts.limits import allow
 from accounts.models import User
 from accounts.signals import announce_access_change, shut_out
-from clubs.audit import record
+from clubs.audit import Act, record
 from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
-from clubs.permissions import banned_users, has_power_over, is_owner, role_of, why_sanctioned
+from clubs.permissions import (
+    NotAllowed,
+    banned_users,
+    has_power_over,
+    require_may_type,
+    require_open,
+    require_owner,
+    role_of,
+    why_sanctioned,
+)
 from clubs.scope import all_clubs, club_scope
-from clubs.signals import club_closed
+from clubs.signals import club_closed, membership_changed
 
 FOUNDINGS_A_DAY = 10
 CLUBS_A_PLAYER = 50
@@ -29,13 +39,20 @@ def changing(club: Club) -> Iterator[None]:
         yield
 
 
-def found(club: Club, founder: User) -> Club:
+def found(club: Club, founder: User, pin: str = "") -> Club:
     """Saves a new club, with its founder as the owner."""
     if founder.is_guest:
-        raise ValidationError("Sign up to found a club.")
+        raise ValidationError("Sign up to create a club.", "guest")
+    if club.description:
+        require_may_type(founder, None)
+    require_pin(founder, pin)
     require_unbanned(founder, None)
     if not allow("found-club", founder.pk, FOUNDINGS_A_DAY, 24 * 3600):
-        raise ValidationError(f"You can found {FOUNDINGS_A_DAY} clubs a day. Please try again tomorrow.")
+        raise ValidationError(
+            "You can create %(most)d clubs a day. Please try again tomorrow.",
+            "too_many_new_clubs",
+            {"most": FOUNDINGS_A_DAY},
+        )
     with transaction.atomic():
         save_at_a_free_address(club)
         with club_scope(club):
@@ -60,11 +77,13 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
     if role_of(user, club):
         return False
     if club.closed:
-        raise ValidationError("This club is closed.")
+        raise ValidationError("This club is closed.", "club_closed")
     require_unbanned(user, club)
     with all_clubs():
         if Membership.objects.filter(user=user).count() >= CLUBS_A_PLAYER:
-            raise ValidationError(f"A player can be in at most {CLUBS_A_PLAYER} clubs.")
+            raise ValidationError(
+                "A player can be in at most %(most)d clubs.", "too_many_clubs", {"most": CLUBS_A_PLAYER}
+            )
     Membership.objects.create(club=club, user=user, role=role)
     JoinRequest.objects.filter(user=user).delete()
     return True
@@ -73,20 +92,23 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
 def leave(club: Club, user: User) -> None:
     """Also takes back a request to join."""
     if club.is_default:
-        raise ValidationError("Everybody belongs to this club.")
+        raise ValidationError("Everybody belongs to this club.", "default_club")
     with changing(club):
         if role_of(user, club) == Role.OWNER and not club.closed:
-            raise ValidationError("A club needs an owner. Hand it over to another member first, or close it.")
+            raise ValidationError(
+                "A club needs an owner. Hand it over to another member first, or close it.", "owner_must_stay"
+            )
         drop(club, user)
 
 
 def remove(club: Club, actor: User, user: User) -> None:
     with changing(club):
         if club.is_default or not has_power_over(actor, user, club):
-            raise PermissionDenied("You cannot remove this member.")
+            raise NotAllowed("You cannot remove this member.", "no_power")
+        require_open(actor, club)
         require_member(club, user)
         drop(club, user)
-        record(club, actor, "removed", user)
+        announce(club, actor, Act.REMOVED, user)
 
 
 def drop(club: Club, user: User) -> None:
@@ -100,27 +122,35 @@ def drop(club: Club, user: User) -> None:
 
 def set_moderator(club: Club, actor: User, user: User, moderator: bool) -> None:
     with changing(club):
-        if not is_owner(actor, club) or not has_power_over(actor, user, club):
-            raise PermissionDenied("Only the owner chooses moderators, from among the other members.")
+        require_owner(actor, club)
+        if not has_power_over(actor, user, club):
+            raise NotAllowed("The owner chooses moderators from among the other members.", "no_power")
         require_member(club, user, registered=True)
         role = Role.MODERATOR if moderator else Role.MEMBER
         if role_of(user, club) != role:
             give_role(club, user, role)
-            record(club, actor, "made a moderator of" if moderator else "took the moderator’s role from", user)
+            announce(club, actor, Act.PROMOTED if moderator else Act.DEMOTED, user)
 
 
 def hand_over(club: Club, actor: User, heir: User) -> None:
     """The former owner stays, as a moderator."""
     with changing(club):
-        if club.is_default or not is_owner(actor, club) or heir == actor:
-            raise PermissionDenied("Only the owner hands a club over, to another member.")
+        require_owner(actor, club)
+        if club.is_default or heir == actor:
+            raise NotAllowed("A club can be handed over only to another of its members.", "no_power")
         require_member(club, heir, registered=True)
         if why_sanctioned(heir, club, Sanction.Kind.BAN):
-            raise ValidationError(f"{heir} is banned, and cannot own the club.")
+            raise ValidationError("%(name)s is banned, and cannot own the club.", "player_banned", {"name": str(heir)})
         Membership.objects.filter(role=Role.OWNER).update(role=Role.MODERATOR)
         announce_access_change(actor.pk)
         give_role(club, heir, Role.OWNER)
-        record(club, actor, "handed the club over to", heir)
+        announce(club, actor, Act.HANDED_OVER, heir)
+
+
+def announce(club: Club, actor: User | None, act: Act, user: User, detail: str = "") -> None:
+    """Logs a change to somebody's place in the club, and has them told."""
+    record(club, actor, act, user, detail)
+    membership_changed.send(Club, club=club, actor=actor, act=act, user=user)
 
 
 def give_role(club: Club, user: User, role: Role) -> None:
@@ -133,30 +163,32 @@ def give_role(club: Club, user: User, role: Role) -> None:
 
 def require_member(club: Club, user: User, registered: bool = False) -> None:
     if not role_of(user, club):
-        raise ValidationError("That player is not a member any more.")
+        raise ValidationError("That player is not a member any more.", "not_a_member")
     if registered and user.is_guest:
-        raise ValidationError(f"{user} is a guest, and has to sign up first.")
+        raise ValidationError("%(name)s is a guest, and has to sign up first.", "guest", {"name": str(user)})
 
 
 def require_unbanned(user: User, club: Club | None) -> None:
     if reason := why_sanctioned(user, club, Sanction.Kind.BAN):
-        raise ValidationError(reason)
+        raise ValidationError(reason, "banned")
 
 
 def close(club: Club, actor: User | None, reason: str = "") -> None:
-    """Ends play and joining. Members keep the history. The caller has checked that `actor` may."""
+    """Ends play and joining. Members keep the history. No actor means the site."""
     if club.is_default:
-        raise ValidationError("The site’s own club cannot be closed.")
+        raise ValidationError("The site’s own club cannot be closed.", "default_club")
     with changing(club):
         if club.closed:
             return
+        if actor and not actor.is_superuser:
+            require_owner(actor, club)
         club.closed = True
         club.save(update_fields=["closed"])
         Invite.objects.all().delete()
         JoinRequest.objects.all().delete()
         for user_id in Membership.objects.values_list("user_id", flat=True):
             announce_access_change(user_id)
-        record(club, actor, "closed the club", detail=reason)
+        record(club, actor, Act.CLOSED_CLUB, detail=reason)
         club_closed.send(Club, club=club)
 
 
@@ -166,6 +198,6 @@ def pass_on(club: Club) -> None:
     heirs = heirs.exclude(user__in=banned_users(club)).order_by("joined", "pk")
     if heir := heirs.filter(role=Role.MODERATOR).first() or heirs.first():
         give_role(club, heir.user, Role.OWNER)
-        record(club, None, "handed the club over to", heir.user, "The owner’s account was deleted.")
+        announce(club, None, Act.HANDED_OVER, heir.user, "The owner’s account was deleted.")
     else:
         close(club, None)

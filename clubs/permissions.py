@@ -1,17 +1,28 @@
 """Who may do what in a club. These name their club, so they work in any scope or none."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 from django_scopes import scopes_disabled
 
 from accounts.models import User
 from accounts.words import has_bad_word
-from clubs.models import Club, Membership, Role, Sanction
+from clubs.models import BanLink, Club, Membership, Role, Sanction
 
 Visitor = User | AnonymousUser
 RANKS = {None: 0, Role.MEMBER: 1, Role.MODERATOR: 2, Role.OWNER: 3}
+ADDRESS_HELD = timedelta(days=1)
+
+
+class NotAllowed(ValidationError, PermissionDenied):
+    """A service's refusal of an actor who lacks the power. It has a code like any other, and a page answers 403."""
+
+    def __str__(self) -> str:
+        return self.messages[0]
 
 
 def role_of(user: Visitor, club: Club) -> Role | None:
@@ -52,6 +63,26 @@ def has_power_over(actor: Visitor, target: User, club: Club) -> bool:
     return RANKS[powers_of(actor, club)] > max(RANKS[role_of(target, club)], RANKS[Role.MEMBER])
 
 
+def require_open(actor: User, club: Club | None) -> None:
+    """A closed club is read-only, except for administrators."""
+    if club and club.closed and not actor.is_superuser:
+        raise NotAllowed("This club is closed, so nothing in it can be changed.", "club_closed")
+
+
+def require_staff(actor: User, club: Club) -> None:
+    """For a change. To ask who may look, use `can_moderate`."""
+    if not can_moderate(actor, club):
+        raise NotAllowed("Only this club’s owner and moderators can do that.", "not_staff")
+    require_open(actor, club)
+
+
+def require_owner(actor: User, club: Club) -> None:
+    """For a change. To ask who may look, use `is_owner`."""
+    if not is_owner(actor, club):
+        raise NotAllowed("Only this club’s owner can do that.", "not_owner")
+    require_open(actor, club)
+
+
 def can_see(user: Visitor, club: Club) -> bool:
     """Anybody may look at a listed club. A private or closed one exists only for its members and administrators."""
     return (club.listed and not club.closed) or user.is_superuser or is_member(user, club)
@@ -70,6 +101,23 @@ def sees_club_text(user: Visitor, club: Club) -> bool:
     return sees_typed_text(user, None) or is_member(user, club)
 
 
+def require_may_type(user: Visitor, club: Club | None) -> None:
+    if not sees_typed_text(user, club):
+        raise ValidationError("In family mode, typed text is not sent to other players.", "family_mode")
+
+
+def reaches_player(sanction: Sanction, author_id: int | None) -> bool:
+    """Whether its player is shown what somebody typed about it. Not in family mode, nor from anybody they block."""
+    blocked = {block.blocked_id for block in sanction.user.blocks.all()}  # which a list of sanctions can prefetch
+    return sees_typed_text(sanction.user, sanction.club) and author_id not in blocked
+
+
+def reason_told(sanction: Sanction) -> str:
+    """The reason as its player is given it: the fixed one, and what was typed if that reaches them."""
+    typed = sanction.reason if sanction.reason and reaches_player(sanction, sanction.by_id) else ""
+    return sanction.reason_with(typed)
+
+
 def sanctions_in(club: Club | None) -> QuerySet[Sanction]:
     """Those in force in this club, the site-wide ones included. With no club, only the site-wide ones."""
     here = Q(club__slug=club.slug) if club else Q()
@@ -83,10 +131,23 @@ def banned_users(club: Club) -> "QuerySet[Sanction, Any]":
 
 
 def why_sanctioned(user: User, club: Club | None, *kinds: Sanction.Kind) -> str | None:
-    """What, why and for how long, for the longest sanction among these kinds."""
-    held = sanctions_in(club).filter(user=user, kind__in=kinds).select_related("club")
-    longest = held.order_by(F("expires").desc(nulls_first=True)).first()
-    return longest.sentence if longest else None
+    """What, why and for how long, for the longest sanction among these kinds. A ban may have followed their browser."""
+    followed = BanLink.objects.filter(user=user, through=BanLink.Through.BROWSER).values("ban")
+    held = sanctions_in(club).filter(Q(user=user) | Q(pk__in=followed), kind__in=kinds).select_related("club", "user")
+    for sanction in held.order_by(F("expires").desc(nulls_first=True)):
+        if sanction.user != user:
+            return f"A player who used this browser is banned {sanction.where} {sanction.term}."
+        if not sanction.is_outgrown:
+            return f"{sanction.headline} Reason: {reason_told(sanction)}"
+    return None
+
+
+def why_kept_from_strangers(user: User, club: Club) -> str | None:
+    """A sentence for a new guest from the address of somebody who has just been banned. It is about public tables."""
+    bans = sanctions_in(club).filter(created__gt=timezone.now() - ADDRESS_HELD)
+    if user.is_guest and BanLink.objects.filter(user=user, ban__in=bans).exists():
+        return "New guests from your network can’t play at public tables today. Log in, or play at a private table."
+    return None
 
 
 def why_cannot_play(user: User, club: Club) -> str | None:
@@ -109,7 +170,7 @@ def why_stopped(user: User, club: Club, *by: Sanction.Kind) -> str | None:
         return "This club is closed."
     if not is_member(user, club):
         return f"Only members play at {club.name}. Join the club first."
-    return why_sanctioned(user, club, *by) or why_misnamed(user, club)
+    return why_sanctioned(user, club, *by, Sanction.Kind.REFUSAL) or why_misnamed(user, club)
 
 
 def why_misnamed(user: User, club: Club) -> str | None:

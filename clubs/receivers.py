@@ -1,15 +1,22 @@
-"""The clubs' part in deleting and downloading an account."""
+"""The clubs' part in making, deleting and downloading an account."""
 
 from typing import Any
 
+from django.contrib.auth.signals import user_logged_in
 from django.db.models import Q
 from django.dispatch import receiver
+from django.http import HttpRequest
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
-from clubs import members
+from clubs import evasion, members
 from clubs.models import AuditEntry, Club, Invite, JoinRequest, Membership, Role
 from clubs.scope import all_clubs
+
+
+@receiver(user_logged_in)
+def follow_bans(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    evasion.link_to_bans(request, user)
 
 
 @receiver(account_deleted)

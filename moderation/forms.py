@@ -7,12 +7,13 @@ from accounts.models import SiteSettings
 from accounts.words import read_list
 from clubs.forms import TextareaField
 from clubs.models import Sanction
-from moderation.models import Report
-from moderation.services.sanctions import REASON_LENGTH
+from moderation.models import Appeal, Report
+from moderation.services.reasons import REASON_LENGTH
 
 Topic, Kind = Report.Topic, Sanction.Kind
 TERMS = {"1": "An hour", "24": "A day", "168": "A week", "720": "30 days", "0": "For good"}
 CLUB_TOPICS = [Topic.NAME, Topic.SAFETY, Topic.CHAT, Topic.SPAM, Topic.OTHER]
+PLAYER_TOPICS = [topic for topic in Topic if topic not in (Topic.TIMING, Topic.CONFLICT)]
 
 
 class TermField(forms.TypedChoiceField):
@@ -24,19 +25,33 @@ class ReportForm(forms.Form):
     topic = forms.ChoiceField(label="What is wrong?", widget=forms.RadioSelect)
     note = TextareaField(label="Anything to add?", required=False, max_length=500, widget=forms.Textarea({"rows": 3}))
 
-    def __init__(self, *args: Any, about_club: bool, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, about_club: bool, in_family_mode: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        topics = CLUB_TOPICS if about_club else [topic for topic in Topic if topic != Topic.TIMING]
+        topics = CLUB_TOPICS if about_club else PLAYER_TOPICS
         self.fields["topic"].choices = [(topic.value, topic.label) for topic in topics]  # type: ignore[attr-defined]
+        if in_family_mode and not about_club:
+            self.fields["note"].help_text = "If you write here, the report goes only to the site’s administrators."
 
     def clean(self) -> None:
         if self.cleaned_data.get("topic") == Topic.OTHER and self.cleaned_data.get("note") == "":
             self.add_error("note", "Please say what happened.")
 
 
+class GroundField(forms.ChoiceField):
+    """One of the fixed reasons. A request that names none gives the most general."""
+
+    def clean(self, value: Any) -> str:
+        return super().clean(value or "other")
+
+
 class SanctionForm(forms.Form):
+    ground = GroundField(label="Reason", choices=Sanction.Ground.choices, initial=Sanction.Ground.OTHER)
     reason = TextareaField(
-        max_length=REASON_LENGTH, help_text="The player reads this.", widget=forms.Textarea({"rows": 2})
+        label="In your own words",
+        required=False,
+        max_length=REASON_LENGTH,
+        help_text="Needed for “Breaking the rules”. The player may read this, and report it.",
+        widget=forms.Textarea({"rows": 2}),
     )
     lasts = TermField(label="A mute, bar or ban lasts")
     site_wide = forms.BooleanField(label="On the whole site", required=False)
@@ -45,7 +60,13 @@ class SanctionForm(forms.Form):
 
 
 class AppealForm(forms.Form):
-    text = TextareaField(label="Why should it be lifted?", max_length=1000, widget=forms.Textarea({"rows": 4}))
+    ground = GroundField(label="Why should it be lifted?", choices=Appeal.Ground.choices, widget=forms.RadioSelect)
+    text = TextareaField(label="Anything to add?", required=False, max_length=1000, widget=forms.Textarea({"rows": 4}))
+
+    def __init__(self, *args: Any, may_type: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not may_type:
+            del self.fields["text"]
 
 
 class WordsForm(forms.Form):

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned, Sanction, SiteOrClubOwned
+from clubs.permissions import reaches_player
 from games.models import Table
 from games.models.chat import Message
 
@@ -61,13 +62,15 @@ class Report(ClubOwned):
         SPAM = "spam", "Spam"
         OTHER = "other", "Something else"
         TIMING = "timing", "Inhuman reaction times"
+        CONFLICT = "conflict", "Shut out their own ranked opponent"
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="reports")
-    reporter = person(help_text="Empty for the fair-play check.")
+    reporter = person(help_text="Empty for the site’s own checks.")
     topic = models.CharField(max_length=10, choices=Topic)
     note = models.TextField(max_length=500, blank=True)
     table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="+")
     message = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="+")
+    sanction = models.ForeignKey(Sanction, models.SET_NULL, null=True, blank=True, related_name="+")
     evidence = models.JSONField(default=dict, blank=True, help_text="Copied when the report was made.")
     created = models.DateTimeField(auto_now_add=True)
     seen = models.BooleanField(default=False, help_text="The reporter has seen that it was dealt with.")
@@ -77,11 +80,35 @@ class Report(ClubOwned):
 
 
 class Appeal(SiteOrClubOwned):
+    class Ground(models.TextChoices):
+        """The fixed reasons, which are all that family mode shows."""
+
+        INNOCENT = "innocent", "I didn’t do it"
+        SOMEBODY_ELSE = "not_me", "Somebody else was using my account"
+        ACCIDENT = "accident", "It was an accident"
+        SORRY = "sorry", "I’m sorry, and it won’t happen again"
+        HARSH = "harsh", "It is too harsh"
+        OTHER = "other", "Please look at it again"
+
     sanction = models.OneToOneField(Sanction, models.CASCADE, related_name="appeal")
+    ground = models.CharField(max_length=10, choices=Ground, default=Ground.OTHER.value)
     text = models.TextField(max_length=1000, blank=True)
     created = models.DateTimeField(auto_now_add=True)
     decided_at = models.DateTimeField(null=True, blank=True)
+    decided_by = person()
     answer = models.TextField(max_length=500, blank=True)
 
     def __str__(self) -> str:
         return f"Appeal against {self.sanction}"
+
+    @property
+    def is_for_administrators(self) -> bool:
+        """The club's staff neither read nor decide it."""
+        sanction = self.sanction
+        return sanction.club_id is None or sanction.on_staff or bool(sanction.by and sanction.by.is_superuser)
+
+    @property
+    def answer_told(self) -> str:
+        """The answer, if it reaches the player."""
+        author_id = self.decided_by_id or self.sanction.by_id
+        return self.answer if self.answer and reaches_player(self.sanction, author_id) else ""

@@ -1,19 +1,30 @@
 """Who may do what to whom. Administrators have power everywhere; a club's staff, over its other people, in it."""
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from clubs.models import Club, JoinRequest, Membership, Role, Sanction
-from clubs.permissions import Visitor, can_moderate, has_power_over, is_member, is_owner, role_of
+from clubs.audit import Act
+from clubs.models import AuditEntry, Club, JoinRequest, Membership, Role, Sanction
+from clubs.permissions import (
+    NotAllowed,
+    Visitor,
+    can_moderate,
+    has_power_over,
+    is_member,
+    is_owner,
+    role_of,
+    sees_typed_text,
+)
 from games.models import Table, TableSeat
 from games.models.chat import Message
 from moderation.models import Appeal, Case
 
+Kind = Sanction.Kind
+
 
 def require(allowed: bool, refusal: str) -> None:
     if not allowed:
-        raise PermissionDenied(refusal)
+        raise NotAllowed(refusal, "no_power")
 
 
 def is_administrator(user: Visitor) -> bool:
@@ -29,8 +40,31 @@ def is_staff(user: User, club: Club) -> bool:
     return user.is_superuser or role_of(user, club) in (Role.OWNER, Role.MODERATOR)
 
 
+def is_or_was_staff(user: User, club: Club | None) -> bool:
+    """So that an owner cannot demote a moderator in order to judge their appeal."""
+    if club is None:
+        return False
+    in_office = Q(actor=user) | Q(target=user, code__in=[Act.PROMOTED, Act.DEMOTED])
+    return is_staff(user, club) or AuditEntry.objects.filter(in_office, club=club).exists()
+
+
+def works_with_typed_text(actor: Visitor, club: Club | None) -> bool:
+    """Whether they read and write typed text while moderating. Family mode holds for staff, but not administrators."""
+    return is_administrator(actor) or sees_typed_text(actor, club)
+
+
+def may_read_words(actor: User, club: Club) -> bool:
+    """A club in family mode still filters names by its list, so its owner keeps that."""
+    return works_with_typed_text(actor, None if is_owner(actor, club) else club)
+
+
+def may_write_to(actor: User, target: User, club: Club | None) -> bool:
+    """A club's staff can send typed text only to its present members."""
+    return is_administrator(actor) or (club is not None and is_member(target, club))
+
+
 def is_known(user: User, club: Club) -> bool:
-    """Whether they have had to do with the club. Anybody can found one, so its staff must not reach strangers."""
+    """Whether they have had to do with the club. Anybody can create one, so its staff must not reach strangers."""
     return (
         is_member(user, club)
         or Case.objects.filter(club=club, subject=user).exists()
@@ -44,23 +78,36 @@ def may_act_on(actor: User, target: User, club: Club | None) -> bool:
         return False
     if is_administrator(actor):
         return True
-    return club is not None and has_power_over(actor, target, club) and is_known(target, club)
+    return club is not None and not club.closed and has_power_over(actor, target, club) and is_known(target, club)
 
 
-def may_rename(actor: User, target: User, club: Club | None) -> bool:
-    """A name is site-wide, so leaving a club takes it out of that club's reach."""
-    is_ours = is_administrator(actor) or (club is not None and is_member(target, club))
-    return is_ours and may_act_on(actor, target, club)
+def sanctions_open_to(actor: User, target: User, club: Club | None) -> set[Kind]:
+    """Only an administrator resets a name, which is site-wide. A club can only keep a former member from returning."""
+    if not may_act_on(actor, target, club):
+        return set()
+    if is_administrator(actor):
+        return set(Kind)
+    return set(Kind) - {Kind.RENAME} if may_write_to(actor, target, club) else {Kind.BAN}
 
 
 def may_lift(actor: User, sanction: Sanction) -> bool:
     if is_administrator(actor):
         return True
-    return not (sanction.by and sanction.by.is_superuser) and may_act_on(actor, sanction.user, sanction.club)
+    return not only_administrators_review(sanction) and may_act_on(actor, sanction.user, sanction.club)
+
+
+def only_administrators_review(sanction: Sanction) -> bool:
+    """Lifting would grant a waiting appeal, so it is left to whoever decides that."""
+    appeal = getattr(sanction, "appeal", None)
+    if appeal and appeal.decided_at is None and appeal.is_for_administrators:
+        return True
+    return bool(sanction.by and sanction.by.is_superuser)
 
 
 def may_overrule(actor: User, table: Table) -> bool:
     """Closing a table or voiding its match. A moderator cannot, if they, their equal or their owner sit at it."""
+    if table.club.closed:
+        return is_administrator(actor)
     if is_administrator(actor) or is_owner(actor, table.club):
         return True
     people = [seat.user for seat in table.seats.select_related("user") if seat.user]
@@ -79,7 +126,9 @@ def for_administrators() -> Q:
 
 
 def appeals_for_administrators() -> Q:
-    return Q(club=None) | Q(sanction__by__is_superuser=True) | about_staff("sanction__user")
+    return (
+        Q(club=None) | Q(sanction__by__is_superuser=True) | Q(sanction__on_staff=True) | about_staff("sanction__user")
+    )
 
 
 def cases_for(actor: User) -> QuerySet[Case]:

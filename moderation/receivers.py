@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
 from clubs.models import Club, Sanction
+from clubs.permissions import reason_told
 from clubs.scope import all_clubs
 from clubs.signals import club_closed
 from games.models import Kind, Match
@@ -33,6 +34,7 @@ def forget_the_name(user: User, **kwargs: Any) -> None:
         for report in Report.objects.filter(case__subject=user, evidence__has_key="name"):
             del report.evidence["name"]
             report.save(update_fields=["evidence"])
+        Sanction.objects.filter(user=user).update(name="")
         appeals = Appeal.objects.filter(sanction__user=user)
         appeals.filter(decided_at=None).update(decided_at=timezone.now())
         appeals.update(text="")
@@ -42,13 +44,25 @@ def forget_the_name(user: User, **kwargs: Any) -> None:
 def moderation_data(user: User, **kwargs: Any) -> dict[str, Any]:
     """Reports about the player are left out: they would give the reporter away."""
     with all_clubs():
-        sanctions = Sanction.objects.filter(user=user)
+        sanctions = Sanction.objects.filter(user=user).select_related("club", "user", "appeal")
         reports = Report.objects.filter(reporter=user)
         return {
-            "sanctions": list(
-                sanctions.values(
-                    "club__name", "kind", "reason", "created", "expires", "lifted_at", "appeal__text", "appeal__answer"
-                )
-            ),
+            "sanctions": [sanction_data(sanction) for sanction in sanctions],
             "reports_made": list(reports.values("club__name", "topic", "note", "created", "case__outcome")),
         }
+
+
+def sanction_data(sanction: Sanction) -> dict[str, Any]:
+    """With only what its player is shown on their standing page."""
+    appeal = getattr(sanction, "appeal", None)
+    return {
+        "club__name": sanction.club and sanction.club.name,
+        "kind": sanction.kind,
+        "reason": reason_told(sanction),
+        "created": sanction.created,
+        "expires": sanction.expires,
+        "lifted_at": sanction.lifted_at,
+        "appeal__ground": appeal and appeal.ground,
+        "appeal__text": appeal and appeal.text,
+        "appeal__answer": appeal and appeal.answer_told,
+    }

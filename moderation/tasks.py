@@ -6,6 +6,7 @@ import msgspec
 from celery import shared_task
 from django.core.cache import cache
 
+from clubs import evasion
 from clubs.members import changing
 from clubs.permissions import why_cannot_play
 from clubs.scope import all_clubs, club_scope
@@ -63,6 +64,7 @@ def check_fair_play(match_id: int) -> None:
 @shared_task
 def erase_old_evidence() -> None:
     evidence.erase_old()
+    evasion.forget_addresses()
 
 
 @shared_task

@@ -5,6 +5,7 @@ from moderation.views import club, players, queue, reporting, site, standing, ta
 urlpatterns = [
     path("standing/", standing.standing, name="standing"),
     path("standing/<int:sanction_id>/appeal/", standing.appeal, name="appeal"),
+    path("standing/<int:sanction_id>/report/", reporting.report_sanction, name="report_sanction"),
     path("mod/site/", site.dashboard, name="mod_site"),
     path("mod/site/log/", site.site_log, name="mod_site_log"),
     path("mod/site/sanctions/<int:sanction_id>/", site.review, name="mod_site_review"),

@@ -30,7 +30,9 @@ class AuditEntry(models.Model):
 
     club = models.ForeignKey(Club, null=True, on_delete=models.CASCADE, related_name="+")
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
-    action = models.CharField(max_length=60)
+    code = models.CharField(max_length=40, blank=True, help_text="Empty for an action that was given as plain text.")
+    params = models.JSONField(default=dict, blank=True)
+    action = models.CharField(max_length=60, help_text="The code’s wording, as it was then.")
     target = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
     detail = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)

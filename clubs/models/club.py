@@ -88,25 +88,8 @@ class ClubOwnedManager(InScope[Row]):
         return super().bulk_create(rows, *args, **kwargs)
 
 
-class SiteOrClubOwned(models.Model):
-    """Like `ClubOwned`, but a row without a club concerns the whole site, and is in no club's scope."""
-
-    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="+")
-
-    objects: ClassVar[ClubOwnedManager[Self]] = ClubOwnedManager()
-
-    class Meta:
-        abstract = True
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        check_scope(self)
-        super().save(*args, **kwargs)
-
-
-class ClubOwned(models.Model):
-    """A row that belongs to one club, and can be read or written only in that club's scope."""
-
-    club = models.ForeignKey(Club, on_delete=models.CASCADE, related_name="+")
+class Scoped(models.Model):
+    """A row that can be read or written only in the scope of its `club`."""
 
     objects: ClassVar[ClubOwnedManager[Self]] = ClubOwnedManager()
 
@@ -120,3 +103,21 @@ class ClubOwned(models.Model):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         check_scope(self)
         return super().delete(*args, **kwargs)
+
+
+class ClubOwned(Scoped):
+    """A row that belongs to one club."""
+
+    club = models.ForeignKey(Club, on_delete=models.CASCADE, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class SiteOrClubOwned(Scoped):
+    """Like `ClubOwned`, but a row without a club concerns the whole site, and is in no club's scope."""
+
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="+")
+
+    class Meta:
+        abstract = True

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
+from accounts.text import name_key
 from clubs.models.club import SiteOrClubOwned
 
 MINUTE = timedelta(minutes=1)
@@ -18,8 +19,20 @@ class Sanction(SiteOrClubOwned):
         MUTE = "mute", "Mute"
         BAR = "bar", "Bar from ranked play"
         BAN = "ban", "Ban"
+        REFUSAL = "refusal", "Name refusal"
         RENAME = "rename", "Name reset"
         REMOVAL = "removal", "Removal from a table"
+
+    class Ground(models.TextChoices):
+        """The fixed reasons, which are all that family mode shows."""
+
+        CHAT = "chat", "Rude or hateful chat"
+        SAFETY = "safety", "Making others feel unsafe"
+        NAME = "name", "An unsuitable name"
+        CHEATING = "cheating", "Cheating"
+        SPOILING = "spoiling", "Spoiling the game"
+        SPAM = "spam", "Spam"
+        OTHER = "other", "Breaking the rules"
 
     LASTING = (Kind.MUTE, Kind.BAR, Kind.BAN)
     HEADLINES = {
@@ -27,14 +40,19 @@ class Sanction(SiteOrClubOwned):
         "mute": "You are muted {where} {term}.",
         "bar": "You are barred from ranked play {where} {term}.",
         "ban": "You are banned {where} {term}.",
+        "refusal": "Your name is not allowed {where}. Change it in your settings to play there.",
         "rename": "A moderator {where} reset your name.",
         "removal": "A moderator {where} removed you from a table.",
     }
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
-    reason = models.TextField(max_length=500, help_text="The player reads this.")
+    ground = models.CharField(max_length=10, choices=Ground, default=Ground.OTHER.value)
+    reason = models.TextField(max_length=500, blank=True, help_text="Typed for the player, who may not be shown it.")
+    name = models.CharField(max_length=40, blank=True, help_text="The name that was refused or reset.")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    on_staff = models.BooleanField(default=False, help_text="The player is or was on the club’s staff.")
+    address = models.CharField(max_length=64, blank=True, db_index=True, help_text="For a ban’s first day, as a hash.")
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True, blank=True, help_text="Empty: for good.")
     lifted_at = models.DateTimeField(null=True, blank=True)
@@ -52,7 +70,13 @@ class Sanction(SiteOrClubOwned):
 
     @property
     def in_force(self) -> bool:
-        return self.lifted_at is None and (self.expires is None or self.expires > timezone.now())
+        expired = self.expires is not None and self.expires <= timezone.now()
+        return not (self.lifted_at or expired or self.is_outgrown)
+
+    @property
+    def is_outgrown(self) -> bool:
+        """Whether it refuses a name that the player no longer has. It holds again if they go back to that name."""
+        return self.kind == self.Kind.REFUSAL and name_key(self.name) != self.user.name_key
 
     @property
     def lasts(self) -> bool:
@@ -83,6 +107,29 @@ class Sanction(SiteOrClubOwned):
         """What, where and for how long, for the player."""
         return self.HEADLINES[self.kind].format(where=self.where, term=self.term)
 
-    @property
-    def sentence(self) -> str:
-        return f"{self.headline} Reason: {self.reason}"
+    def reason_with(self, typed: str) -> str:
+        """The fixed reason and the typed one as one text. "Breaking the rules" adds nothing to a typed reason."""
+        if typed and self.ground == self.Ground.OTHER:
+            return typed
+        return f"{self.get_ground_display()}. {typed}".strip()
+
+
+class BanLink(models.Model):
+    """An account that was made after a ban, in the banned player's browser or at their address.
+
+    No page shows it to a club's staff, who would learn from it which accounts belong together.
+    """
+
+    class Through(models.TextChoices):
+        BROWSER = "browser"
+        ADDRESS = "address"
+
+    ban = models.ForeignKey(Sanction, models.CASCADE, related_name="links")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    through = models.CharField(max_length=10, choices=Through)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ban", "user", "through"], name="one_link_of_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, through the {self.through}"

@@ -12,7 +12,6 @@ from clubs.permissions import can_moderate, sees_club_text, sees_typed_text
 
 register = template.Library()
 register.filter(sees_typed_text)
-register.filter(sees_club_text)
 
 
 @register.simple_tag
@@ -53,6 +52,11 @@ def site_notice() -> str:
 
 
 @register.filter
+def description_for(club: Club, user: User | AnonymousUser) -> str:
+    return club.description if sees_club_text(user, club) else ""
+
+
+@register.filter
 def moderates(user: User | AnonymousUser, club: Club) -> bool:
     return can_moderate(user, club)
 
@@ -63,4 +67,4 @@ def join_box(context: Context, club: Club) -> dict[str, Any]:
     request = context["request"]
     registered = request.user.is_authenticated and not request.user.is_guest
     asked = registered and JoinRequest.objects.filter(user=request.user).exists()
-    return {"request": request, "club": club, "registered": registered, "asked": asked}
+    return {"request": request, "user": request.user, "club": club, "registered": registered, "asked": asked}

@@ -13,7 +13,7 @@ from django.shortcuts import render
 
 from accounts.models import User
 from clubs.models import Club, JoinRequest
-from clubs.permissions import can_moderate, is_owner, role_of
+from clubs.permissions import can_moderate, is_owner, require_open, role_of
 from clubs.scope import ClubRequest, club_view
 
 View = Callable[..., HttpResponseBase]
@@ -39,8 +39,14 @@ def club_view_for(may: Callable[[User, Club], bool], refusal: str = "") -> Calla
     return decorate
 
 
+def runs_club(user: User, club: Club) -> bool:
+    """The owner's pages are all forms, which a closed club does not have."""
+    require_open(user, club)
+    return is_owner(user, club)
+
+
 for_staff = club_view_for(can_moderate, "This page is for the club’s owner and moderators.")
-for_owner = club_view_for(is_owner, "This page is for the club’s owner.")
+for_owner = club_view_for(runs_club, "This page is for the club’s owner.")
 
 
 @contextmanager
@@ -48,6 +54,8 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
     """Tells the player, on their next page, how an action went."""
     try:
         yield
+    except PermissionDenied:
+        raise
     except ValidationError as refusal:
         messages.error(request, " ".join(refusal.messages))
     else:
@@ -63,4 +71,5 @@ def render_tab(request: ClubRequest, template: str, **context: Any) -> HttpRespo
     role = role_of(request.user, request.club)
     staff = can_moderate(request.user, request.club)
     tabs = {"club": request.club, "role": role, "staff": staff, "waiting": staff and JoinRequest.objects.count()}
+    tabs["read_only"] = request.club.closed and not request.user.is_superuser
     return render(request, template, tabs | context)

@@ -37,10 +37,10 @@ def directory(request: HttpRequest) -> HttpResponse:
 def found(request: HttpRequest) -> HttpResponse:
     if not isinstance(request.user, User) or request.user.is_guest:
         return render(request, "clubs/found.html")
-    form = ClubForm(request.POST if request.method == "POST" else None)
+    form = ClubForm(request.POST if request.method == "POST" else None, user=request.user)
     if form.is_valid():
         try:
-            club = members.found(form.instance, request.user)
+            club = members.found(form.instance, request.user, request.POST.get("pin", ""))
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:

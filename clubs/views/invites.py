@@ -50,7 +50,8 @@ def invitation(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     form = GuestNameForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            joining.accept_invite(club, token, ensure_user(request, form.cleaned_data["name"]))
+            user = ensure_user(request, form.cleaned_data["name"])
+            joining.accept_invite(club, token, user, request.POST.get("pin", ""))
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:

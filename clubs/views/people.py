@@ -38,7 +38,7 @@ def change_member(request: ClubRequest, actor: User, user_id: int) -> HttpRespon
     with reporting(request):
         row = Membership.objects.filter(user=get_object_or_404(User, pk=user_id)).select_related("user").first()
         if row is None:
-            raise ValidationError("That player is not a member any more.")
+            raise ValidationError("That player is not a member any more.", "not_a_member")
         match request.POST.get("do"):
             case "remove":
                 members.remove(club, actor, row.user)
@@ -70,7 +70,7 @@ def appoint(request: ClubRequest, actor: User) -> HttpResponse:
 @require_POST
 def join(request: ClubRequest, user: User) -> HttpResponse:
     with reporting(request):
-        joined = joining.join(request.club, user)
+        joined = joining.join(request.club, user, request.POST.get("pin", ""))
         messages.success(request, f"Welcome to {request.club}!" if joined else "Your request is with the moderators.")
     return redirect(request.club.url("home"))
 

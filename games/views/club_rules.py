@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from accounts.models import User
-from clubs.audit import record
+from clubs.audit import Act, record
 from clubs.scope import ClubRequest
 from clubs.views.common import for_owner, render_tab
 from games.engine.rules import Rules, describe
@@ -24,6 +24,6 @@ def club_rules(request: ClubRequest, actor: User) -> HttpResponse:
             if (rules := forms[use].rules).changes() != getattr(club, field):
                 setattr(club, field, rules.changes())
                 club.save(update_fields=[field])
-                record(club, actor, f"changed the club’s {use} rules", detail="; ".join(describe(rules)))
+                record(club, actor, Act.CHANGED_RULES, detail="; ".join(describe(rules)), use=use)
     messages.success(request, "The rules are saved. Tables that are already open keep their own.")
     return redirect(request.path)

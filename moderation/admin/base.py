@@ -8,9 +8,10 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ActionForm
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern
 
@@ -23,6 +24,8 @@ from moderation import powers
 
 ROWS_AN_ACTION = 100
 CLUBS_OFFERED = 20
+
+Action = Callable[..., HttpResponseBase | None]
 
 
 class ClubFilter(admin.SimpleListFilter):
@@ -110,28 +113,36 @@ def in_all_clubs(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
     return opened
 
 
-def action(name: str, label: str, service: Callable[..., object]) -> Callable[..., None]:
+def action(name: str, label: str, service: Callable[..., object], warning: str = "") -> Action:
     """Calls `service(row, administrator, reason)` for each chosen row."""
-    return request_action(name, label, lambda row, request: service(row, request.user, request.POST.get("reason", "")))
+
+    def call(row: Any, request: Any) -> object:
+        return service(row, request.user, request.POST.get("reason", ""))
+
+    return request_action(name, label, call, warning)
 
 
-def request_action(name: str, label: str, do: Callable[[Any, Any], object]) -> Callable[..., None]:
+def request_action(name: str, label: str, do: Callable[[Any, Any], object], warning: str = "") -> Action:
+    """With a `warning`, a page shows it with the chosen rows, and asks first."""
+
     @admin.action(description=label, permissions=["view"])
-    def act(model_admin: admin.ModelAdmin, request: HttpRequest, rows: models.QuerySet) -> None:
+    def act(model_admin: admin.ModelAdmin, request: HttpRequest, rows: models.QuerySet) -> HttpResponseBase | None:
         if rows.count() > ROWS_AN_ACTION:
             messages.error(request, f"Choose at most {ROWS_AN_ACTION} at a time.")
-            return
+            return None
+        if warning and "confirmed" not in request.POST:
+            context = {"title": f"{label}?", "action": name, "label": label, "warning": warning, "rows": rows}
+            return render(request, "moderation/confirm.html", model_admin.admin_site.each_context(request) | context)
         for row in rows:
             try:
                 do(row, request)
             except ValidationError as refusal:
                 messages.error(request, f"{row}: {' '.join(refusal.messages)}")
-            except PermissionDenied as refusal:
-                messages.error(request, f"{row}: {refusal}")
             except StoreUnavailable:
                 messages.error(request, f"{row}: {UNAVAILABLE}")
             else:
                 messages.success(request, f"{row}: done.")
+        return None
 
     act.__name__ = name
     return act

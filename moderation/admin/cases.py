@@ -4,12 +4,13 @@ from accounts.models import User
 from moderation.admin.base import Facts, action
 from moderation.models import Appeal, Case, Report
 from moderation.services import reports, sanctions
+from moderation.services.reasons import clean_reason
 
-admin.site.register(Report, Facts, also_select=["message__author"])
+admin.site.register(Report, Facts, also_select=["message__author", "sanction__user"])
 
 
 def dismiss(case: Case, actor: User, reason: str) -> None:
-    reports.close(case, actor, Case.Outcome.DISMISSED, sanctions.clean_reason(reason))
+    reports.close(case, actor, Case.Outcome.DISMISSED, clean_reason(reason, actor))
 
 
 @admin.register(Case)

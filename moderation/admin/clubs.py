@@ -3,21 +3,25 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from clubs.audit import record
-from clubs.models import AuditEntry, Club, Invite, JoinRequest, Membership, Sanction
+from clubs import settings
+from clubs.models import AuditEntry, BanLink, Club, Invite, JoinRequest, Membership, Sanction
 from moderation.admin.base import Facts, action
 from moderation.services import sanctions, site
 
 admin.site.register([AuditEntry, Membership, JoinRequest], Facts)
+admin.site.register(BanLink, Facts, also_select=["ban__user"])
 admin.site.register(Invite, Facts, exclude=["token"])
-admin.site.register(Sanction, Facts, actions=[action("lift", "Lift", sanctions.lift)])
+admin.site.register(Sanction, Facts, exclude=["address"], actions=[action("lift", "Lift", sanctions.lift)])
 
 
 @admin.register(Club)
 class ClubAdmin(Facts):
     list_display = ["name", "slug", "listed", "joining", "family_mode", "closed", "created"]
     readonly_fields = ["slug", "joining", "time_zone", "default_rules", "ranked_rules", "closed", "created"]
-    actions = [action("close", "Close the club", site.close_club)]
+    readonly_fields += ["extra_words"]  # which moderators may be changing, on the Words page
+    actions = [
+        action("close", "Close the club", site.close_club, "Their tables close, and nobody can play there again.")
+    ]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_view_permission(request)
@@ -26,10 +30,7 @@ class ClubAdmin(Facts):
         return [*self.readonly_fields, *(["listed"] if obj and obj.is_default else [])]
 
     def save_model(self, request: Any, obj: Club, form: Any, change: bool) -> None:
-        if form.changed_data:
-            obj.save(update_fields=form.changed_data)
-            changed = ", ".join(form[name].label for name in form.changed_data)
-            record(obj, request.user, "changed the club’s settings", detail=changed)
+        settings.change(obj, request.user, {column: form.cleaned_data[column] for column in form.changed_data})
 
     def view_on_site(self, club: Club) -> str:
         return club.url("mod")

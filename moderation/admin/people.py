@@ -7,11 +7,13 @@ from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as _auth  # noqa: F401
 from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.decorators import PlayerRequest
 from accounts.models import Block, FormerName, SiteSettings, User
+from accounts.text import name_key
 from clubs.models import Sanction
 from moderation.admin.base import Facts, ReasonForm, action, request_action
 from moderation.forms import TermField
@@ -21,6 +23,8 @@ from moderation.services import sanctions, site
 admin.site.unregister([Group, EmailAddress])
 admin.site.register([EmailAddress, Block, FormerName], Facts)
 apps.get_app_config("account").verbose_name = "E-mail"  # allauth's own name for it is that of our app
+
+DELETING = "Their names, addresses and passwords are erased. A club of theirs passes to another member, or closes."
 
 
 class TermForm(ReasonForm):
@@ -52,10 +56,18 @@ class UserAdmin(Facts):
         site_wide(Sanction.Kind.BAN, "Ban from the whole site"),
         site_wide(Sanction.Kind.RENAME, "Reset the name"),
         request_action("reset_link", "Make a password reset link", show_reset_link),
+        action("remove_pin", "Remove a forgotten family PIN", site.remove_pin),
         action("promote", "Make an administrator", partial(site.set_administrator, on=True)),
         action("demote", "Take the administrator’s role away", partial(site.set_administrator, on=False)),
-        action("delete_account", "Delete the account, for good", site.delete_account),
+        action("delete_account", "Delete the account, for good", site.delete_account, DELETING),
     ]
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        """A name that was reset finds its player too."""
+        found, has_duplicates = super().get_search_results(request, queryset, search_term)
+        if key := name_key(search_term):
+            found |= queryset.filter(pk__in=FormerName.objects.filter(key__contains=key).values("user"))
+        return found, has_duplicates
 
     def view_on_site(self, user: User) -> str:
         return reverse("mod_player", args=[user.pk])

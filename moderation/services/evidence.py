@@ -3,16 +3,18 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import Case, When
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Club
+from clubs.models import Club, Sanction
 from clubs.scope import all_clubs
 from games.models import Player, Table
-from games.models.chat import Message
+from games.models.chat import Message, Phrase
 from moderation.models import Report
 
 LINES_BEFORE, LINES_AFTER = 20, 5
+SANCTIONS_QUOTED = 20
 KEPT_DAYS = 180  # after the case is closed
 
 
@@ -23,6 +25,25 @@ def gather(club: Club, subject: User | None, table: Table | None, message: Messa
         return {"name": subject.username}
     chat = {"chat": chat_around(table, message), "message": message.pk if message else None}
     return {"name": subject.username, "match": match_at(table), **chat}
+
+
+def sanctions(reporter: User, subject: User | None, reported: Sanction | None) -> dict[str, Any]:
+    """What a reported club's staff, or one of them, wrote in sanctions. The reporter's own come first."""
+    written = Sanction.objects.filter(by=subject) if subject else Sanction.objects.all()
+    first = Case(When(pk=reported.pk if reported else 0, then=0), When(user=reporter, then=1), default=2)
+    lines = [
+        {
+            "user": sanction.user_id,
+            "by": sanction.by_id,
+            "kind": sanction.get_kind_display(),
+            "reason": sanction.reason_with(sanction.reason),
+            "answer": sanction.appeal.answer if hasattr(sanction, "appeal") else "",
+            "at": sanction.created.isoformat(),
+            "reported": sanction == reported,
+        }
+        for sanction in written.select_related("appeal").order_by(first, "-id")[:SANCTIONS_QUOTED]
+    ]
+    return {"sanctions": lines} if lines else {}
 
 
 def chat_around(table: Table, message: Message | None) -> list[dict[str, Any]]:
@@ -50,12 +71,16 @@ def with_names(reports: list[Report]) -> list[Report]:
     """Readies the evidence for a page, in two queries. These reports must not be saved afterwards."""
     lines = [line for report in reports for line in report.evidence.get("chat", ())]
     seats = [seat for report in reports for seat in report.evidence.get("match", {}).get("seats", ())]
-    users = User.objects.in_bulk({row["user"] for row in lines + seats} - {None})
+    quoted = [line for report in reports for line in report.evidence.get("sanctions", ())]
+    users = User.objects.in_bulk({row.get(key) for row in lines + seats + quoted for key in ("user", "by")} - {None})
     removed = dict(Message.objects.filter(id__in={line["id"] for line in lines}).values_list("id", "removed"))
-    for row in lines + seats:
+    for row in lines + seats + quoted:
         row["name"] = str(users.get(row["user"]) or row.get("bot") or "A guest")
     for line in lines:
         line |= {"at": datetime.fromisoformat(line["at"]), "removed": removed.get(line["id"])}
+        line["is_phrase"] = line["words"] in Phrase.labels
+    for line in quoted:
+        line |= {"at": datetime.fromisoformat(line["at"]), "by": users.get(line["by"])}
     return reports
 
 

@@ -11,11 +11,13 @@ from accounts.limits import allow
 from accounts.models import User
 from clubs.audit import record
 from clubs.members import changing
-from clubs.models import Club
+from clubs.models import Club, Sanction
+from clubs.permissions import can_moderate, require_open, sees_typed_text
 from games.models import Table
 from games.models.chat import Message
 from games.services import news
 from moderation import powers
+from moderation.acts import Act
 from moderation.models import Case, Report
 from moderation.services import evidence
 
@@ -30,22 +32,34 @@ def file(
     note: str = "",
     table: Table | None = None,
     message: Message | None = None,
+    sanction: Sanction | None = None,
 ) -> Report:
-    """Without a subject, it is about the club. The same report sent twice counts once."""
+    """Without a subject, it is about the club, or a sanction of its staff. The same report sent twice counts once."""
     if subject == reporter:
-        raise ValidationError("You cannot report yourself.")
-    facts = {"reporter": reporter, "topic": topic, "note": note, "table": table, "message": message}
+        raise ValidationError("You cannot report yourself.", "own_report")
+    facts = {
+        "reporter": reporter,
+        "topic": topic,
+        "note": note,
+        "table": table,
+        "message": message,
+        "sanction": sanction,
+    }
     with changing(club):
         if earlier := Report.objects.filter(case__subject=subject, case__closed_at=None, **facts).first():
             return earlier
         if not allow("report", reporter.pk, REPORTS_AN_HOUR, 3600):
-            raise ValidationError(f"You can send {REPORTS_AN_HOUR} reports an hour. Please try again later.")
-        return add_to_case(club, subject, evidence=evidence.gather(club, subject, table, message), **facts)
+            problem = "You can send %(most)d reports an hour. Please try again later."
+            raise ValidationError(problem, "too_many_reports", {"most": REPORTS_AN_HOUR})
+        typed_in_family_mode = bool(note) and not sees_typed_text(reporter, club)
+        asks_for_name_reset = topic == Report.Topic.NAME and can_moderate(reporter, club)
+        found = evidence.gather(club, subject, table, message) | evidence.sanctions(reporter, subject, sanction)
+        return add_to_case(club, subject, escalate=typed_in_family_mode or asks_for_name_reset, evidence=found, **facts)
 
 
-def add_to_case(club: Club, subject: User | None, **facts: Any) -> Report:
-    """Call it while `changing(club)`."""
-    escalated = subject is None or powers.is_staff(subject, club)
+def add_to_case(club: Club, subject: User | None, *, escalate: bool = False, **facts: Any) -> Report:
+    """Call it while `changing(club)`. With `escalate` it goes to the administrators, whoever it is about."""
+    escalated = escalate or subject is None or powers.is_staff(subject, club)
     case, _ = Case.objects.get_or_create(club=club, subject=subject, escalated=escalated, closed_at=None)
     return Report.objects.create(club=club, case=case, **facts)
 
@@ -56,11 +70,13 @@ def working_on(case: Case, actor: User, *, taking_over: bool = False) -> Iterato
     with changing(case.club):
         is_theirs = powers.moderates(actor, case.club) and powers.cases_for(actor).filter(pk=case.pk).exists()
         powers.require(is_theirs, "This case is not yours to deal with.")
+        require_open(actor, case.club)
         case.refresh_from_db()
         if case.closed_at:
-            raise ValidationError("This case has already been closed.")
+            raise ValidationError("This case has already been closed.", "case_closed")
         if case.claimed_by not in (None, actor) and not taking_over:
-            raise ValidationError(f"{case.claimed_by} has claimed this case. Take it over first.")
+            problem = "%(name)s has claimed this case. Take it over first."
+            raise ValidationError(problem, "case_claimed", {"name": str(case.claimed_by)})
         case.claimed_by = actor
         yield
         case.save()
@@ -68,27 +84,27 @@ def working_on(case: Case, actor: User, *, taking_over: bool = False) -> Iterato
 
 def claim(case: Case, actor: User, *, taking_over: bool = False) -> None:
     with working_on(case, actor, taking_over=taking_over):
-        log(case, actor, "took over" if taking_over else "claimed")
+        log(case, actor, Act.TOOK_OVER_CASE if taking_over else Act.CLAIMED_CASE)
 
 
 def release(case: Case, actor: User) -> None:
     with working_on(case, actor):
         case.claimed_by = None
-        log(case, actor, "let go of")
+        log(case, actor, Act.RELEASED_CASE)
 
 
 def close(case: Case, actor: User, outcome: Case.Outcome, reason: str = "") -> None:
     with working_on(case, actor):
         case.closed_at, case.outcome = timezone.now(), outcome
-        log(case, actor, "closed", f"{outcome.label}. {reason}".strip())
+        log(case, actor, Act.CLOSED_CASE, f"{outcome.label}. {reason}".strip())
         for reporter in set(case.reports.exclude(reporter=None).values_list("reporter", flat=True)):
             news.tell_user(reporter, "notices")
 
 
-def log(case: Case, actor: User, verb: str, detail: str = "") -> None:
+def log(case: Case, actor: User, act: Act, detail: str = "") -> None:
     """A club's staff read its log, so a case about them goes into the site's."""
     if Case.objects.filter(powers.for_administrators(), pk=case.pk).exists():
         club, detail = None, f"In the club {case.club.slug}. {detail}".strip()
     else:
         club = case.club
-    record(club, actor, f"{verb} case {case.pk}{' about' if case.subject else ''}", case.subject, detail)
+    record(club, actor, act, case.subject, detail, case=case.pk, outcome=case.outcome)

@@ -1,7 +1,7 @@
 """Imposing, lifting and appealing. Without a club, a sanction holds on the whole site."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
@@ -10,39 +10,34 @@ from django.utils import timezone
 
 from accounts.guests import suggest_name
 from accounts.models import User
-from accounts.services import reset_name
+from accounts.services import rename, reset_name
 from accounts.signals import announce_access_change, shut_out
+from clubs import evasion
 from clubs.audit import record
 from clubs.models import Club, Sanction
+from clubs.permissions import require_may_type, require_open
 from clubs.scope import scope_of
 from games.services import news
 from moderation import powers, tasks
+from moderation.acts import Act
 from moderation.models import Appeal
+from moderation.services.reasons import clean_reason
 
-Kind = Sanction.Kind
-REASON_LENGTH = 500
+Kind, Ground = Sanction.Kind, Sanction.Ground
 DOUBLE_CLICK = timedelta(seconds=10)
-VERBS = {
-    Kind.WARNING: "warned",
-    Kind.MUTE: "muted",
-    Kind.BAR: "barred from ranked play",
-    Kind.BAN: "banned",
-    Kind.RENAME: "reset the name of",
-    Kind.REMOVAL: "removed from a table",
+ACTS = {
+    Kind.WARNING: Act.WARNED,
+    Kind.MUTE: Act.MUTED,
+    Kind.BAR: Act.BARRED,
+    Kind.BAN: Act.BANNED,
+    Kind.REFUSAL: Act.REFUSED_NAME,
+    Kind.RENAME: Act.RESET_NAME,
+    Kind.REMOVAL: Act.REMOVED_PLAYER,
 }
 
 
-def clean_reason(reason: str) -> str:
-    reason = " ".join(reason.replace("\0", "").split())
-    if not reason:
-        raise ValidationError("Please give a reason.")
-    if len(reason) > REASON_LENGTH:
-        raise ValidationError(f"A reason can have {REASON_LENGTH} characters, and this has {len(reason)}.")
-    return reason
-
-
 @contextmanager
-def concerning(user: User, club: Club | None) -> Iterator[None]:
+def lock_sanctions_of(user: User, club: Club | None) -> Iterator[None]:
     """Decisions about one player take turns, and reach their open pages once they are committed."""
     with transaction.atomic(), scope_of(club):
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
@@ -53,27 +48,52 @@ def concerning(user: User, club: Club | None) -> Iterator[None]:
 
 
 def impose(
-    club: Club | None, actor: User, user: User, kind: Kind, reason: str, lasts: timedelta | None = None
+    club: Club | None,
+    actor: User,
+    user: User,
+    kind: Kind,
+    reason: str = "",
+    lasts: timedelta | None = None,
+    ground: str = Ground.OTHER,
 ) -> Sanction:
-    """A mute, bar or ban that is not told how long it `lasts` is for good."""
-    with concerning(user, club):
-        may = powers.may_rename if kind == Kind.RENAME else powers.may_act_on
-        powers.require(may(actor, user, club), "You have no power over this player.")
-        if user.is_deleted:
-            raise ValidationError("That account has been deleted.")
-        facts = {"club": club, "user": user, "kind": kind, "reason": clean_reason(reason), "by": actor}
+    """`ground` is the fixed reason, and `reason` the typed one. A mute, bar or ban without `lasts` is for good."""
+    if kind == Kind.RENAME:  # a name belongs to the whole site
+        club = None
+    with lock_sanctions_of(user, club):
+        reason = check(club, actor, user, kind, reason, ground)
+        told = reason if powers.may_write_to(actor, user, club) else ""
+        facts = {"club": club, "user": user, "kind": kind, "ground": ground, "reason": told, "by": actor}
         expires = timezone.now() + lasts if lasts and kind in Sanction.LASTING else None
         if twin := just_imposed(facts, expires):
             return twin
-        sanction = Sanction.objects.create(**facts, expires=expires)
+        sanction = Sanction.objects.create(
+            **facts,
+            expires=expires,
+            name=user.username if kind in (Kind.REFUSAL, Kind.RENAME) else "",
+            on_staff=powers.is_or_was_staff(user, club),
+            address=evasion.last_address(user) if kind == Kind.BAN else "",
+        )
         if kind == Kind.RENAME:
             reset_name(user, suggest_name())
         if kind == Kind.BAN:
             transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
             shut_out.send(User, user_id=user.pk, club_id=club.pk if club else None)
         term = f"For {sanction.time_left if expires else 'good'}. " if sanction.lasts else ""
-        record(club, actor, VERBS[kind], user, term + sanction.reason)
+        record(club, actor, ACTS[kind], user, term + sanction.reason_with(reason), sanction=sanction.pk, ground=ground)
         return sanction
+
+
+def check(club: Club | None, actor: User, user: User, kind: Kind, reason: str, ground: str) -> str:
+    """Refuses what `impose` would, and returns the typed reason as it would be logged."""
+    require_open(actor, club)
+    powers.require(kind in powers.sanctions_open_to(actor, user, club), "You have no such power over this player.")
+    if user.is_deleted:
+        raise ValidationError("That account has been deleted.", "account_deleted")
+    if ground not in Ground.values:
+        raise ValidationError("Choose one of the reasons.", "no_reason")
+    return clean_reason(
+        reason, actor, club, optional=ground != Ground.OTHER or not powers.may_write_to(actor, user, club)
+    )
 
 
 def just_imposed(facts: Mapping[str, object], expires: datetime | None) -> Sanction | None:
@@ -86,46 +106,68 @@ def just_imposed(facts: Mapping[str, object], expires: datetime | None) -> Sanct
 def lift(sanction: Sanction, actor: User, reason: str) -> None:
     """This also grants an appeal that is waiting."""
     with reviewing(sanction, actor):
-        reason = clean_reason(reason)
+        reason = clean_reason(reason, actor, sanction.club)
         if sanction.lifted_at:
-            raise ValidationError("That has already been lifted.")
+            raise ValidationError("That has already been lifted.", "already_lifted")
         sanction.lifted_at = timezone.now()
-        answer_appeal(sanction, reason)
+        appealed = answer_appeal(sanction, actor, reason)
         if sanction.kind == Kind.RENAME:
-            since = sanction.user.former_names.filter(reset_at__gte=sanction.created)
-            since.filter(pk__in=since.order_by("reset_at")[:1]).update(forgiven=True)
-        record(sanction.club, actor, f"lifted a {sanction.get_kind_display().lower()} for", sanction.user, reason)
+            give_name_back(sanction)
+        kind = sanction.get_kind_display().lower()
+        record(log_for(sanction, appealed), actor, Act.LIFTED, sanction.user, reason, sanction=sanction.pk, kind=kind)
+
+
+def give_name_back(reset: Sanction) -> None:
+    """A reset that did not keep the name's spelling only lets its player take the name again."""
+    since = reset.user.former_names.filter(reset_at__gte=reset.created)
+    since.filter(pk__in=since.order_by("reset_at")[:1]).update(forgiven=True)
+    if reset.name:
+        with suppress(ValidationError):  # the word filter has come to refuse it
+            rename(reset.user, reset.name)
 
 
 def uphold(sanction: Sanction, actor: User, reason: str) -> None:
     with reviewing(sanction, actor):
-        reason = clean_reason(reason)
-        if not answer_appeal(sanction, reason):
-            raise ValidationError("No appeal against that is waiting.")
-        record(sanction.club, actor, "refused the appeal of", sanction.user, reason)
+        reason = clean_reason(reason, actor, sanction.club)
+        if not answer_appeal(sanction, actor, reason):
+            raise ValidationError("No appeal against that is waiting.", "no_appeal")
+        record(log_for(sanction, appealed=True), actor, Act.REFUSED_APPEAL, sanction.user, reason, sanction=sanction.pk)
+
+
+def log_for(sanction: Sanction, appealed: bool) -> Club | None:
+    """A club's staff read its log, so the answer to an appeal by one of them goes into the site's."""
+    return None if appealed and sanction.on_staff else sanction.club
 
 
 @contextmanager
 def reviewing(sanction: Sanction, actor: User) -> Iterator[None]:
-    with concerning(sanction.user, sanction.club):
-        powers.require(powers.may_lift(actor, sanction), "You have no power over this sanction.")
+    with lock_sanctions_of(sanction.user, sanction.club):
         sanction.refresh_from_db()
+        require_open(actor, sanction.club)
+        powers.require(powers.may_lift(actor, sanction), "You have no power over this sanction.")
         yield
         sanction.seen = False
         sanction.save()
 
 
-def answer_appeal(sanction: Sanction, answer: str) -> bool:
+def answer_appeal(sanction: Sanction, actor: User, answer: str) -> bool:
+    """False if none was waiting."""
+    told = answer if powers.may_write_to(actor, sanction.user, sanction.club) else ""
     waiting = Appeal.objects.filter(sanction=sanction, decided_at=None)
-    return bool(waiting.update(decided_at=timezone.now(), answer=answer))
+    return bool(waiting.update(decided_at=timezone.now(), decided_by=actor, answer=told))
 
 
-def appeal(sanction: Sanction, user: User, text: str) -> None:
+def appeal(sanction: Sanction, user: User, text: str = "", ground: str = Appeal.Ground.OTHER) -> None:
     powers.require(sanction.user == user, "You can only appeal for yourself.")
-    with concerning(user, sanction.club):
+    with lock_sanctions_of(user, sanction.club):
         sanction.refresh_from_db()
+        if text:
+            require_may_type(user, sanction.club)
         if not sanction.in_force:
-            raise ValidationError("That has already ended.")
-        _, is_first = Appeal.objects.get_or_create(club=sanction.club, sanction=sanction, defaults={"text": text})
+            raise ValidationError("That has already ended.", "already_ended")
+        said = {"text": text, "ground": ground}
+        _, is_first = Appeal.objects.get_or_create(club=sanction.club, sanction=sanction, defaults=said)
         if not is_first:
-            raise ValidationError("You can appeal once, and you have.")
+            raise ValidationError("You can appeal once, and you have.", "already_appealed")
+        sanction.on_staff |= powers.is_or_was_staff(user, sanction.club)
+        sanction.save(update_fields=["on_staff"])

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from redis.exceptions import RedisError
 
+from accounts import family
 from accounts import services as accounts
 from accounts.models import SiteSettings, User
 from accounts.signals import announce_access_change
@@ -20,8 +21,9 @@ from games.live.store import LogGone, StoreUnavailable
 from games.models import Kind, Table
 from games.services import online, runtime, tables
 from moderation import powers, tasks
+from moderation.acts import Act
 from moderation.models import Case
-from moderation.services.sanctions import clean_reason
+from moderation.services.reasons import clean_reason
 
 TABLES_COUNTED = 50  # of those that wait for archiving; each is read from the log
 LATE_S = 90
@@ -36,35 +38,44 @@ def change_settings(actor: User, *, registration_open: bool, notice: str) -> Non
     require_administrator(actor)
     before = SiteSettings.current()
     if registration_open != before.registration_open:
-        record(None, actor, "opened registration" if registration_open else "closed registration")
+        record(None, actor, Act.OPENED_REGISTRATION if registration_open else Act.CLOSED_REGISTRATION)
     if notice != before.notice:
-        record(None, actor, "put up a notice" if notice else "took down the notice", detail=notice)
+        record(None, actor, Act.PUT_UP_NOTICE if notice else Act.TOOK_DOWN_NOTICE, detail=notice)
     SiteSettings(registration_open=registration_open, notice=notice).save()
 
 
 def close_club(club: Club, actor: User, reason: str) -> None:
     require_administrator(actor)
-    members.close(club, actor, clean_reason(reason))
+    members.close(club, actor, clean_reason(reason, actor))
 
 
 def reset_link(user: User, actor: User, reason: str) -> str:
     require_administrator(actor)
-    reason, path = clean_reason(reason), accounts.reset_path(user)
-    record(None, actor, "made a password reset link for", user, reason)
+    reason, path = clean_reason(reason, actor), accounts.reset_path(user)
+    record(None, actor, Act.MADE_RESET_LINK, user, reason)
     return path
+
+
+@transaction.atomic
+def remove_pin(user: User, actor: User, reason: str) -> None:
+    require_administrator(actor)
+    record(None, actor, Act.REMOVED_PIN, user, clean_reason(reason, actor))
+    if not user.family_pin:
+        raise ValidationError("This player’s family mode is not locked.", "not_locked")
+    family.remove_pin(user)
 
 
 @transaction.atomic
 def set_administrator(user: User, actor: User, reason: str, *, on: bool) -> None:
     require_administrator(actor)
     if user == actor:
-        raise ValidationError("Only another administrator can change your role.")
+        raise ValidationError("Only another administrator can change your role.", "own_role")
     if on and (user.is_guest or user.is_sample or not user.is_active):
-        raise ValidationError("Only a registered player can be an administrator.")
+        raise ValidationError("Only a registered player can be an administrator.", "guest")
     if on and sanctions_in(None).filter(user=user, kind=Sanction.Kind.BAN).exists():
-        raise ValidationError("Lift this player’s ban first.")
-    action = "made an administrator of" if on else "took the administrator’s role from"
-    record(None, actor, action, user, clean_reason(reason))
+        raise ValidationError("Lift this player’s ban first.", "player_banned")
+    action = Act.MADE_ADMINISTRATOR if on else Act.DISMISSED_ADMINISTRATOR
+    record(None, actor, action, user, clean_reason(reason, actor))
     User.objects.filter(pk=user.pk).update(is_staff=on, is_superuser=on)
     announce_access_change(user.pk)
 
@@ -73,8 +84,8 @@ def set_administrator(user: User, actor: User, reason: str, *, on: bool) -> None
 def delete_account(user: User, actor: User, reason: str) -> None:
     require_administrator(actor)
     if user.is_superuser or user.is_deleted:
-        raise ValidationError("That account is an administrator’s, or has already been deleted.")
-    record(None, actor, "deleted the account of", user, clean_reason(reason))
+        raise ValidationError("That account is an administrator’s, or has already been deleted.", "cannot_delete")
+    record(None, actor, Act.DELETED_ACCOUNT, user, clean_reason(reason, actor))
     accounts.delete_account(user)
 
 

@@ -10,6 +10,7 @@ from accounts.models import User
 from clubs.audit import record
 from clubs.members import changing
 from clubs.models import Sanction
+from clubs.permissions import require_open
 from clubs.scope import club_scope
 from games.live import decide
 from games.live.protocol import Denied
@@ -20,46 +21,53 @@ from games.models.ranked import RankedMatch
 from games.services import news, tables
 from games.services.ranked import ratings
 from moderation import powers
-from moderation.services.sanctions import clean_reason, impose
+from moderation.acts import Act
+from moderation.services import sanctions
+from moderation.services.reasons import clean_reason
 
 OVERRULING = "A moderator cannot do that to a table with the club’s staff at it. Ask the owner."
 
 
 def remove_message(message: Message, actor: User, reason: str) -> None:
     with transaction.atomic(), club_scope(message.club):
+        require_open(actor, message.club)
         allowed = powers.is_administrator(actor) or powers.may_act_on(actor, message.author, message.club)
         powers.require(allowed, "You have no power over this message’s author.")
-        reason = clean_reason(reason)
+        reason = clean_reason(reason, actor, message.club)
         if not Message.objects.filter(pk=message.pk, removed=False).update(removed=True):
-            raise ValidationError("That message has already been removed.")
-        record(message.club, actor, "removed a message by", message.author, reason)
+            raise ValidationError("That message has already been removed.", "already_removed")
+        record(message.club, actor, Act.REMOVED_MESSAGE, message.author, reason)
         news.tell_table(message.table_id, "chat")
 
 
-def remove_player(table: Table, actor: User, user: User, reason: str) -> None:
+def remove_player(table: Table, actor: User, user: User, reason: str, ground: str = Sanction.Ground.OTHER) -> None:
     with club_scope(table.club):
-        powers.require(powers.may_act_on(actor, user, table.club), "You have no power over this player.")
-        reason = clean_reason(reason)
+        sanctions.check(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground)
         change(table, partial(decide.expel, user=user.pk), "That player is not playing at this table any more.")
-        impose(table.club, actor, user, Sanction.Kind.REMOVAL, reason)
+        sanctions.impose(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground=ground)
 
 
 def close(table: Table, actor: User, reason: str) -> None:
     with club_scope(table.club):
-        powers.require(powers.may_overrule(actor, table), OVERRULING)
-        reason = clean_reason(reason)
+        reason = check_overruling(table, actor, reason)
         change(table, partial(decide.close, ending="closed"), "That table has already finished.")
-        record(table.club, actor, f"closed table {table.id}", detail=reason)
+        record(table.club, actor, Act.CLOSED_TABLE, detail=reason, table=table.id)
 
 
 def void(match: Match, actor: User, reason: str) -> None:
     with changing(match.club):
-        powers.require(powers.may_overrule(actor, match.table), OVERRULING)
-        reason = clean_reason(reason)
+        reason = check_overruling(match.table, actor, reason)
         if RankedMatch.objects.filter(match=match, void=RankedMatch.Void.MODERATOR).exists():
-            raise ValidationError("That match has already been voided.")
+            raise ValidationError("That match has already been voided.", "already_void")
         ratings.void_match(match)
-        record(match.club, actor, f"voided match {match.table_id}", detail=reason)
+        record(match.club, actor, Act.VOIDED_MATCH, detail=reason, table=match.table_id)
+
+
+def check_overruling(table: Table, actor: User, reason: str) -> str:
+    """Returns the reason as it is to be logged."""
+    require_open(actor, table.club)
+    powers.require(powers.may_overrule(actor, table), OVERRULING)
+    return clean_reason(reason, actor, table.club)
 
 
 def change(table: Table, proposal: decide.Proposal, too_late: str) -> None:
@@ -67,4 +75,4 @@ def change(table: Table, proposal: decide.Proposal, too_late: str) -> None:
     with suppress(LogGone):
         if tables.submit(table, lambda state, at: proposal(state, at) or Denied.NOT_NOW) is None:
             return
-    raise ValidationError(too_late)
+    raise ValidationError(too_late, "too_late")

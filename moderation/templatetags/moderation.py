@@ -8,25 +8,32 @@ from django.utils.html import format_html
 
 from accounts.models import User
 from clubs.models import Club, Sanction
+from clubs.permissions import reason_told
 from clubs.scope import all_clubs
+from moderation import powers
 from moderation.models import Report
 
 register = template.Library()
+register.filter(reason_told)
+register.filter(powers.may_read_words)
+register.filter(powers.works_with_typed_text)
 
 SHOWN = 3
 
 
 @register.simple_tag(takes_context=True)
 def notices_in(context: Context, club: Club) -> dict[str, Any]:
-    """News stays until it is put away, wherever it is from. A ban stays on its club's pages for as long as it lasts."""
+    """The club's and the whole site's news, until it is put away. A ban stays for as long as it lasts."""
     user = context.get("user")
     if not isinstance(user, User):
         return {}
     in_force = Sanction.still_in_force()
-    banned_here = in_force & Q(kind=Sanction.Kind.BAN) & (Q(club=None) | Q(club__slug=club.slug))
+    here = Q(club=None) | Q(club__slug=club.slug)
+    banned = in_force & Q(kind=Sanction.Kind.BAN)
     news = Q(seen=False) & (in_force | Q(lifted_at__isnull=False))
     with all_clubs():
-        sanctions = Sanction.objects.filter(banned_here | news, user=user).select_related("club", "appeal")
+        sanctions = Sanction.objects.filter(here, banned | news, user=user).select_related("club", "user", "appeal")
+        sanctions = sanctions.prefetch_related("user__blocks")
         dealt_with = Report.objects.filter(reporter=user, seen=False, case__closed_at__isnull=False)
         return {"sanctions": list(sanctions.order_by("seen", "-id")[:SHOWN]), "reports": dealt_with.count()}
 
@@ -42,3 +49,24 @@ def local_term(sanction: Sanction) -> str:
 @register.filter
 def local_headline(sanction: Sanction) -> str:
     return format_html(sanction.HEADLINES[sanction.kind], where=sanction.where, term=local_term(sanction))
+
+
+@register.filter
+def read_only_for(club: Club, user: User) -> bool:
+    return club.closed and not powers.is_administrator(user)
+
+
+@register.simple_tag
+def sanction_grounds() -> list[tuple[str, str]]:
+    return Sanction.Ground.choices
+
+
+@register.filter
+def offers_review_to(sanction: Sanction, user: User) -> bool:
+    """Whether to show the buttons that lift it or refuse its appeal. To spare a query, it ignores ranks."""
+    appeal = getattr(sanction, "appeal", None)
+    waiting = appeal is not None and appeal.decided_at is None
+    within_reach = powers.is_administrator(user) or not (
+        powers.only_administrators_review(sanction) or sanction.user == user
+    )
+    return (sanction.in_force or waiting) and within_reach

@@ -12,8 +12,10 @@ from clubs.audit import record
 from clubs.forms import SearchForm
 from clubs.members import changing
 from clubs.models import AuditEntry
+from clubs.permissions import require_open
 from clubs.scope import ClubRequest
 from clubs.views.common import page_of
+from moderation import powers
 from moderation.forms import WordsForm
 from moderation.views.common import mod_page
 
@@ -21,6 +23,8 @@ from moderation.views.common import mod_page
 @mod_page
 def words(request: ClubRequest, actor: User) -> HttpResponse:
     club = request.club
+    require_open(actor, club)
+    powers.require(powers.may_read_words(actor, club), "The word list is typed text, which family mode hides.")
     form = WordsForm(request.POST if request.method == "POST" else None, initial={"words": club.extra_words})
     if form.is_valid():
         with changing(club):

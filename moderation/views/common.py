@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -39,6 +39,8 @@ def action(view: Callable[..., str]) -> View:
         try:
             within_limit(actor)
             messages.success(request, view(request, actor, **kwargs))
+        except PermissionDenied:
+            raise
         except ValidationError as refusal:
             messages.error(request, " ".join(refusal.messages))
         except StoreUnavailable:
@@ -50,7 +52,8 @@ def action(view: Callable[..., str]) -> View:
 
 def within_limit(actor: User) -> None:
     if not allow("moderate", actor.pk, ACTIONS_AN_HOUR, 3600):
-        raise ValidationError(f"A moderator can act {ACTIONS_AN_HOUR} times an hour. Please try again later.")
+        problem = "A moderator can act %(most)d times an hour. Please try again later."
+        raise ValidationError(problem, "too_many_actions", {"most": ACTIONS_AN_HOUR})
 
 
 def back(request: HttpRequest, fallback: str) -> HttpResponse:

@@ -4,12 +4,12 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from accounts.models import User
+from accounts.models import FormerName, User
 from accounts.text import name_key
 from clubs.forms import SearchForm
 from clubs.models import Membership, Sanction
@@ -21,6 +21,7 @@ from moderation import powers
 from moderation.forms import SanctionForm
 from moderation.models import Case
 from moderation.services import reports, sanctions
+from moderation.services.reasons import REASON_LENGTH
 from moderation.views.common import known_player, mod_action, mod_page, number, reason, within_limit
 
 PAST_SHOWN = 20
@@ -29,7 +30,10 @@ PAST_SHOWN = 20
 @mod_page
 def player_list(request: ClubRequest, actor: User) -> HttpResponse:
     if query := SearchForm(request.GET).text:
-        found = User.objects.filter(name_key__contains=name_key(query), deleted_at=None).order_by("username")
+        named = Q(name_key__contains=name_key(query))
+        if powers.is_administrator(actor):
+            named |= Q(pk__in=FormerName.objects.filter(key__contains=name_key(query)).values("user"))
+        found = User.objects.filter(named, deleted_at=None).order_by("username")
         if not request.club.is_default:
             places = [Q(pk__in=model.objects.values("user")) for model in (Membership, TableSeat, Sanction)]
             found = found.filter(Q(*places, _connector=Q.OR))
@@ -61,14 +65,15 @@ def past(request: ClubRequest, actor: User, player: User) -> dict[str, Any]:
         "sanctions": held,
         "cases": cases,
         "tables": [seat.table for seat in seats.order_by("-table__created_at")[:5]],
-        "may_act": powers.may_act_on(actor, player, club) and not player.is_deleted,
-        "may_rename": powers.may_rename(actor, player, club),
+        "kinds": set() if player.is_deleted else powers.sanctions_open_to(actor, player, club),
+        "may_write": powers.may_write_to(actor, player, club),
     }
 
 
 def decision(request: ClubRequest, actor: User, player: User, case: Case | None = None) -> tuple[SanctionForm, bool]:
     """The sanction form, and whether it was sent and carried out."""
-    form = SanctionForm(request.POST if request.method == "POST" else None)
+    initial = {"site_wide": "site_wide" in request.GET} | (draft_for(request, case) if case else {})
+    form = SanctionForm(request.POST if request.method == "POST" else None, initial=initial)
     if not form.is_valid():
         return form, False
     data = form.cleaned_data
@@ -76,16 +81,35 @@ def decision(request: ClubRequest, actor: User, player: User, case: Case | None 
     try:
         within_limit(actor)
         with reports.working_on(case, actor) if case else nullcontext():
-            sanction = sanctions.impose(club, actor, player, data["kind"], data["reason"], data["lasts"])
+            sanction = sanctions.impose(
+                club, actor, player, data["kind"], data["reason"], data["lasts"], data["ground"]
+            )
             messages.success(request, f"Done. {player} is told: “{sanction.headline}”")
             if case and data["close"]:
                 if has_news(request, case):
                     messages.info(request, "The case stays open, because another report has just come in.")
                 else:
                     reports.close(case, actor, Case.Outcome.ACTED)
+    except PermissionDenied:
+        raise
     except ValidationError as refusal:
         form.add_error(None, refusal)
     return form, not form.errors
+
+
+def keep_draft(request: HttpRequest, case: Case) -> None:
+    """Claiming a case sends the sanction form along, so that the page can come back with what was in it."""
+    if "lasts" in request.POST:
+        draft = {name: request.POST.get(name, "")[: REASON_LENGTH * 2] for name in SanctionForm.base_fields}
+        request.session[f"draft:{case.pk}"] = draft
+
+
+def draft_for(request: HttpRequest, case: Case) -> dict[str, str]:
+    """What was kept, once. Otherwise the form starts with the reason that the first report gave."""
+    if draft := request.session.pop(f"draft:{case.pk}", None):
+        return draft
+    topic = case.reports.order_by("id").values_list("topic", flat=True).first()
+    return {"ground": topic} if topic in Sanction.Ground.values else {}
 
 
 def has_news(request: HttpRequest, case: Case) -> bool:

@@ -13,7 +13,7 @@ from moderation import powers
 from moderation.models import Appeal, Case, Report
 from moderation.services import evidence, reports
 from moderation.views.common import mod_action, mod_page
-from moderation.views.players import decision, has_news, past
+from moderation.views.players import decision, has_news, keep_draft, past
 
 APPEALS_SHOWN = 20
 REPORTS_A_PAGE = 10
@@ -59,6 +59,7 @@ def case_page(request: ClubRequest, actor: User, case_id: int) -> HttpResponse:
 @mod_action
 def work_case(request: ClubRequest, actor: User, case_id: int) -> str:
     case = get_object_or_404(powers.cases_for(actor), pk=case_id)
+    keep_draft(request, case)
     match request.POST.get("do"):
         case "claim" | "take_over" as do:
             reports.claim(case, actor, taking_over=do == "take_over")
@@ -69,7 +70,7 @@ def work_case(request: ClubRequest, actor: User, case_id: int) -> str:
         case "acted" | "dismissed" as outcome:
             with reports.working_on(case, actor):
                 if has_news(request, case):
-                    raise ValidationError("Another report has just come in. Please read it first.")
+                    raise ValidationError("Another report has just come in. Please read it first.", "unread_report")
                 reports.close(case, actor, Case.Outcome(outcome))
             return "The case is closed, and whoever reported it is told."
     raise Http404

@@ -1,14 +1,22 @@
-"""The page on which anybody reports a message, a player or a club."""
+"""The page on which anybody reports a message, a player, a club, or what its staff have written."""
 
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
+from accounts.blocks import blocked_ids
+from accounts.decorators import PlayerRequest
 from accounts.guests import ensure_user
 from accounts.limits import allow, client_address
 from accounts.models import User
-from clubs.scope import ClubRequest, club_view
+from clubs.models import Club, Sanction
+from clubs.permissions import reason_told, sees_typed_text
+from clubs.scope import ClubRequest, all_clubs, club_view
 from games.models import Table
 from games.models.chat import Message
 from games.services.access import is_seated, visible_table
@@ -25,19 +33,42 @@ REPORTS_AN_ADDRESS = 200
 @never_cache
 def report(request: ClubRequest) -> HttpResponse:
     subject, table, message = what_is_reported(request)
+    may_read = message and not message.removed and (message.phrase or not why_phrases_only(message.table, request.user))
+    quote = message.words if message and may_read else ""
+    topic = Report.Topic.CHAT if message else request.GET.get("topic")
+    return report_form(request, request.club, subject, quote, topic, table=table, message=message)
+
+
+@login_required
+@never_cache
+def report_sanction(request: PlayerRequest, sanction_id: int) -> HttpResponse:
+    """Outside the club's addresses, which a former member of a private club cannot open."""
+    with all_clubs():
+        sanction = get_object_or_404(Sanction, pk=sanction_id, user=request.user)
+    if sanction.club is None:
+        raise Http404
+    return report_form(request, sanction.club, None, reason_told(sanction), None, sanction=sanction)
+
+
+def report_form(
+    request: HttpRequest, club: Club, subject: User | None, quote: str, topic: str | None, **about: Any
+) -> HttpResponse:
+    """`about` is passed on to `reports.file`."""
     data = request.POST if request.method == "POST" else None
-    form = ReportForm(data, about_club=subject is None, initial={"topic": Report.Topic.CHAT if message else None})
+    in_family_mode = not sees_typed_text(request.user, club)
+    form = ReportForm(data, about_club=subject is None, in_family_mode=in_family_mode, initial={"topic": topic})
     if form.is_valid():
         try:
             if not allow("report-address", client_address(request), REPORTS_AN_ADDRESS, 3600):
-                raise ValidationError("Too many reports have come from your network. Please try again in an hour.")
-            reports.file(request.club, ensure_user(request), subject, table=table, message=message, **form.cleaned_data)
+                problem = "Too many reports have come from your network. Please try again in an hour."
+                raise ValidationError(problem, "too_many_reports")
+            reports.file(club, ensure_user(request), subject, **about, **form.cleaned_data)
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            return redirect(f"{request.get_full_path()}&sent=1")
-    may_read = message and not message.removed and (message.phrase or not why_phrases_only(message.table, request.user))
-    context = {"form": form, "subject": subject, "table": table, "quote": message if may_read else None}
+            return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'sent': 1})}")
+    blocked = subject and subject.pk in blocked_ids(request.user)
+    context = {"form": form, "club": club, "subject": subject, "quote": quote, "blocked": blocked, **about}
     return render(request, f"moderation/{'reported' if 'sent' in request.GET else 'report'}.html", context)
 
 

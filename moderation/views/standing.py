@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.decorators import PlayerRequest
 from accounts.models import User
 from clubs.models import Sanction
+from clubs.permissions import sees_typed_text
 from clubs.scope import ClubRequest, all_clubs, club_view
 from clubs.views.common import page_of
 from moderation.forms import AppealForm
@@ -26,7 +27,8 @@ REPORTS_SHOWN = 20
 @never_cache
 def standing(request: PlayerRequest) -> HttpResponse:
     with all_clubs():
-        held = Sanction.objects.filter(user=request.user).select_related("club", "appeal")
+        held = Sanction.objects.filter(user=request.user).select_related("club", "user", "appeal")
+        held = held.prefetch_related("user__blocks")
         made = Report.objects.filter(reporter=request.user).select_related("club", "case__subject").order_by("-id")
         context = {"page": page_of(request, held), "reports": made[:REPORTS_SHOWN]}
         return render(request, "moderation/standing.html", context)
@@ -37,10 +39,12 @@ def standing(request: PlayerRequest) -> HttpResponse:
 def appeal(request: PlayerRequest, sanction_id: int) -> HttpResponse:
     with all_clubs():
         sanction = get_object_or_404(Sanction, pk=sanction_id, user=request.user)
-    form = AppealForm(request.POST if request.method == "POST" else None)
+    form = AppealForm(
+        request.POST if request.method == "POST" else None, may_type=sees_typed_text(request.user, sanction.club)
+    )
     if form.is_valid():
         try:
-            sanctions.appeal(sanction, request.user, form.cleaned_data["text"])
+            sanctions.appeal(sanction, request.user, **form.cleaned_data)
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
@@ -65,6 +69,6 @@ def dismiss(request: ClubRequest) -> HttpResponse:
                 Sanction.objects.filter(user=request.user, pk=number(request.POST["sanction"])).update(seen=True)
             else:
                 Report.objects.filter(reporter=request.user, case__closed_at__isnull=False).update(seen=True)
-    if "HX-Request" in request.headers:
+    if request.htmx:
         return render(request, "moderation/notice_list.html")
     return back(request, request.club.url("home"))

@@ -45,7 +45,9 @@ def remove_message(request: ClubRequest, actor: User, message_id: int) -> str:
 @mod_action
 def remove_player(request: ClubRequest, actor: User, table_id: str, user_id: int) -> str:
     player = get_object_or_404(User, pk=user_id)
-    tables.remove_player(get_object_or_404(Table, id=table_id), actor, player, reason(request))
+    tables.remove_player(
+        get_object_or_404(Table, id=table_id), actor, player, reason(request), request.POST.get("ground", "other")
+    )
     return f"{player} is removed from the table."
 
 

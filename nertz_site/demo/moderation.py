@@ -35,7 +35,10 @@ def fill_moderation(sample: Sample) -> str:
         reports.file(league, members[2], moderator, Topic.OTHER, "They closed our table for no reason.")
         reports.file(league, players[6], None, Topic.SPAM, "I keep getting its invitations.")
         case = reports.file(league, members[3], members[2], Topic.SPOILING, "Pauses when behind.").case
-        mute = sanctions.impose(league, owner, members[2], Sanction.Kind.MUTE, "Taunting.", timedelta(days=7))
+        week, ground = timedelta(days=7), Sanction.Ground.SPOILING
+        mute = sanctions.impose(
+            league, owner, members[2], Sanction.Kind.MUTE, "Please don’t pause to stall.", week, ground
+        )
         reports.close(case, owner, Case.Outcome.ACTED)
         sanctions.appeal(mute, members[2], "It was a joke between friends, and I am sorry.")
     _script(sample, main, players[-2:])

@@ -36,7 +36,7 @@ def test_a_private_club_is_founded_joined_by_link_and_hidden_again_from_a_remove
     founder.get_by_label("Plum").check()
     expect(founder.get_by_label("Time zone")).to_have_value("Europe/Oslo")
     assert_accessible(founder, "dark")
-    founder.get_by_role("button", name="Found the club").click()
+    founder.get_by_role("button", name="Create the club").click()
     founder.get_by_role("button", name="Make a link").click()
     founder.get_by_role("button", name="Copy").click()
     expect(founder.get_by_role("button", name="Copied")).to_be_visible()

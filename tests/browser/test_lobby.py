@@ -77,7 +77,7 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     sign_up(founder, "Cellar Founder")
     founder.get_by_label("Name", exact=True).fill("Cellar Players")
     founder.get_by_label("Private").check()
-    press(founder, "Found the club")
+    press(founder, "Create the club")
     press(founder, "Make a link")
     member = visitor(founder.get_by_label("Invitation link").input_value(), phone=True)
     member.get_by_label("Your name").fill("Cellar Cousin")

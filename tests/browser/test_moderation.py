@@ -61,7 +61,7 @@ def test_a_message_is_reported_mid_match_and_its_author_banned_while_the_others_
     mona.get_by_role("link", name="Quarrel Troy").click()
     expect(mona.locator(".reported")).to_contain_text(INSULT)
     assert_accessible(mona, "light")
-    mona.get_by_role("textbox", name="Reason").fill(REASON)
+    mona.get_by_role("textbox", name="In your own words").fill(REASON)
     press(mona, "Ban")
     expect(mona.get_by_text("All quiet")).to_be_visible()
 

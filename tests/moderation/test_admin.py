@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import family
 from accounts.models import SiteSettings, User
 from clubs.models import AuditEntry, Club, Invite, Sanction
 from clubs.scope import all_clubs
@@ -46,7 +47,7 @@ def some_row(model):
             values[field.name] = some_row(field.related_model)
             if values[field.name] in list(values.values())[:-1]:
                 values[field.name] = field.related_model.objects.order_by("pk").last()
-        elif not (field.null or field.has_default() or field.primary_key):
+        elif not (field.null or field.has_default() or field.primary_key or field.name == "code"):
             samples = {models.DateField: timezone.now(), models.JSONField: [], models.BooleanField: False}
             samples |= {models.CharField: "UTC", models.TextField: "UTC", models.Field: 1}
             values[field.name] = next(value for kind, value in samples.items() if isinstance(field, kind))
@@ -98,6 +99,7 @@ def test_no_page_shows_a_deal_a_password_or_an_invitation(world, client_for, adm
         (Round, "play"),
         (Invite, "token"),
         (User, "password"),
+        (User, "family_pin"),
     ]:
         with all_clubs():
             row = some_row(model)
@@ -127,6 +129,7 @@ ACTIONS = [
 def test_each_action_needs_a_reason_and_lands_in_the_audit_log(world, client_for, administrator):
     for model, action, which, entry in ACTIONS:
         form = {"action": action, "_selected_action": [row.pk for row in rows(model, **which)], "lasts": "168"}
+        form["confirmed"] = "yes"
         before = logged()
         assert "give a reason" in told(client_for(administrator).post(page(model, "changelist"), form)), action
         assert logged() == before
@@ -134,6 +137,30 @@ def test_each_action_needs_a_reason_and_lands_in_the_audit_log(world, client_for
         assert logged(actor=administrator, detail__contains="Needed")[-1].startswith(entry)
     (ban,) = rows(Sanction, kind="ban", club=None)
     assert round((ban.expires - ban.created) / timedelta(days=1)) == 7
+
+
+@pytest.mark.parametrize(("model", "action", "name"), [(User, "delete_account", "Mabel"), (Club, "close", "Harbour")])
+def test_what_is_for_good_asks_first(client_for, club, member, administrator, model, action, name):
+    form = {"action": action, "_selected_action": (member if model is User else club).pk, "reason": "Asked for it"}
+    question = client_for(administrator).post(page(model, "changelist"), form | {"lasts": "24"}).text
+    assert name in question and "cannot be undone" in question and "Asked for it" in question and not logged()
+
+
+def test_an_administrator_removes_a_forgotten_pin_and_family_mode_stays_on(client_for, member, administrator):
+    family.lock(member, "2468")
+    form = {"action": "remove_pin", "_selected_action": member.pk, "reason": "Her father wrote", "lasts": "24"}
+    client_for(administrator).post(page(User, "changelist"), form)
+    member.refresh_from_db()
+    assert (member.family_mode, member.family_pin, logged()) == (True, "", ["removed the family PIN of"])
+
+
+def test_the_way_to_a_ban_from_the_whole_site_keeps_that_box_ticked(client_for, default_club, member, administrator):
+    browser = client_for(administrator)
+    assert "/mod/players/?site_wide=1" in browser.get("/mod/site/").text
+    assert 'name="site_wide" value="1"' in browser.get("/mod/players/?site_wide=1").text
+    link = f"/mod/players/{member.pk}/?site_wide=1"
+    assert link in browser.get("/mod/players/?site_wide=1&q=mabel").text
+    assert browser.get(link).context["form"]["site_wide"].value()
 
 
 def test_edits_land_in_the_audit_log(client_for, club, administrator):

@@ -15,7 +15,7 @@ def test_names_chat_and_reasons_made_of_markup_stay_text_on_every_page(
     for number, user in enumerate([moderator, member, troll]):
         user.username = f"{MARKUP}{'xyz'[number]}"
         user.save()
-    Club.objects.filter(pk=club.pk).update(name=MARKUP, description=MARKUP, extra_words=MARKUP)
+    Club.objects.filter(pk=club.pk).update(name=MARKUP, description=MARKUP)
     club.refresh_from_db()
     SiteSettings(notice=MARKUP).save()
     table = running_table(club, troll, member)
@@ -27,12 +27,21 @@ def test_names_chat_and_reasons_made_of_markup_stay_text_on_every_page(
         sanctions.appeal(sanction, troll, MARKUP)
     sanctions.uphold(refused, moderator, MARKUP)
 
+    Club.objects.filter(pk=club.pk).update(extra_words=MARKUP)
+
     staff = [club.url(route) for route in ("mod", "mod_players", "mod_tables", "mod_words", "mod_log")]
     staff += [f"{url}?q={MARKUP}" for url in staff] + [case.get_absolute_url() for case in cases]
     staff += [club.url("mod_player", troll.pk), club.url("mod_table", table.id), "/mod/site/", "/mod/site/log/"]
     pages = {
         administrator: [*staff, "/admin/accounts/user/", f"/admin/accounts/user/{troll.pk}/change/"],
-        troll: ["/standing/", f"/standing/{waiting.pk}/appeal/", club.url("notices"), club.url("home"), table.url],
+        troll: [
+            "/standing/",
+            f"/standing/{waiting.pk}/appeal/",
+            f"/standing/{waiting.pk}/report/",
+            club.url("notices"),
+            club.url("home"),
+            table.url,
+        ],
         member: ["/standing/", f"{club.url('report')}?message={message.pk}", club.url("chat", table.id)],
     }
     for user, urls in pages.items():

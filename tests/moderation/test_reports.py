@@ -58,6 +58,13 @@ def test_a_stranger_to_the_club_cannot_be_reported_into_its_reach(client_for, cl
     assert client_for(owner).post(f"{club.url('report')}?player={outsider.pk}", {"topic": "name"}).status_code == 404
 
 
+def test_the_page_after_a_report_blocks_the_player_in_one_press(client_for, club, member, troll):
+    browser = client_for(member)
+    sent = browser.post(f"{club.url('report')}?player={troll.pk}", {"topic": "spam"}).url
+    assert f'action="/accounts/block/{troll.pk}/"' in browser.get(sent).text
+    assert "You have blocked" in browser.post(f"/accounts/block/{troll.pk}/", {"next": sent}, follow=True).text
+
+
 def test_a_refused_report_says_why_and_keeps_its_note(client_for, club, member, troll):
     url = f"{club.url('report')}?player="
     assert "Please say what happened" in client_for(member).post(f"{url}{troll.pk}", {"topic": "other"}).text
@@ -105,7 +112,8 @@ def test_a_claimed_case_is_left_to_its_moderator_until_taken_over(client_for, cl
     reports.claim(case, moderator)
     page = browser.post(case.get_absolute_url(), BAN).text
     assert "Morgan has claimed this case" in page and "Insults" in page and not rows(Sanction)
-    browser.post(club.url("mod_work", case.pk), {"do": "take_over"})
+    browser.post(club.url("mod_work", case.pk), BAN | {"do": "take_over"})
+    assert browser.get(case.get_absolute_url()).context["form"]["reason"].value() == "Insults"
     assert browser.post(case.get_absolute_url(), BAN).url == club.url("mod")
     assert "already been closed" in client_for(moderator).post(case.get_absolute_url(), BAN).text
     assert len(rows(Sanction)) == 1

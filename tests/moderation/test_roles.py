@@ -9,7 +9,9 @@ from django.template import engines
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from accounts.blocks import block
 from accounts.models import SiteSettings, User
+from clubs import members
 from clubs.models import AuditEntry, Club, Role, Sanction
 from clubs.scope import all_clubs
 from games.models.chat import Message
@@ -24,8 +26,8 @@ from tests.moderation.steps import case_about, running_table, say
 pytestmark = pytest.mark.slow
 
 ADMINISTRATOR = {"administrator"}
-OWNER = ADMINISTRATOR | {"owner"}
-STAFF = OWNER | {"moderator"}
+OWNER = ADMINISTRATOR | {"owner"}  # whom the troll has blocked
+STAFF = OWNER | {"moderator", "playing moderator"}
 NOBODY = set()
 AT_A_TABLE = ("mod_remove_player", "mod_close_table")
 WHY = {"reason": "Because"}
@@ -69,7 +71,11 @@ def actions(w):
         "mute": ("mod_player", [troll], verdict("mute"), STAFF),
         "bar": ("mod_player", [troll], verdict("bar"), STAFF),
         "ban": ("mod_player", [troll], verdict("ban"), STAFF),
-        "reset a name": ("mod_player", [troll], verdict("rename"), STAFF),
+        "refuse a name": ("mod_player", [troll], verdict("refusal"), STAFF),
+        "reset a name": ("mod_player", [troll], verdict("rename"), ADMINISTRATOR),
+        "warn a former member": ("mod_player", [w.former.pk], verdict("warning"), ADMINISTRATOR),
+        "mute a former member": ("mod_player", [w.former.pk], verdict("mute"), ADMINISTRATOR),
+        "ban a former member": ("mod_player", [w.former.pk], verdict("ban"), STAFF),
         "ban a moderator": ("mod_player", [w.colleague.pk], verdict("ban"), OWNER),
         "ban the owner": ("mod_player", [w.owner.pk], verdict("ban"), ADMINISTRATOR),
         "ban an administrator": ("mod_player", [w.administrator.pk], verdict("ban"), NOBODY),
@@ -77,6 +83,8 @@ def actions(w):
         "ban from the site": ("mod_player", [troll], verdict("ban", site_wide="on"), ADMINISTRATOR),
         "lift": ("mod_review", [w.mute.pk], {"do": "lift", **WHY}, STAFF),
         "refuse an appeal": ("mod_review", [w.mute.pk], {"do": "uphold", **WHY}, STAFF),
+        "refuse a moderator's appeal": ("mod_review", [w.fall.pk], {"do": "uphold", **WHY}, ADMINISTRATOR),
+        "grant a moderator's appeal": ("mod_review", [w.fall.pk], {"do": "lift", **WHY}, ADMINISTRATOR),
         "lift an administrator's": ("mod_review", [w.from_above.pk], {"do": "lift", **WHY}, ADMINISTRATOR),
         "lift a site-wide one": ("mod_site_review", [w.site_wide.pk], {"do": "lift", **WHY}, ADMINISTRATOR),
         "lift a site-wide one in a club": ("mod_review", [w.site_wide.pk], {"do": "lift", **WHY}, NOBODY),
@@ -88,6 +96,8 @@ def actions(w):
         "close the owner's table": ("mod_close_table", [w.owners_table.id], WHY, OWNER),
         "void a match": ("mod_void", [w.match.table_id], WHY, STAFF),
         "void a moderator's match": ("mod_void", [w.staff_match.table_id], WHY, OWNER),
+        "close a moderator's table": ("mod_close_table", [w.moderators_table.id], WHY, OWNER),
+        "remove a moderator's opponent": ("mod_remove_player", [w.moderators_table.id, troll], WHY, STAFF),
         "change the words": ("mod_words", [], {"words": "turnip"}, STAFF),
         "close the club": ("mod_close_club", [], WHY, ADMINISTRATOR),
         "close registration": ("mod_site", [], {"notice": ""}, ADMINISTRATOR),
@@ -102,19 +112,26 @@ def world(club, other_club, default_club, owner, moderator, member, troll, outsi
 
     w = SimpleNamespace(club=club, other_club=other_club, owner=owner, troll=troll, administrator=administrator)
     w.member, w.colleague, w.stranger = member, person("Colleague", club), person("Stranger")
+    w.former = person("Gone", club, Role.MEMBER)
     w.roles = {
         "visitor": None,
         "guest": guest,
         "member": member,
         "moderator": moderator,
         "banned moderator": person("Fallen", club),
+        "playing moderator": person("Pat", club),
+        "former member": w.former,
         "owner": owner,
         "another club's moderator": enrol(person("Neighbour", other_club), club),
         "another club's owner": outsider,
         "the default club's moderator": person("Main", default_club),
         "administrator": administrator,
     }
-    sanctions.impose(club, owner, w.roles["banned moderator"], "ban", "Abuse of power")
+    w.fall = sanctions.impose(club, owner, w.roles["banned moderator"], "ban", "Abuse of power")
+    sanctions.appeal(w.fall, w.fall.user, "It was the owner")
+    sanctions.impose(club, owner, w.former, "warning", "Rude")
+    members.leave(club, w.former)
+    block(troll, owner)
     deal_tables(w)
     w.message, w.owners_message = say(w.live, troll, "Rude"), say(w.live, owner, "Calm down")
     w.case, w.staff_case, w.club_case = (case_about(subject, club, member) for subject in (troll, w.colleague, None))
@@ -127,6 +144,7 @@ def world(club, other_club, default_club, owner, moderator, member, troll, outsi
 
 def deal_tables(w):
     w.live, w.owners_table = running_table(w.club, w.troll, w.member), running_table(w.club, w.owner, w.member)
+    w.moderators_table = running_table(w.club, w.troll, w.roles["playing moderator"])
 
 
 def everything(w, route):
@@ -135,7 +153,7 @@ def everything(w, route):
         stored = [list(model.objects.order_by("pk").values_list()) for model in models]
     stored.append(list(User.objects.order_by("pk").values_list("username")))
     if route in AT_A_TABLE:
-        views = [tables.look(table) for table in (w.live, w.owners_table)]
+        views = [tables.look(table) for table in (w.live, w.owners_table, w.moderators_table)]
         stored.append([(view.phase == "finished", [seat.left for seat in view.seats]) for view in views])
     return stored
 
@@ -173,6 +191,13 @@ def test_every_action_is_open_to_exactly_the_roles_that_should_have_it(world, cl
     expected = {name: allowed for name, (*_, allowed) in actions(world).items()}
     found = {name: succeeding(world, clients, world.club, name) for name in expected}
     assert found == expected
+
+
+def test_in_a_closed_club_the_staff_can_read_what_they_could_and_change_nothing(world, client_for):
+    Club.objects.filter(pk=world.club.pk).update(closed=True)
+    clients = {role: client_for(world.roles[role]) for role in ("owner", "moderator")}
+    expected = {name: set() if form else may & set(clients) for name, (*_, form, may) in actions(world).items()}
+    assert {name: succeeding(world, clients, world.club, name) for name in expected} == expected
 
 
 def test_another_clubs_staff_reach_nothing_through_their_own_clubs_addresses(world, client_for):

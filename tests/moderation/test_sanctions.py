@@ -2,7 +2,7 @@ from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from accounts.models import SiteSettings
@@ -87,7 +87,7 @@ def test_a_warning_is_put_away_but_a_ban_stays_on_its_clubs_pages(client_for, cl
     browser = client_for(troll)
     imposed = [sanctions.impose(club, moderator, troll, kind, f"A {kind}") for kind in ("warning", "ban")]
     client_for(member).post("/notices/dismiss/", {"sanction": imposed[0].pk})
-    assert "A warning" in browser.get("/notices/").text
+    assert "A warning" in browser.get(club.url("notices")).text
     for sanction in imposed:
         browser.post("/notices/dismiss/", {"sanction": sanction.pk})
     page = browser.get(club.url("notices")).text
@@ -103,7 +103,7 @@ def test_a_sanction_is_appealed_once_and_the_player_gets_the_answer(client_for, 
     assert "appeal once" in browser.post(url, {"text": "Again"}).text
     assert "It was my brother" in client_for(moderator).get(club.url("mod")).text
     client_for(moderator).post(club.url("mod_review", ban.pk), {"do": do, "reason": "Thought it over"})
-    assert news in browser.get("/notices/").text and "Thought it over" in browser.get("/standing/").text
+    assert news in browser.get(club.url("notices")).text and "Thought it over" in browser.get("/standing/").text
     assert bool(stopped(troll, club)) == (do == "uphold")
     assert "It was my brother" not in client_for(moderator).get(club.url("mod")).text
     assert browser.post(url, {"text": "A third time"}).context["form"].errors
@@ -118,24 +118,25 @@ def test_an_appeal_by_staff_or_against_an_administrator_goes_to_the_administrato
     assert len(client_for(administrator).get("/mod/site/").context["appeals"]) == 3
 
 
-def test_a_reset_name_is_replaced_but_only_while_its_player_is_a_member(client_for, club, moderator, troll):
-    sanctions.impose(club, moderator, troll, "rename", "Offensive")
+def test_a_player_whose_name_is_reset_is_told_their_new_one_on_every_page(client_for, club, administrator, troll):
+    sanctions.impose(club, administrator, troll, "rename", "Offensive")
     assert troll.username != "Tybalt" and troll.username in client_for(troll).get("/notices/").text
-    members.leave(club, troll)
-    with pytest.raises(PermissionDenied):
-        sanctions.impose(club, moderator, troll, "rename", "Out of spite")
 
 
-def test_a_reset_name_still_logs_in_and_is_out_of_use_until_the_reset_is_withdrawn(client, club, owner, member, troll):
+def test_a_reset_name_still_logs_in_and_is_out_of_use_until_the_reset_is_withdrawn(
+    client, member, troll, administrator
+):
     troll.set_password("thirteen cards")
     troll.save()
-    first, _ = (sanctions.impose(club, owner, troll, "rename", reason) for reason in ("Offensive", "Unlucky"))
+    first, _ = (sanctions.impose(None, administrator, troll, "rename", reason) for reason in ("Offensive", "Unlucky"))
     client.post("/accounts/login/", {"login": "tybalt", "password": "thirteen cards"})
     assert client.session["_auth_user_id"] == str(troll.pk)
     for user in (troll, member):
         with pytest.raises(ValidationError, match="out of use"):
             rename(user, "TYBALT")
-    sanctions.lift(first, owner, "A real name")
+    with all_clubs():  # as 0.1 stored it
+        Sanction.objects.update(name="")
+    sanctions.lift(first, administrator, "A real name")
     rename(troll, "Tybalt")
     assert troll.username == "Tybalt"
 
@@ -173,7 +174,7 @@ def test_a_removed_player_is_told_why_and_cannot_come_back(client_for, club, mod
     table = running_table(club, troll, member)
     url = club.url("mod_remove_player", table.id, troll.pk)
     client_for(moderator).post(url, {"reason": "Stalling"})
-    assert "Stalling" in client_for(troll).get("/notices/").text and tables.sit(table, troll) == "removed"
+    assert "Stalling" in client_for(troll).get(club.url("notices")).text and tables.sit(table, troll) == "removed"
     assert "not playing at this table" in told(client_for(moderator).post(url, {"reason": "Twice"}))
     assert logged() == ["removed from a table"]
 
@@ -263,5 +264,5 @@ def test_a_sanctions_end_is_left_for_the_browser_to_put_into_its_own_zone(client
     Club.objects.filter(pk=club.pk).update(time_zone="Asia/Tokyo")
     end = sanctions.impose(club, moderator, troll, "mute", "Rude", DAY).expires
     local = f'until <time datetime="{end.isoformat()}" data-local>{end.day} {end:%b %Y, %H:%M} UTC</time>'
-    assert client_for(troll).get("/standing/").text.count(local) == 2  # the banner and the list
+    assert client_for(troll).get("/standing/").text.count(local) == 1
     assert local in client_for(moderator).get(club.url("mod_players")).text

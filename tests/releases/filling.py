@@ -14,7 +14,7 @@ from accounts.models import User
 from accounts.preferences import update_preferences
 from accounts.services import delete_account, set_address
 from clubs import joining
-from clubs.models import Sanction
+from clubs.models import BanLink, Sanction
 from clubs.scope import all_clubs, club_scope
 from games.engine.moves import Call, Play
 from games.engine.record import write_record
@@ -134,7 +134,8 @@ def _challenge(club, zoe, guest, friend):
 def _administer(club, zoe, players):
     site.change_settings(zoe, registration_open=True, notice="Welcome back ♠")
     sanctions.impose(club, zoe, players[8], Sanction.Kind.RENAME, "That is somebody’s full name.")
-    sanctions.impose(None, zoe, players[9], Sanction.Kind.BAN, "Spam.", timedelta(days=30))
+    ban = sanctions.impose(None, zoe, players[9], Sanction.Kind.BAN, "Spam.", timedelta(days=30))
+    BanLink.objects.create(ban=ban, user=players[11], through=BanLink.Through.BROWSER)
     delete_account(players[10])
 
 

@@ -77,6 +77,7 @@ def examples(world):
         "record": [match],
         "replay": [match, upload],
         "report": [Example({"topic": "chat"})],
+        "report_sanction": [Example({"topic": "safety"})],
         "review": [match, upload],
     }
 

@@ -16,9 +16,6 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-document.addEventListener("htmx:load", showLocalTimes);
-showLocalTimes();
-
 // For the offline page. Browsers have no workers on plain HTTP, and may refuse one in private browsing.
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
 
@@ -45,11 +42,4 @@ async function copy(button) {
   const label = (button.dataset.label ??= button.textContent ?? "");
   button.textContent = "Copied";
   setTimeout(() => (button.textContent = label), 1500);
-}
-
-function showLocalTimes() {
-  for (const time of document.querySelectorAll("time")) {
-    if (!time.hasAttribute("data-local")) continue;
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  }
 }

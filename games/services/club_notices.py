@@ -1,0 +1,37 @@
+"""Telling people what has happened to their place in a club, and its staff that somebody is asking to join."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from django.urls import reverse
+
+from accounts.models import User
+from clubs.audit import Act
+from clubs.models import Club, Membership, Role
+from clubs.permissions import banned_users
+from clubs.signals import join_requested, membership_changed
+from games.models.inbox import Wording
+from games.services import inbox
+
+ASKED_TO_JOIN = Wording("asked_to_join", "{actor} is asking to join {name}")
+# With the club's page that each leads to. Somebody who is not in the club may not be able to open any.
+CHANGES = {
+    Act.ADMITTED: (Wording("admitted_to_club", "You are now a member of {name}"), "home"),
+    Act.DECLINED: (Wording("declined_by_club", "Your request to join {name} was declined"), None),
+    Act.REMOVED: (Wording("removed_from_club", "You were removed from {name}"), None),
+    Act.PROMOTED: (Wording("made_moderator", "You are now a moderator of {name}"), "club_members"),
+    Act.DEMOTED: (Wording("no_longer_moderator", "You are no longer a moderator of {name}"), "home"),
+    Act.HANDED_OVER: (Wording("made_owner", "You are now the owner of {name}"), "club_members"),
+}
+
+
+@receiver(membership_changed)
+def tell_member(club: Club, user: User, act: Act, **kwargs: Any) -> None:
+    wording, route = CHANGES[act]
+    inbox.notify([user], wording, club.url(route) if route else reverse("clubs"), name=club.name)
+
+
+@receiver(join_requested)
+def tell_staff(club: Club, user: User, **kwargs: Any) -> None:
+    rows = Membership.objects.exclude(role=Role.MEMBER).exclude(user__in=banned_users(club)).select_related("user")
+    inbox.notify([row.user for row in rows], ASKED_TO_JOIN, club.url("club_requests"), actor=user, name=club.name)

@@ -1,0 +1,36 @@
+from django.db import models
+
+
+class Act(models.TextChoices):
+    """What moderation writes in the audit log. Each label reads between two people: Ann "warned" Bob."""
+
+    WARNED = "warned", "warned"
+    MUTED = "muted", "muted"
+    BARRED = "barred", "barred from ranked play"
+    BANNED = "banned", "banned"
+    REFUSED_NAME = "refused_name", "refused the name of"
+    RESET_NAME = "reset_name", "reset the name of"
+    REMOVED_PLAYER = "removed_player", "removed from a table"
+    LIFTED = "lifted", "lifted a %(kind)s for"
+    REFUSED_APPEAL = "refused_appeal", "refused the appeal of"
+
+    CLAIMED_CASE = "claimed_case", "claimed case %(case)d"
+    TOOK_OVER_CASE = "took_over_case", "took over case %(case)d"
+    RELEASED_CASE = "released_case", "let go of case %(case)d"
+    CLOSED_CASE = "closed_case", "closed case %(case)d"
+
+    REMOVED_MESSAGE = "removed_message", "removed a message by"
+    CLOSED_TABLE = "closed_table", "closed table %(table)s"
+    VOIDED_MATCH = "voided_match", "voided match %(table)s"
+    ADDED_WORDS = "added_words", "added to the word list"
+    REMOVED_WORDS = "removed_words", "took out of the word list"
+
+    OPENED_REGISTRATION = "opened_registration", "opened registration"
+    CLOSED_REGISTRATION = "closed_registration", "closed registration"
+    PUT_UP_NOTICE = "put_up_notice", "put up a notice"
+    TOOK_DOWN_NOTICE = "took_down_notice", "took down the notice"
+    MADE_RESET_LINK = "made_reset_link", "made a password reset link for"
+    REMOVED_PIN = "removed_pin", "removed the family PIN of"
+    MADE_ADMINISTRATOR = "made_administrator", "made an administrator of"
+    DISMISSED_ADMINISTRATOR = "dismissed_administrator", "took the administrator’s role from"
+    DELETED_ACCOUNT = "deleted_account", "deleted the account of"

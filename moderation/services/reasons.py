@@ -1,0 +1,27 @@
+"""The reason that a moderator types for an action."""
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User
+from accounts.words import has_bad_word
+from clubs.models import Club
+from clubs.permissions import require_may_type
+from moderation import powers
+
+REASON_LENGTH = 500
+
+
+def clean_reason(reason: str, actor: User, club: Club | None = None, *, optional: bool = False) -> str:
+    """On one line, and filtered. Staff in family mode type none, so none is asked of them."""
+    reason = " ".join(reason.replace("\0", "").split())
+    if not powers.works_with_typed_text(actor, club):
+        if reason:
+            require_may_type(actor, club)
+    elif not (reason or optional):
+        raise ValidationError("Please give a reason.", "no_reason")
+    if len(reason) > REASON_LENGTH:
+        sizes = {"most": REASON_LENGTH, "length": len(reason)}
+        raise ValidationError("A reason can have %(most)d characters, and this has %(length)d.", "too_long", sizes)
+    if has_bad_word(reason, club.extra_words.splitlines() if club else ()):
+        raise ValidationError("That reason has a word that is not allowed here. Please put it another way.", "bad_word")
+    return reason
