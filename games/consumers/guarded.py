@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -18,7 +17,8 @@ from accounts.sessions import session_key_in
 from clubs.models import Club
 from clubs.permissions import Visitor
 from clubs.scope import club_scope, visible_club
-from games.consumers.patrol import changed_lately, patrolled
+from games.consumers.nudges import Nudges
+from games.consumers.patrol import changed_lately, in_checking_thread, patrolled
 from games.live.groups import listening
 from games.live.protocol import CloseCode
 from games.live.store import LogGone, StoreUnavailable
@@ -42,11 +42,9 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         """Entered once the socket is open, and left however it ends."""
         raise NotImplementedError
 
-    def more_groups(self) -> list[str]:
-        return []
-
-    async def news(self, topic: str) -> None:
-        """A nudge arrived on the user's group, or on one of `more_groups`."""
+    async def send_nudge(self, topic: str) -> None:
+        """Called by `nudges`, which keeps to their limit."""
+        raise NotImplementedError
 
     async def barred(self) -> None:
         """The same user is still logged in, but has lost what `authorise` gave them."""
@@ -57,6 +55,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self._reading: asyncio.Task[None] | None = None
         self._closed = False
         self.session_key = session_key_in(scope["cookies"])
+        self.nudges = Nudges(self.send_nudge)
         await receive()
         await self.accept()  # first, because a browser cannot tell why a handshake failed
         try:
@@ -68,6 +67,8 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         except (DatabaseError, StoreUnavailable) as error:
             logger.warning("Closing a socket: %s", error)
             await self.end(CloseCode.UNAVAILABLE)
+        finally:
+            self.nudges.close()
 
     async def send_text(self, text: str) -> None:
         if not self._closed:
@@ -108,7 +109,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         if club is None:
             raise Http404
         self.club = club
-        groups = self.more_groups() + ([user_group(self.user.pk)] if self.user.pk else [])
+        groups = [user_group(self.user.pk)] if self.user.pk else []
         who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
         with online.visiting(club, who):
             async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
@@ -137,10 +138,10 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         if message["type"] == "recheck":
             await self.recheck()
         elif message["type"] == "news":
-            await self.news(message["topic"])
+            await self.nudges.add(message["topic"])
 
     async def _check(self) -> tuple[Visitor, Club | None, object]:
-        return await database_sync_to_async(self._read_access, thread_sensitive=False)()
+        return await in_checking_thread(self._read_access)
 
     def _read_access(self) -> tuple[Visitor, Club | None, object]:
         """Who is there; and, unless they may see nothing, the club and what `authorise` gives them."""

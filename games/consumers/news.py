@@ -1,40 +1,82 @@
-"""The socket of every page off the table. It only passes on nudges, as {"topic": …}."""
+"""The socket of every page off the table. It passes on nudges, as {"topic": …}, and keeps the lobby's list current."""
 
 import asyncio
 import json
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
 
+import msgspec
+
+from clubs.models import Club
+from clubs.permissions import Visitor
+from games.consumers.audience import Audience
 from games.consumers.guarded import GuardedConsumer
-from games.live.groups import running
+from games.services.lobby_list import LobbyList, Parts, may_play
 from games.services.news import club_group
 
-# Each nudge makes a page fetch, so a topic rests after it goes out. What comes meanwhile goes out once, afterwards.
-REST_S = 1.0
-LONGER_RESTS_S = {"lobby": 3.0}
+RECOUNT_S = 30  # nothing announces a change in the number online
+
+
+class Greeting(msgspec.Struct):
+    lobby: int | None = None  # the page of the list that it shows
 
 
 class NewsConsumer(GuardedConsumer):
-    def serving(self) -> AbstractAsyncContextManager[None]:
-        self._due: asyncio.Queue[str] = asyncio.Queue()
-        self._waiting: set[str] = set()
-        self._rests_until: dict[str, float] = {}
-        return running(self._forward())
+    lobby_page: int | None = None
+    lobby_parts: Parts  # as last sent
 
-    def more_groups(self) -> list[str]:
-        return [club_group(self.club.pk)]
+    def authorise(self, club: Club, user: Visitor) -> None:
+        self.may_play = may_play(user, club)
 
-    async def news(self, topic: str) -> None:
-        if topic not in self._waiting:
-            self._waiting.add(topic)
-            asyncio.get_running_loop().call_at(self._rests_until.get(topic, 0), self._due.put_nowait, topic)
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[None]:
+        self.lobby_parts = {}
+        async with ClubAudience.joined(club_group(self.club.pk), self) as self.audience:
+            yield
+
+    async def send_nudge(self, topic: str) -> None:
+        await self.send_text(json.dumps({"topic": topic}))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """The page greets. By now the groups are joined, so the answer tells it that it will miss nothing more."""
-        await self.news("connected")
+        with suppress(msgspec.MsgspecError, RecursionError):
+            self.lobby_page = msgspec.json.decode(text_data or "", type=Greeting).lobby
+        if self.lobby_page is not None:
+            self.audience.out_of_date.set()
+        await self.nudges.add("connected")
 
-    async def _forward(self) -> None:
-        while True:
-            topic = await self._due.get()
-            self._waiting.remove(topic)
-            self._rests_until[topic] = asyncio.get_running_loop().time() + LONGER_RESTS_S.get(topic, REST_S)
-            await self.send_text(json.dumps({"topic": topic}))
+    async def show_lobby(self, parts: Parts) -> None:
+        shown, self.lobby_parts = self.lobby_parts, parts
+        changed = {name: html for name, html in parts.items() if shown.get(name) != html}
+        if changed or list(parts) != list(shown):
+            await self.send_text(json.dumps({"topic": "lobby", "order": list(parts), "parts": changed}))
+
+
+class ClubAudience(Audience[NewsConsumer]):
+    rest_s = 3.0
+    _recount: asyncio.TimerHandle | None = None
+
+    async def hear(self, message: dict[str, Any]) -> None:
+        if message["topic"] != "lobby":
+            await super().hear(message)
+            return
+        self.out_of_date.set()
+        for socket in tuple(self.sockets):
+            if socket.lobby_page is None:
+                await socket.nudges.add("lobby")
+
+    async def update(self) -> None:
+        viewers = [socket for socket in self.sockets if socket.lobby_page is not None]
+        if not viewers:
+            return
+        if self._recount:
+            self._recount.cancel()
+        self._recount = asyncio.get_running_loop().call_later(RECOUNT_S, self.out_of_date.set)
+
+        def render(club: Club) -> list[Parts]:
+            tables = LobbyList(club)
+            return [tables.parts(viewer.user, viewer.lobby_page, viewer.may_play) for viewer in viewers]
+
+        for viewer, parts in zip(viewers, await self.in_club(render), strict=True):
+            await viewer.show_lobby(parts)

@@ -5,10 +5,12 @@ longer as it was when last checked is checked again.
 """
 
 import asyncio
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Protocol
+from functools import partial
+from typing import Protocol, TypeVar
 
 from channels.db import database_sync_to_async
 from django.contrib.sessions.models import Session
@@ -19,6 +21,8 @@ from accounts.models import User
 from clubs.models import Club
 from clubs.permissions import Visitor
 from games.services import online
+
+T = TypeVar("T")
 
 RECHECK_S = 30
 BATCH = 500
@@ -35,6 +39,12 @@ class Socket(Protocol):
 
 _sockets: set[Socket] = set()
 _rounds: list[asyncio.Task[None]] = []
+_checking = ThreadPoolExecutor(1, thread_name_prefix="socket-check")
+
+
+async def in_checking_thread(check: Callable[[], T]) -> T:
+    """One thread makes all the sockets' queries, so that a crowd that connects leaves the tables their share."""
+    return await database_sync_to_async(check, thread_sensitive=False, executor=_checking)()
 
 
 @contextmanager
@@ -55,7 +65,7 @@ async def changed_lately(user: Visitor) -> bool:
     if not isinstance(user, User):
         return False
     changed = User.objects.filter(pk=user.pk, access_changed_at__gt=timezone.now() - LATELY)
-    return await database_sync_to_async(changed.exists, thread_sensitive=False)()
+    return await in_checking_thread(changed.exists)
 
 
 async def _keep_checking() -> None:
@@ -64,7 +74,7 @@ async def _keep_checking() -> None:
         sockets = list(_sockets)
         for first in range(0, len(sockets), BATCH):
             with suppress(DatabaseError):  # a table plays on without the database
-                for socket in await database_sync_to_async(_stale, thread_sensitive=False)(sockets[first:][:BATCH]):
+                for socket in await in_checking_thread(partial(_stale, sockets[first:][:BATCH])):
                     await socket.recheck()
 
 

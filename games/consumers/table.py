@@ -1,19 +1,22 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
 from urllib.parse import parse_qs
 
 from accounts.models import User
 from clubs.models import Club
 from clubs.permissions import Visitor, why_cannot_play
+from games.consumers.audience import Audience
 from games.consumers.guarded import GuardedConsumer
 from games.live import decide
 from games.live.client import Client
 from games.live.protocol import News
 from games.live.replica import encode
 from games.live.store import LogGone
-from games.services import runtime
+from games.services import chat, runtime
 from games.services.access import visible_table
+from games.services.news import table_group
 
 
 class TableConsumer(GuardedConsumer):
@@ -30,15 +33,39 @@ class TableConsumer(GuardedConsumer):
         async with runtime.hub().open(self.table_id) as room:
             player = self.user.pk if self.grant else None
             self.client = Client(room.replica, self.send_text, self.end, player, str(self.user))
-            async with room.visit(self.client, watch=watch):
+            async with room.visit(self.client, watch=watch), TableAudience.joined(table_group(self.table_id), self):
                 yield
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         await self.client.receive(text_data)
 
-    async def news(self, topic: str) -> None:
+    async def send_nudge(self, topic: str) -> None:
         await self.send_text(encode(News(topic)))
 
     async def barred(self) -> None:
         with suppress(LogGone):
             await self.client.replica.submit(partial(decide.leave, user=self.client.user))
+
+
+class TableAudience(Audience[TableConsumer]):
+    """Sends each new line of chat to those who may read it."""
+
+    rest_s = 0.5
+
+    def __init__(self, group: str, club_id: int) -> None:
+        super().__init__(group, club_id)
+        self._said: list[int] = []
+
+    async def hear(self, message: dict[str, Any]) -> None:
+        if message["type"] == "said":
+            self._said.append(message["id"])
+            self.out_of_date.set()
+        else:
+            await super().hear(message)
+
+    async def update(self) -> None:
+        said, self._said, sockets = self._said, [], list(self.sockets)
+        shown = await self.in_club(lambda club: chat.render_new(said, [socket.user for socket in sockets]))
+        for socket in sockets:
+            if lines := shown.get(socket.user.pk):
+                await socket.send_text(encode(News("chat", lines)))

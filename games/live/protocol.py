@@ -237,6 +237,7 @@ class News(Message, frozen=True, tag="news"):
     """Something that is kept outside the log has changed, and can be fetched."""
 
     topic: str
+    lines: list[str] | None = None  # of chat, as HTML: then there is no need to fetch
 
 
 Event = Update | Moved | Lost

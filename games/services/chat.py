@@ -3,15 +3,19 @@
 import unicodedata
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import cache
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.dispatch import receiver
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.limits import allow
-from accounts.models import User
+from accounts.models import Block, User
 from accounts.signals import account_deleted, collect_data
 from accounts.words import has_bad_word
 from clubs.permissions import Visitor, why_cannot_chat
@@ -23,6 +27,7 @@ from games.services.access import is_seated, open_to
 
 MESSAGES, IN_SECONDS = 5, 10
 SHOWN = 50
+LOOKED_THROUGH = 200  # for those that a reader is shown
 JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
 
 
@@ -30,7 +35,7 @@ def why_silent(table: Table, user: Visitor) -> str | None:
     """A sentence for somebody who may not say anything here."""
     if not table.has_chat:
         return "This table has no chat."
-    if _is_sealed(table, user):
+    if _is_for_players_only(table) and not is_seated(table, user):
         return "This table has closed. Only its players can read its chat."
     if table.kind == Kind.RANKED and not is_seated(table, user):
         return "Only the players chat at a ranked table."
@@ -66,18 +71,54 @@ def say(table: Table, user: Visitor, *, text: str = "", phrase: str = "") -> Mes
     if has_bad_word(text, table.club.extra_words.splitlines()):
         raise ValidationError("That has a word that is not allowed here, so it was not sent.")
     message = Message.objects.create(club=table.club, table=table, author=user, text=text, phrase=phrase)
-    news.tell_table(table.id, "chat")
+    news.tell_of_line(table.id, message.pk)
     return message
 
 
-def shown_to(table: Table, user: Visitor, hidden: Collection[int]) -> list[Message]:
-    """The latest messages, oldest first, without those of the `hidden` authors."""
-    if _is_sealed(table, user):
-        return []
-    messages = table.messages.filter(removed=False, created_at__gte=_oldest_kept()).exclude(author__in=hidden)
-    if why_phrases_only(table, user):
-        messages = messages.exclude(phrase="")
-    return list(messages.select_related("author").order_by("-id")[:SHOWN])[::-1]
+class Readers:
+    """Who is shown which line, by the page and by the socket alike. It takes the same few queries for any crowd."""
+
+    def __init__(self, table: Table, users: Collection[Visitor]) -> None:
+        self._table = table
+        self._seated = set(table.seats.exclude(user=None).values_list("user", flat=True))
+        blocks = Block.objects.filter(blocker__in=[user.pk for user in users if user.pk])
+        self._blocks = set(blocks.values_list("blocker", "blocked"))
+
+    def sees(self, user: Visitor, message: Message) -> bool:
+        if _is_for_players_only(self._table) and user.pk not in self._seated:
+            return False
+        if (user.pk, message.author_id) in self._blocks:
+            return False
+        return bool(message.phrase) or not why_phrases_only(self._table, user)
+
+
+def shown_to(table: Table, user: Visitor, muted: Collection[int]) -> list[Message]:
+    """The latest messages, oldest first, without those of the `muted` authors."""
+    messages = table.messages.filter(removed=False, created_at__gte=_oldest_kept()).exclude(author__in=muted)
+    latest = messages.select_related("author").order_by("-id")[:LOOKED_THROUGH]
+    readers = Readers(table, [user])
+    return list(islice((message for message in latest if readers.sees(user, message)), SHOWN))[::-1]
+
+
+def render_new(message_ids: Collection[int], visitors: Collection[Visitor]) -> dict[int | None, list[str]]:
+    """These lines of one table as HTML, by the id of each visitor. None stands for all who are not logged in."""
+    messages = Message.objects.filter(id__in=message_ids, removed=False).select_related("author", "table__club")
+    if not messages:
+        return {}
+    table = messages[0].table
+    # Read again, since a socket's copy may be from before its user turned family mode on.
+    users = [AnonymousUser(), *User.objects.filter(pk__in=[visitor.pk for visitor in visitors if visitor.pk])]
+    readers = Readers(table, users)
+
+    @cache
+    def html(message: Message, is_own: bool) -> str:
+        context = {"table": table, "line": message, "user": message.author if is_own else None}
+        return render_to_string("games/room/chat_line.html", context).strip()
+
+    return {
+        user.pk: [html(message, message.author_id == user.pk) for message in messages if readers.sees(user, message)]
+        for user in users
+    }
 
 
 def forget_old() -> None:
@@ -98,9 +139,9 @@ def chat_data(user: User, **kwargs: Any) -> dict[str, Any]:
         return {"chat": [{"table": line.table_id, "said": line.words, "when": line.created_at} for line in said]}
 
 
-def _is_sealed(table: Table, user: Visitor) -> bool:
+def _is_for_players_only(table: Table) -> bool:
     """The history links to every finished match, so from then on having the link proves no invitation."""
-    return not table.is_running and not table.is_public and not is_seated(table, user)
+    return not table.is_running and not table.is_public
 
 
 def _one_line(text: str) -> str:

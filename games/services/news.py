@@ -7,7 +7,6 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from accounts.signals import access_changed
-from games.live.store import group_of
 from games.services import runtime
 
 
@@ -19,8 +18,17 @@ def club_group(club_id: int) -> str:
     return f"club.{club_id}"
 
 
+def table_group(table_id: str) -> str:
+    return f"news.{table_id}"
+
+
 def tell_table(table_id: str, topic: str) -> None:
-    _tell(group_of(table_id), topic)
+    _tell(table_group(table_id), topic)
+
+
+def tell_of_line(table_id: str, message_id: int) -> None:
+    """Not a nudge: each web process renders the line of chat, and sends it to its readers there."""
+    transaction.on_commit(partial(runtime.publish, table_group(table_id), {"type": "said", "id": message_id}))
 
 
 def tell_user(user_id: int, topic: str) -> None:

@@ -25,11 +25,14 @@ def chat_log(request: ClubRequest, table_id: str) -> HttpResponse:
     table, user = visible_table(table_id, request.user), request.user
     if not table.has_chat:
         raise Http404
-    hidden = blocks.blocked_ids(user) | _muted(request.session, table)
+    muted = _muted(request.session, table)
+    hidden = blocks.blocked_ids(user) | muted
     people = {seat.user for seat in table.seats.select_related("user") if seat.user and seat.user != user}
     context = {
         "table": table,
-        "lines": chat.shown_to(table, user, hidden),
+        "lines": chat.shown_to(table, user, muted),
+        "muted": muted,
+        "most": chat.SHOWN,
         # Those who are hidden stay within reach, so that it can be undone.
         "people": sorted(people | set(User.objects.filter(id__in=_speakers(table) & hidden)), key=str),
         "hidden": hidden,

@@ -4,14 +4,12 @@ from functools import partial
 
 import msgspec
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.limits import client_address
-from clubs.permissions import is_member
 from clubs.scope import ClubRequest, club_view
 from games.bots.profile import Profile
 from games.engine.rules import Rules
@@ -19,11 +17,10 @@ from games.forms.tables import NewTableForm
 from games.live import decide
 from games.live.store import StoreUnavailable
 from games.models import Table
-from games.services import archive, codes, lobby, online, tables, way_back
+from games.services import archive, codes, lobby, lobby_list, tables, way_back
 from games.services.access import visible_table
 from games.views.actions import UNAVAILABLE, go_back, player, raise_for, table_action
 
-PAGE_SIZE = 20
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -31,16 +28,10 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 @require_safe
 @never_cache
 def lobby_page(request: ClubRequest) -> HttpResponse:
-    page = Paginator(lobby.listing(request.user), PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {
-        "club": request.club,
-        "page": page,
-        "rows": [(table, lobby.offer(table, request.user), table.size - len(table.seats.all())) for table in page],
-        "online": max(online.count(request.club), 1),  # the viewer's own socket may not be open yet
-        "may_play": _may_play(request),
-    }
-    refresh = "HX-Request" in request.headers
-    return render(request, "games/lobby/tables.html" if refresh else "games/lobby/page.html", context)
+    number, may_play = request.GET.get("page", ""), lobby_list.may_play(request.user, request.club)
+    parts = lobby_list.LobbyList(request.club).parts(request.user, number, may_play)
+    context = {"club": request.club, "parts": parts, "page_number": number, "may_play": may_play}
+    return render(request, "games/lobby/page.html", context)
 
 
 @table_action
@@ -67,7 +58,8 @@ def new_table(request: ClubRequest) -> HttpResponse:
         else:
             request.session[memory] = {**form.cleaned_data, **NewTableForm(rules=form.rules).initial}
             return redirect(table.url)
-    return render(request, "games/lobby/new.html", {"club": request.club, "form": form, "may_play": _may_play(request)})
+    context = {"club": request.club, "form": form, "may_play": lobby_list.may_play(request.user, request.club)}
+    return render(request, "games/lobby/new.html", context)
 
 
 @club_view
@@ -97,10 +89,6 @@ def dismiss(request: ClubRequest, table_id: str) -> HttpResponse:
     """Stops the pages from offering the way back to a match that was left."""
     request.session[way_back.DISMISSED] = visible_table(table_id, request.user).id
     return go_back(request)
-
-
-def _may_play(request: ClubRequest) -> bool:
-    return not request.club.closed and (request.club.is_default or is_member(request.user, request.club))
 
 
 def _open(request: ClubRequest, form: NewTableForm) -> Table:

@@ -115,6 +115,14 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     founder.keyboard.press("Enter")
     expect(founder.get_by_label("Message", exact=True)).to_have_value("")
     assert bubbles() == ["<b>just us</b>"]
-    press(founder, "Cellar Nana ⋯")
+
+    press(member, "Chat")
+    press(member, "Nice one!")
+    founder.locator(".chat-log").get_by_role("button", name="Mute, block or report Cellar Nana").click()
     press(founder, "Mute")
     expect(founder.get_by_role("button", name="Cellar Nana (hidden)")).to_be_visible()
+    founder.evaluate("document.body.addEventListener('nertz:chat', ({ detail }) => (window.came = detail.lines))")
+    press(member, "Chat")
+    press(member, "Oops!")
+    wait_until(lambda: founder.evaluate("String(window.came).includes('Oops!')"))
+    expect(founder.locator(".chat-log bdi")).to_have_text(["<b>just us</b>"])

@@ -17,7 +17,7 @@ NEW = {"public": "True", "seats": 4, "bots": 0, "level": 3, "preset": "Classic"}
 
 
 def offers(client, url="/lobby/"):
-    return {table.id: offer for table, offer, _ in client.get(url).context["rows"]}
+    return {row["table"].id: row["offer"] for row in client.get(url).context if "offer" in row}
 
 
 def table_at(response):

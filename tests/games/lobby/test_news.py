@@ -6,7 +6,7 @@ import pytest
 from channels.db import database_sync_to_async
 
 from clubs import members
-from games.consumers import news as consumer
+from games.consumers import nudges
 from games.live.groups import running
 from games.live.protocol import CloseCode
 from games.services import bulletin, news, online, runtime
@@ -60,7 +60,7 @@ async def test_a_page_hears_its_own_player_and_club_and_an_outsider_nothing(
 
 async def test_a_burst_of_nudges_goes_out_twice_and_holds_up_no_other_topic(listen, private_club, owner, monkeypatch):
     heard = await listen(owner)
-    monkeypatch.setattr(consumer, "LONGER_RESTS_S", {"lobby": 1})
+    monkeypatch.setattr(nudges, "LONGER_RESTS_S", {"lobby": 1})
     await database_sync_to_async(news.tell_club)(private_club.pk, "lobby")
     await eventually(lambda: "lobby" in heard)
     await database_sync_to_async(

@@ -43,7 +43,7 @@ bindPreferences(part("preferences"), preferences, (change) => {
 // The parts of the page that the server renders follow the table by these events.
 const tell = (/** @type {string} */ topic, detail = {}) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`, { detail }));
 store.subscribe((change) => {
-  if (change.type === "news") tell(change.topic);
+  if (change.type === "news") tell(change.topic, change);
   if (change.type === "snapshot" || change.type === "update") {
     tell("table", { table: change.table, seat: store.seat, cause: change.type === "update" ? change.cause : "snapshot" });
     if (store.confirmed?.phase === "finished") tell("result");

@@ -6,6 +6,8 @@ const LONGEST_WAIT_MS = 15_000;
 
 const path = document.querySelector("[data-news]")?.getAttribute("data-news");
 const address = `${location.origin.replace("http", "ws")}${path}`;
+const list = document.querySelector("[data-lobby-page]");
+const lobby = list && (parseInt(list.getAttribute("data-lobby-page") ?? "") || 1);
 /** @type {WebSocket | null} */
 let socket = null;
 let failures = 0;
@@ -13,10 +15,11 @@ let failures = 0;
 function connect() {
   if (socket) return;
   const opened = (socket = new WebSocket(address));
-  opened.onopen = () => opened.send("hello");
+  opened.onopen = () => opened.send(JSON.stringify({ lobby }));
   opened.onmessage = ({ data }) => {
     failures = 0;
-    document.body.dispatchEvent(new CustomEvent(`nertz:${JSON.parse(data).topic}`));
+    const detail = JSON.parse(data);
+    document.body.dispatchEvent(new CustomEvent(`nertz:${detail.topic}`, { detail }));
   };
   opened.onclose = ({ code }) => {
     socket = null;

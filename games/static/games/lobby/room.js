@@ -1,20 +1,24 @@
 // The waiting room's, the chat's and their dialogs' share of the table page.
+import "./chat.js";
 import "./presets.js";
 
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
 /** @type {(type: string, listener: (event: any) => void) => void} */
 const on = (type, listener) => document.body.addEventListener(type, listener);
-/** @type {(topic: string, detail?: object) => boolean} */
-const tell = (topic, detail) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`, { detail }));
+/** @type {(topic: string) => boolean} */
+const tell = (topic) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`));
 
 const shown = new WeakMap();
-let lastMessage = NaN;
+
+/** Updates of the table that change nothing in these parts. A crowd of watchers would fetch them at each. */
+const QUIET_CAUSES = ["ready", "go", "voted", "warned", "rotated", "paused", "resumed"];
 
 // What is out of sight catches up when it shows.
 on("htmx:confirm", (event) => {
-  const hidden = event.target.matches(".room, .room *") && !event.target.getClientRects().length;
-  if (hidden && event.detail.triggeringEvent?.type === "nertz:table") event.preventDefault();
+  const { triggeringEvent: trigger } = event.detail;
+  if (trigger?.type !== "nertz:table" || !event.target.matches(".room, .room *")) return;
+  if (!event.target.getClientRects().length || QUIET_CAUSES.includes(trigger.detail.cause)) event.preventDefault();
 });
 
 // Swapping in the same again would only lose a press, or a place in the chat.
@@ -23,9 +27,9 @@ on("htmx:beforeSwap", ({ target, detail }) => {
   if (shown.get(target) === detail.serverResponse) detail.shouldSwap = false;
   shown.set(target, detail.serverResponse);
 });
+on("nertz:chat", () => shown.delete(find(".chat-live"))); // it may have gained a line since
 
 on("htmx:load", ({ target }) => {
-  if (target.matches(".chat-log")) announce(target.querySelectorAll("[data-message]"));
   if (!target.matches(".room-dialog")) return;
   // A double press fetches it twice.
   if (find(".room-dialog[open]")) return target.remove();
@@ -61,16 +65,3 @@ on("click", async ({ target }) => {
 
 document.body.insertAdjacentHTML("beforeend", '<div class="room-toast" id="room-toast"></div>');
 find("[data-share-link]")?.toggleAttribute("hidden", !navigator.share);
-
-/** What was said before the page opened is no news. @param {HTMLElement[]} lines */
-function announce(lines) {
-  let newest = lastMessage || 0;
-  for (const line of lines) {
-    newest = Math.max(newest, Number(line.dataset.message));
-    if (Number(line.dataset.message) > lastMessage) {
-      tell("said", { user: Number(line.dataset.user), text: line.querySelector("bdi")?.textContent });
-      find("#chat-news").textContent = line.querySelector("p")?.textContent;
-    }
-  }
-  lastMessage = newest;
-}
