@@ -63,7 +63,7 @@ def test_six_work_piles_in_large_print_fit_and_mirror_for_the_left_hand(staged):
     page.get_by_label("Left-handed").check()
     page.get_by_label("Large print").check()
     page.keyboard.press("Escape")
-    for screen in [(640, 360), (768, 1024), *(screen for screen, _, _ in SCREENS)]:
+    for screen in [(640, 360), (768, 1024), (1024, 768), (1280, 600), *(screen for screen, _, _ in SCREENS)]:
         stage.resize(*screen)
         assert_everything_fits(page, *screen)
         left = {box["pile"]: box["left"] for box in boxes(page, "[data-mine]")}

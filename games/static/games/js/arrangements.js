@@ -4,9 +4,10 @@ export const TALL = 1.4;
 /** The least size of a foundation as a target, with a little to spare. */
 export const TARGET = 45;
 const EDGE = 4;
-/** From this size the opponents sit on both sides. */
+/** From this size the opponents sit on both sides, each of which takes at least `LEAST_SIDE`. */
 const WIDE = 1000;
-const ROOMY = 560;
+const ROOMY = 520;
+const LEAST_SIDE = 220;
 /** A row of opponents is split in two before a seat gets narrower than this. */
 const LEAST_SEAT = 84;
 /** An opponent's cards are not shown any narrower than this. */
@@ -20,7 +21,8 @@ export const cardFor = (width, { columns }) => Math.floor(width / (columns * 1.0
 /** @param {Plan} plan @returns {Shares} */
 export function arrange(plan) {
   if (plan.width <= plan.height) return upright(plan);
-  return plan.width >= WIDE && plan.height >= ROOMY ? around(plan) : sideways(plan);
+  const leastWidth = Math.max(WIDE, 2 * (LEAST_SIDE + plan.seats * TARGET));
+  return plan.width >= leastWidth && plan.height >= ROOMY ? around(plan) : sideways(plan);
 }
 
 /** The opponents, then the foundations, then the own cards under the thumbs. @param {Plan} plan @returns {Shares} */
@@ -61,15 +63,14 @@ function around(plan) {
   // In widths of an own card. Two seats need only one line of foundations.
   const [across, down] = [columns * 1.1 + 0.5, seats === 2 ? 6.6 : 7.2];
   const card = Math.floor(Math.min(free / down, (width * 0.54) / across));
-  const center = Math.max(card * across, Math.min(2 * seats * card * 0.72, width * 0.67), 2 * seats * TARGET);
+  const center = Math.max(card * across, Math.min(2 * seats * card * 0.72, width * 0.67, width - 2 * LEAST_SIDE));
   const own = box((width - card * across) / 2, height - gap - card * longestRun, card * across, card * longestRun);
   const middle = box((width - center) / 2, gap / 2, center, free - own.h);
 
   const w = middle.x - 2.5 * gap;
-  const tallest = cardFor(w, plan) < LEAST_CARD ? 8 * text : w * 1.2;
   /** @param {number} x @param {number} count */
   function column(x, count) {
-    const pitch = Math.min((height - gap / 2) / count, tallest + gap);
+    const pitch = Math.min((height - gap / 2) / count, w * 1.2 + gap);
     return Array.from({ length: count }, (_, index) => box(x, (height - count * pitch) / 2 + index * pitch, w, pitch - gap));
   }
   const opponents = [...column(gap, Math.floor(seats / 2)).reverse(), ...column(width - gap - w, Math.ceil(seats / 2))];

@@ -24,7 +24,7 @@ export function layOut(width, height, seats, rules, { left_handed: mirrored, lar
  * @param {Box} area @param {number} card @param {number} step @param {Plan} plan @returns {SeatLayout}
  */
 function ownSeat(area, card, step, plan) {
-  const rim = Math.min((area.w - plan.columns * card) / 9, card / 10);
+  const rim = Math.min((area.w - plan.columns * card) / 9, card / 13);
   const piles = row(box(area.x + rim, area.y, area.w - 2 * rim, area.h), card, step, plan);
   const { waste, nertz } = piles;
   piles.stock = box(waste.x, waste.y + waste.h + card / 4, card, card * TALL);
