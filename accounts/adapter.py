@@ -9,16 +9,15 @@ from allauth.account.utils import get_login_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
-from django.db import transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 
-from accounts import tasks
 from accounts.limits import client_address
 from accounts.models import SiteSettings, User
 from accounts.services import claiming_a_name, clean_name
 from accounts.signals import announce_access_change
+from accounts.tasks import queue_mail
 
 
 def guest_of(request: HttpRequest) -> User | None:
@@ -34,7 +33,6 @@ class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": "That name and password do not match.",
         "email_password_mismatch": "That address and password do not match.",
-        "email_taken": "Another account has this address.",
         "enter_current_password": "That is not your password.",
     }
 
@@ -88,4 +86,4 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.MAIL_ENABLED:
             message = self.render_mail(template_prefix, email, context)
-            transaction.on_commit(lambda: tasks.send_mail.delay(message.subject, message.body, message.to))
+            queue_mail(context["user"], email, message.subject, message.body)

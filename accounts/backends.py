@@ -4,12 +4,14 @@ from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts.addresses import accounts_with
 from accounts.limits import allow, client_address
 from accounts.models import User
 from accounts.names import tidy
 from accounts.text import clean_address, name_key
 
 MAX_LOGIN_LENGTH = 254
+ACCOUNTS_TRIED = 3  # of those that share an address, since each try hashes the password
 MINUTES = 5
 # Wrong passwords in that time. The tight limit is per account and address, so that a stranger elsewhere cannot
 # easily lock a player out, nor one forgetful pupil a classroom.
@@ -22,25 +24,28 @@ class NameOrAddressBackend(ModelBackend):
     def authenticate(
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> User | None:
-        name = name_for((username or "")[:MAX_LOGIN_LENGTH])
-        account, address = name_key(tidy(name)), client_address(request) if request else ""
-        who = {"account at address": (account, address), "account": account, "address": address}
+        names = names_for((username or "")[:MAX_LOGIN_LENGTH])
+        address = client_address(request) if request else ""
+        counters: list[tuple[str, object]] = [("address", address)]
+        for account in {name_key(tidy(name)) for name in names}:
+            counters += [("account at address", (account, address)), ("account", account)]
 
         def within_limits(count: bool) -> list[bool]:
-            return [allow("login", (per, who[per]), most, MINUTES * 60, count=count) for per, most in FAILURES.items()]
+            return [allow("login", (per, who), FAILURES[per], MINUTES * 60, count=count) for per, who in counters]
 
         if not all(within_limits(count=False)):
             raise ValidationError(f"Too many wrong passwords. Please try again in {MINUTES} minutes.")
-        user = super().authenticate(request, name, password)
-        if user is None:
-            within_limits(count=True)
-        return user
+        for name in names:
+            if user := super().authenticate(request, name, password):
+                return user
+        within_limits(count=True)
+        return None
 
 
-def name_for(login: str) -> str:
-    """No name has an @ in it, so a login with one is an e-mail address."""
+def names_for(login: str) -> list[str]:
+    """The names that a login may stand for. No name has an @ in it, so a login with one is an e-mail address."""
     address = clean_address(login)
-    if "@" in address and (user := User.objects.filter(email=address).order_by("pk").first()):
-        return user.username
+    if "@" in address and (users := accounts_with(address)[:ACCOUNTS_TRIED]):
+        return [user.username for user in users]
     renamed = User.objects.filter(former_names__key__in=[name_key(login), name_key(tidy(login))]).first()
-    return renamed.username if renamed else login
+    return [renamed.username if renamed else login]

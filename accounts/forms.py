@@ -7,6 +7,7 @@ from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts import addresses
 from accounts.fields import AddressField
 from accounts.models import User
 from accounts.names import MAX_LENGTH
@@ -49,13 +50,21 @@ class LoginForm(allauth.LoginForm, Reworded):
 class SignupForm(allauth.SignupForm, Reworded):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        use = "Lets you reset a forgotten password." if settings.MAIL_ENABLED else "You can log in with it."
+        use = (
+            "Once confirmed, it lets you reset a forgotten password."
+            if settings.MAIL_ENABLED
+            else "You can log in with it."
+        )
         self.reword(
             email=("E-mail address (optional)", f"{use} Other players never see it."),
             password1=("Password", PASSWORD_HELP),
             password2=("Password again", ""),
         )
         self.fields["username"].widget.attrs["maxlength"] = MAX_LENGTH
+
+    def validate_unique_email(self, value: str) -> str:
+        addresses.check_free(value)
+        return value
 
 
 class ChangePasswordForm(allauth.ChangePasswordForm, Reworded):
@@ -68,6 +77,11 @@ class ResetPasswordForm(allauth.ResetPasswordForm, Reworded):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.reword()
+
+    def clean_email(self) -> str:
+        owner = addresses.owner_of(self.cleaned_data["email"])
+        self.users = [owner] if owner and owner.is_active else []
+        return self.cleaned_data["email"]
 
 
 class ResetPasswordKeyForm(allauth.ResetPasswordKeyForm, Reworded):
@@ -125,6 +139,5 @@ class AddressForm(PasswordConfirmForm):
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]
-        if email and User.objects.filter(email=email).exclude(pk=self.user.pk).exists():
-            raise ValidationError("Another account has this address.")
+        addresses.check_free(email, self.user)
         return email

@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.db import models
+from django.utils import timezone
 
 from accounts.names import check_spelling, tidy
 from accounts.text import clean_address, name_key, readable_address
@@ -101,6 +102,21 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker} blocks {self.blocked}"
+
+
+class QueuedMail(models.Model):
+    """A mail that no mail server has taken yet."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    address = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    headers = models.JSONField(default=dict)
+    tries = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.subject
 
 
 class SiteSettings(models.Model):

@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import names
-from accounts.models import DELETED_NAME, Block, FormerName, User
+from accounts.models import DELETED_NAME, Block, FormerName, QueuedMail, User
 from accounts.preferences import preferences_of
 from accounts.signals import account_deleted, announce_access_change, collect_data
 from accounts.text import name_key
@@ -126,6 +126,7 @@ def delete_account(user: User) -> None:
     user.groups.clear()
     user.user_permissions.clear()
     EmailAddress.objects.filter(user=user).delete()
+    QueuedMail.objects.filter(user=user).delete()
     Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
     account_deleted.send(sender=User, user=user)
     announce_access_change(user.pk)

@@ -1,14 +1,20 @@
 from celery import shared_task
-from django.core import mail
 from django.core.management import call_command
+from django.db import transaction
 
-from accounts import guests
+from accounts import guests, mail
+from accounts.models import QueuedMail, User
 
 
-# SMTP's own errors are OSErrors too.
-@shared_task(autoretry_for=(OSError,), retry_backoff=15, max_retries=5)
-def send_mail(subject: str, body: str, recipients: list[str], headers: dict[str, str] | None = None) -> None:
-    mail.EmailMessage(subject, body, None, recipients, headers=headers).send()
+def queue_mail(user: User, address: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+    """It goes once the transaction commits. If that call for a worker is lost, the schedule finds the mail."""
+    QueuedMail.objects.create(user=user, address=address, subject=subject, body=body, headers=headers or {})
+    transaction.on_commit(lambda: send_queued_mail.delay(), robust=True)
+
+
+@shared_task
+def send_queued_mail() -> None:
+    mail.send_due()
 
 
 @shared_task

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from accounts.decorators import registered_required
-from accounts.views import blocks, entrance, family, profile
+from accounts.views import blocks, confirmation, entrance, family, profile
 
 # Only those of allauth's pages that the site uses, under allauth's names.
 account_patterns = [
@@ -22,7 +22,7 @@ account_patterns = [
     ),
     path("email/", profile.change_address, name="account_email"),
     path("confirm-email/", profile.send_confirmation, name="account_send_confirmation"),
-    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth.confirm_email, name="account_confirm_email"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", confirmation.confirm_address, name="account_confirm_email"),
     path("settings/", profile.account_settings, name="account_settings"),
     path("family/", family.family_mode, name="family_mode"),
     path("preferences/", profile.preferences, name="preferences"),

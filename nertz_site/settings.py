@@ -211,6 +211,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "moderation.tasks.erase_old_evidence": 3600,
         "games.tasks.chat.forget_old_chat": 3600,
         "games.tasks.ranked.retire_inactive_players": 3600,
+        "accounts.tasks.send_queued_mail": 15,
         "accounts.tasks.expire_guests_and_sessions": 3600,
     }.items()
 }
@@ -273,7 +274,8 @@ ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account_settings"
+# With this, allauth lets several accounts hold one unconfirmed address. accounts.addresses guards the confirmed ones.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 # allauth's limits by address refuse whoever waits a second for their lock, as a classroom does on a busy server.
 # accounts.views.entrance counts forms instead, and accounts.backends wrong passwords.
 ACCOUNT_RATE_LIMITS = {
@@ -281,6 +283,7 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": None,
     "signup": None,
     "reset_password": "5/h/key",
+    "confirm_email": "5/h/key",
     "reset_password_from_key": None,
 }
 

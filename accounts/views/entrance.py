@@ -44,9 +44,14 @@ class SignupView(NotRegisteredYet, allauth.SignupView):
             return self.form_invalid(form)
 
 
+class ResetView(allauth.PasswordResetFromKeyView):
+    def logout(self) -> None:
+        """allauth calls this when another account's link is merely opened, which would cost a guest everything."""
+
+
 login = posts_a_minute("account_login", 300)(LoginView.as_view())
 signup = posts_a_minute("account_signup", 300)(SignupView.as_view())
-password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)(allauth.password_reset_from_key)
+password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)(ResetView.as_view())
 
 
 @posts_a_minute("account_reset_password", 60)

@@ -52,7 +52,6 @@ def account_settings(request: PlayerRequest) -> HttpResponse:
         "name_form": name_form,
         "table_form": table_form,
         "page": blocks.get_page(request.GET.get("page")),
-        "unconfirmed": settings.MAIL_ENABLED and user.email and not EmailAddress.objects.get_verified(user),
     }
     return render(request, "accounts/settings.html", context)
 

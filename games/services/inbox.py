@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.signing import Signer
-from django.db import transaction
 from django.db.models import Q
 from django.dispatch import receiver
 from django.template.loader import render_to_string
@@ -19,7 +18,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
-from accounts.tasks import send_mail
+from accounts.tasks import queue_mail
 from clubs.models import Club
 from clubs.permissions import can_see
 from games.models.inbox import Notice, Subscription, Wording
@@ -98,7 +97,7 @@ def _mail(notice: Notice, subscription: Subscription, address: str) -> None:
         body = render_to_string("games/inbox/mail.txt", {"notice": notice, "site": site, "stop": stop})
     headers = {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     subject = " ".join(str(notice).split())
-    transaction.on_commit(lambda: send_mail.delay(subject, body, [address], headers), robust=True)
+    queue_mail(notice.user, address, subject, body, headers)
 
 
 @receiver(account_deleted)

@@ -1,6 +1,6 @@
 import pytest
+from allauth.account.models import EmailAddress
 
-from accounts import tasks
 from accounts.models import User
 from accounts.services import set_address
 from accounts.signals import access_changed
@@ -11,6 +11,7 @@ from tests.accounts.steps import PASSWORD
 def player(db):
     user = User.objects.create_user("Zoë Lee", password=PASSWORD)
     set_address(user, "zoe@example.org")
+    EmailAddress.objects.filter(user=user).update(verified=True)
     return user
 
 
@@ -21,9 +22,8 @@ def no_wait_for_commit(monkeypatch):
 
 
 @pytest.fixture
-def outbox(settings, monkeypatch, mailoutbox, no_wait_for_commit):
+def outbox(settings, mailoutbox, no_wait_for_commit):
     settings.MAIL_ENABLED = True
-    monkeypatch.setattr(tasks.send_mail, "delay", tasks.send_mail)
     return mailoutbox
 
 

@@ -55,7 +55,6 @@ def test_an_unknown_address_gets_the_same_answer_and_no_mail(client, outbox):
 
 def test_changing_the_address_needs_the_password_and_tells_the_old_one(client_for, player, outbox):
     client = client_for(player)
-    EmailAddress.objects.update(verified=True)
     assert "not your password" in client.post("/accounts/email/", {"email": "new@example.org", "password": "no"}).text
     client.post("/accounts/email/", {"email": "new@example.org", "password": PASSWORD})
     assert [mail.to for mail in outbox] == [["zoe@example.org"], ["new@example.org"]]
@@ -71,6 +70,7 @@ def test_an_address_can_be_removed_but_not_taken_from_another(client, player):
 
 
 def test_confirmation_links_are_limited(client_for, player, outbox):
+    EmailAddress.objects.update(verified=False)
     client = client_for(player)
     for _ in range(CONFIRMATIONS_AN_HOUR + 1):
         client.post("/accounts/confirm-email/")

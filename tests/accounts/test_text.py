@@ -9,7 +9,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from accounts.backends import name_for
+from accounts.backends import names_for
 from accounts.models import User
 from accounts.names import tidy
 from accounts.search import matching, player_named
@@ -192,7 +192,7 @@ def test_no_name_stored_by_0_1_stops_logging_in(db, typed):
         for name, user in users.items():
             user.refresh_from_db()
             for login in {name, stored[name], user.username}:
-                assert User.objects.get_by_natural_key(name_for(login)) == user
+                assert User.objects.get_by_natural_key(names_for(login)[0]) == user
         transaction.set_rollback(True)
 
 

@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.blocks import block
-from accounts.models import User
+from accounts.models import QueuedMail, User
 from accounts.preferences import update_preferences
 from accounts.services import delete_account, set_address
 from clubs import joining
@@ -62,6 +62,7 @@ def fill():
     match = _play(main, league, zoe, guest, players)
     challenge, daily = _challenge(main, zoe, guest, players[1])
     _administer(main, zoe, players)
+    QueuedMail.objects.create(user=zoe, address=zoe.email, subject="Hello", body="Your turn", due_at=FAR_OFF)
 
     running = logs.running_log(*map(person_of, (zoe, guest, players[2])), at=int(timezone.now().timestamp() * 1000))
     closed = logs.closed_log(running)

@@ -5,10 +5,12 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from accounts.backends import name_for
+from accounts.addresses import owner_of
+from accounts.backends import names_for
 from accounts.models import User
 from accounts.search import player_named
 from accounts.services import reset_path
+from accounts.text import clean_address
 
 
 class Command(BaseCommand):
@@ -19,8 +21,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, player: list[str], **options: Any) -> None:
         login = " ".join(player)
+        names = names_for(login)
+        if len(names) > 1 and not owner_of(clean_address(login)):
+            raise CommandError(f"Several players gave that address, unconfirmed. Name one: {', '.join(names)}.")
         try:
-            user = player_named(name_for(login), User.objects.all())
+            user = player_named(names[0], User.objects.all())
             link = settings.SITE_URL + reset_path(user)
         except ValidationError as error:
             raise CommandError(error.messages[0]) from None

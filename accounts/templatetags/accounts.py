@@ -1,0 +1,16 @@
+from django import template
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+
+from accounts import addresses
+from accounts.models import User
+
+register = template.Library()
+
+
+@register.filter
+def awaits_confirmation(user: User | AnonymousUser) -> bool:
+    """Whether the player has an address that they have not confirmed, on a site that could mail them a link."""
+    return (
+        settings.MAIL_ENABLED and isinstance(user, User) and bool(user.email) and addresses.owner_of(user.email) != user
+    )
