@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
 import regex
@@ -40,6 +41,19 @@ def player_named(typed: str, among: QuerySet[User] | None = None) -> User:
         params = {"name": name[:40], "similar": player.username}
         raise ValidationError("Nobody is called %(name)s. Did you mean %(similar)s?", "similar_name", params)
     return player
+
+
+def players_named(names: Iterable[str]) -> list[User]:
+    """The players with these names, each once. One refusal lists every name that is nobody's."""
+    players, refusals = [], []
+    for name in names:
+        try:
+            players.append(player_named(name))
+        except ValidationError as refusal:
+            refusals.append(refusal)
+    if refusals:
+        raise ValidationError(refusals)
+    return list(dict.fromkeys(players))
 
 
 def _contains(field: str | Expression, word: str) -> Regex:

@@ -23,6 +23,7 @@ MEANINGFUL_OR_INVISIBLE = regex.compile(
     """,
     regex.VERBOSE,
 )
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 # Each of these is the inside of a character class, in the notation that Python and PostgreSQL share.
 ACCENTS = (
@@ -58,6 +59,11 @@ def clean_line(text: str) -> str:
 def clean_paragraphs(text: str) -> str:
     """Several lines as they are stored, with at most one empty line in a row."""
     return regex.sub(r"\n{3,}", "\n\n", "\n".join(map(clean_line, text.splitlines()))).strip()
+
+
+def isolated(text: str) -> str:
+    """Somebody's text for a place inside a sentence, where it keeps its own direction as if in a <bdi>."""
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}" if RIGHT_TO_LEFT.search(text) else text
 
 
 def split_list(text: str) -> list[str]:

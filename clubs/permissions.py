@@ -10,7 +10,6 @@ from django.utils import timezone
 from django_scopes import scopes_disabled
 
 from accounts.models import User
-from accounts.words import has_bad_word
 from clubs.models import BanLink, Club, Membership, Role, Sanction
 
 Visitor = User | AnonymousUser
@@ -175,7 +174,7 @@ def why_stopped(user: User, club: Club, *by: Sanction.Kind) -> str | None:
 
 def why_misnamed(user: User, club: Club) -> str | None:
     """Staff are exempt, or a moderator could shut their owner out with the word list."""
-    words = club.extra_words.splitlines()
-    if words and has_bad_word(user.username, words) and not (user.is_superuser or can_moderate(user, club)):
-        return f"Your name has a word that {club.name} does not allow. Change it in your settings to play here."
+    word = club.extra_words and club.bad_word_in(user.username)
+    if word and not (user.is_superuser or can_moderate(user, club)):
+        return f"Your name has a word that {club.name} does not allow: “{word}”. Change it to play here."
     return None

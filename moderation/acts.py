@@ -24,6 +24,8 @@ class Act(models.TextChoices):
     VOIDED_MATCH = "voided_match", "voided match %(table)s"
     ADDED_WORDS = "added_words", "added to the word list"
     REMOVED_WORDS = "removed_words", "took out of the word list"
+    ALLOWED_WORDS = "allowed_words", "allowed words"
+    STOPPED_ALLOWING_WORDS = "stopped_allowing_words", "stopped allowing words"
 
     OPENED_REGISTRATION = "opened_registration", "opened registration"
     CLOSED_REGISTRATION = "closed_registration", "closed registration"

@@ -2,13 +2,16 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
+from accounts.fields import LineField, ParagraphsField
 from accounts.models import SiteSettings
+from accounts.text import split_list
 from accounts.words import read_list
-from clubs.forms import TextareaField
-from clubs.models import Sanction
+from clubs.models import Club, Sanction
 from moderation.models import Appeal, Report
 from moderation.services.reasons import REASON_LENGTH
+from moderation.services.word_lists import LIST_LENGTH, Edit
 
 Topic, Kind = Report.Topic, Sanction.Kind
 TERMS = {"1": "An hour", "24": "A day", "168": "A week", "720": "30 days", "0": "For good"}
@@ -23,7 +26,7 @@ class TermField(forms.TypedChoiceField):
 
 class ReportForm(forms.Form):
     topic = forms.ChoiceField(label="What is wrong?", widget=forms.RadioSelect)
-    note = TextareaField(label="Anything to add?", required=False, max_length=500, widget=forms.Textarea({"rows": 3}))
+    note = ParagraphsField(label="Anything to add?", required=False, max_length=500, widget=forms.Textarea({"rows": 3}))
 
     def __init__(self, *args: Any, about_club: bool, in_family_mode: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -46,7 +49,7 @@ class GroundField(forms.ChoiceField):
 
 class SanctionForm(forms.Form):
     ground = GroundField(label="Reason", choices=Sanction.Ground.choices, initial=Sanction.Ground.OTHER)
-    reason = TextareaField(
+    reason = ParagraphsField(
         label="In your own words",
         required=False,
         max_length=REASON_LENGTH,
@@ -61,7 +64,9 @@ class SanctionForm(forms.Form):
 
 class AppealForm(forms.Form):
     ground = GroundField(label="Why should it be lifted?", choices=Appeal.Ground.choices, widget=forms.RadioSelect)
-    text = TextareaField(label="Anything to add?", required=False, max_length=1000, widget=forms.Textarea({"rows": 4}))
+    text = ParagraphsField(
+        label="Anything to add?", required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
+    )
 
     def __init__(self, *args: Any, may_type: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -69,22 +74,56 @@ class AppealForm(forms.Form):
             del self.fields["text"]
 
 
-class WordsForm(forms.Form):
-    words = TextareaField(
-        label="This club’s extra words",
-        required=False,
-        max_length=5000,
-        help_text="One on each line. Whole words match; write bad* or *bad to match longer words too.",
-        widget=forms.Textarea({"rows": 10, "autocapitalize": "none", "spellcheck": "false"}),
-    )
+class WordListField(forms.CharField):
+    widget = forms.Textarea({"rows": 6, "autocapitalize": "none", "spellcheck": "false"})  # type: ignore[assignment]
 
-    def clean_words(self) -> str:
-        return "\n".join(read_list(self.cleaned_data["words"]))
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, max_length=LIST_LENGTH, **options)
+
+    def clean(self, value: Any) -> list[str]:
+        return read_list(super().clean((value or "").replace("\r\n", "\n")))
+
+
+class WordsForm(forms.Form):
+    """Each list comes back with a copy of how it was shown, which tells this moderator's changes from another's."""
+
+    COLUMNS = {"words": "extra_words", "allowed": "allowed_words"}
+
+    words = WordListField(
+        label="Words to stop",
+        help_text="Words, phrases or emoji, one on each line or between commas. "
+        "Whole words match; write bad* or *bad to match longer words too.",
+    )
+    allowed = WordListField(
+        label="Words to allow", help_text="For what is harmless in your language, such as “Pik Ass” in German."
+    )
+    words_shown = forms.CharField(required=False, widget=forms.HiddenInput)
+    allowed_shown = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: QueryDict | None, club: Club) -> None:
+        lists = {name: "\n".join(split_list(getattr(club, column))) for name, column in self.COLUMNS.items()}
+        shown = {f"{name}_shown": words for name, words in lists.items()}
+        super().__init__(None if data is None else shown | data.dict(), initial=lists | shown)
+
+    @property
+    def edits(self) -> dict[str, Edit]:
+        data = self.cleaned_data
+        return {
+            column: Edit(split_list(data[f"{name}_shown"]), data[name])
+            for name, column in self.COLUMNS.items()
+            if name in self.data
+        }
+
+    @property
+    def new_phrases(self) -> list[str]:
+        shown = split_list(self.cleaned_data["words_shown"])
+        return [word for word in self.cleaned_data["words"] if " " in word and word not in shown]
 
 
 class SiteForm(forms.ModelForm):
     class Meta:
         model = SiteSettings
         fields = ["notice", "registration_open"]
+        field_classes = {"notice": LineField}
         labels = {"registration_open": "New players can sign up"}
         help_texts = {"registration_open": "Guests can play either way."}

@@ -85,6 +85,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "nertz_site.once.once_middleware",
     "accounts.sessions.LastingSessionMiddleware",
+    "nertz_site.pasted_links.pasted_links_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -101,9 +102,14 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # Inside the package in a wheel, beside it in a checkout.
         "DIRS": [path for path in (PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates") if path.is_dir()][:1],
-        "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["nertz_site.once"],
+            "loaders": [
+                (
+                    "django.template.loaders.cached.Loader",
+                    ["nertz_site.direction.Loader", "django.template.loaders.app_directories.Loader"],
+                )
+            ],
+            "builtins": ["nertz_site.direction", "nertz_site.once"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

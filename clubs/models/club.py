@@ -6,6 +6,9 @@ from django.db import models
 from django.urls import reverse
 from django_scopes import ScopedManager, ScopeError, get_scope
 
+from accounts.text import split_list
+from accounts.words import bad_word
+
 DEFAULT_SLUG = "main"
 DEFAULT_NAME = "Nertz"
 
@@ -46,6 +49,7 @@ class Club(models.Model):
     ranked_rules = models.JSONField(default=sprint_rules, blank=True)
     family_mode = models.BooleanField(default=False)
     extra_words = models.TextField(max_length=5000, blank=True, help_text="Words to filter, one on each line.")
+    allowed_words = models.TextField(max_length=5000, blank=True, help_text="Words to let through, one on each line.")
     closed = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -59,6 +63,10 @@ class Club(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    def bad_word_in(self, text: str) -> str | None:
+        """A word that the site or this club stops, and that this club does not allow."""
+        return bad_word(text, split_list(self.extra_words), split_list(self.allowed_words))
 
     def url(self, route: str, *args: object) -> str:
         """The address of one of this club's pages."""

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
-from accounts.text import name_key
+from accounts.text import isolated, name_key
 from clubs.models.club import SiteOrClubOwned
 
 MINUTE = timedelta(minutes=1)
@@ -111,7 +111,7 @@ class Sanction(SiteOrClubOwned):
         """The fixed reason and the typed one as one text. "Breaking the rules" adds nothing to a typed reason."""
         if typed and self.ground == self.Ground.OTHER:
             return typed
-        return f"{self.get_ground_display()}. {typed}".strip()
+        return f"{self.get_ground_display()}. {isolated(typed)}".strip()
 
 
 class BanLink(models.Model):

@@ -9,8 +9,10 @@ from django.utils.http import urlencode
 from accounts.models import SiteSettings, User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest
 from clubs.permissions import can_moderate, sees_club_text, sees_typed_text
+from clubs.time_zones import place_of
 
 register = template.Library()
+register.filter(place_of)
 register.filter(sees_typed_text)
 
 

@@ -2,13 +2,14 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.search import matching
 from clubs import members
 from clubs.forms import ClubForm, SearchForm
 from clubs.models import DEFAULT_SLUG, Club, Membership
@@ -25,7 +26,7 @@ def directory(request: HttpRequest) -> HttpResponse:
         size=Coalesce(Subquery(people.values("club").annotate(size=Count("pk")).values("size")), 0),
         my_role=Subquery(people.filter(user_id=request.user.pk or 0).values("role")),
     )
-    listed = clubs.filter(Q(name__icontains=query) | Q(description__icontains=query), listed=True, closed=False)
+    listed = clubs.filter(matching(query, "name", "description"), listed=True, closed=False)
     context = {
         "mine": clubs.filter(my_role__isnull=False).order_by("closed", "name") if request.user.pk else [],
         "page": page_of(request, listed.order_by("-size", "pk")),

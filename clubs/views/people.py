@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.letters import name_key
 from accounts.models import User
+from accounts.search import matching
 from clubs import joining, members
 from clubs.forms import AppointForm, SearchForm
 from clubs.models import JoinRequest, Membership, Role
@@ -26,7 +26,7 @@ def member_list(request: ClubRequest) -> HttpResponse:
 def render_members(request: ClubRequest, appoint_form: AppointForm) -> HttpResponse:
     query = SearchForm(request.GET).text
     rank = Case(When(role=Role.OWNER, then=0), When(role=Role.MODERATOR, then=1), default=2)
-    rows = Membership.objects.filter(user__name_key__contains=name_key(query)).select_related("user")
+    rows = Membership.objects.filter(matching(query, "user__username")).select_related("user")
     page = page_of(request, rows.order_by(rank, "joined", "pk"))
     return render_tab(request, "clubs/members.html", page=page, query=query, form=appoint_form)
 

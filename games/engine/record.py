@@ -2,17 +2,21 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal
+from contextlib import suppress
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import fields
 
-from games.engine.cards import DECK, Pile, parse_card
+from games.engine.cards import DECK, RANKS, SUITS, Pile, parse_card
 from games.engine.moves import Call, Flip, Move, Play
 from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, Rules
 
 FORMAT, VERSION = "nertz-record", 1
 MAX_BYTES = 16 * 1024 * 1024
+
+Action = Literal["flip", "play", "call", "rotate", "stall"]
 
 
 class RecordError(ValueError):
@@ -21,7 +25,7 @@ class RecordError(ValueError):
 
 class Event(Struct, frozen=True, omit_defaults=True):
     t: int
-    do: Literal["flip", "play", "call", "rotate", "stall"]
+    do: Action
     seat: int | None = None
     card: str | None = None
     to: str | None = None
@@ -56,9 +60,36 @@ class SeatRecord(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True):
-    seats: Annotated[tuple[SeatRecord, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    seats: tuple[SeatRecord, ...]
     rounds: tuple[RoundRecord, ...]
     rules: Rules = CLASSIC
+
+
+class _EventInFile(Struct):
+    """A key that the event does not use may hold anything."""
+
+    t: int
+    do: Action
+    seat: Any = None
+    card: Any = None
+    to: Any = None
+    pile: Any = None
+
+
+class _RoundInFile(Struct):
+    decks: list[str]
+    events: list[_EventInFile] = []
+
+
+class _RecordInFile(Struct):
+    seats: Annotated[tuple[SeatRecord, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    rounds: list[_RoundInFile]
+    rules: Rules = CLASSIC
+
+
+ALLOWED_WORDS = {
+    field.name: get_args(field.type) for field in (*fields(Event), *fields(Rules)) if get_origin(field.type) is Literal
+}
 
 
 def write_record(record: Record) -> bytes:
@@ -68,15 +99,10 @@ def write_record(record: Record) -> bytes:
 
 def read_record(data: bytes) -> Record:
     """Checks everything that can be checked without playing; `replay` checks the order of the rounds."""
-    document = _parse(data)
-    for round in _objects(document.get("rounds")):
-        for event in _objects(round.get("events")):
-            _forgive(event)
     try:
-        record = msgspec.convert(document, Record)
+        record = msgspec.convert(_parse(data), _RecordInFile, strict=False)
     except msgspec.ValidationError as error:
-        cause, _, place = str(error).rpartition(" - at `$.")
-        raise _error(place.rstrip("`") if cause else "the record", cause or place) from None
+        raise _mismatch(error) from None
     except UnicodeError:
         raise _error("the file", "text that is not valid Unicode") from None
     rounds = (_tidy_round(round, len(record.seats), f"rounds[{i}]") for i, round in enumerate(record.rounds))
@@ -89,39 +115,43 @@ def _parse(data: bytes) -> dict[str, Any]:
     try:
         document = json.loads(data)  # which also takes a byte-order mark, and UTF-16
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise _error("the file", "it is empty") from None
         raise _error(f"line {error.lineno}, column {error.colno}", f"not valid JSON ({error.msg})") from None
     except UnicodeDecodeError as error:
-        raise _error(f"byte {error.start}", "not UTF-8 text") from None
+        raise _error(f"byte {error.start}", "not UTF-8 or UTF-16 text") from None
     except (RecursionError, ValueError):
         raise _error("the file", "JSON that is nested too deeply, or a number that is too long") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise _error("format", f'not a match record, which starts {{"format": "{FORMAT}"')
-    version = document.get("version")
-    if type(version) is not int or version < 1:
+    version = _whole_number(document.get("version"))
+    if version is None or version < 1:
         raise _error("version", "must be a whole number from 1")
     if version > VERSION:
         raise _error("version", f"{version} is newer than this program, which reads version {VERSION}")
     return document
 
 
-def _objects(items: object) -> list[dict[str, Any]]:
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+def _mismatch(error: msgspec.ValidationError) -> RecordError:
+    """The library's complaint, with the allowed words where a word is wrong."""
+    cause, _, place = str(error).rpartition(" - at `$.")
+    if not cause:
+        return _error("the record", place)
+    place = place.rstrip("`")
+    if words := ALLOWED_WORDS.get(place.rpartition(".")[2]):
+        return _error(place, f"{cause[:60]}; must be one of {', '.join(words)}")
+    if place == "rules" and "unknown field" in cause:
+        return _error(place, f"{cause[:60]}; the rules are {', '.join(Rules.__struct_fields__)}")
+    return _error(place, cause)
 
 
-def _forgive(event: dict[str, Any]) -> None:
-    """Takes 2.0 for 2, and drops what the event does not use, whatever that holds."""
-    for key in "t", "seat", "pile":
-        if isinstance(number := event.get(key), float) and number.is_integer():
-            event[key] = int(number)
-    if event.get("do") != "play":
-        event["card"] = event["to"] = event["pile"] = None
-    if event.get("do") in ("rotate", "stall"):
-        event["seat"] = None
-    if type(event.get("pile")) is not int:
-        event["pile"] = None
+def _whole_number(value: object) -> int | None:
+    with suppress(msgspec.ValidationError, UnicodeError):
+        return msgspec.convert(value, int | None, strict=False)
+    return None
 
 
-def _tidy_round(round: RoundRecord, seats: int, place: str) -> RoundRecord:
+def _tidy_round(round: _RoundInFile, seats: int, place: str) -> RoundRecord:
     if len(round.decks) != seats:
         raise _error(f"{place}.decks", f"{seats} seats need {seats} decks, not {len(round.decks)}")
     decks = tuple(_tidy_deck(deck, f"{place}.decks[{i}]") for i, deck in enumerate(round.decks))
@@ -144,25 +174,26 @@ def _tidy_deck(text: str, place: str) -> str:
     return " ".join(cards)
 
 
-def _tidy_event(event: Event, seats: int, place: str) -> Event:
+def _tidy_event(event: _EventInFile, seats: int, place: str) -> Event:
     if event.do in ("rotate", "stall"):
-        return event
-    if event.seat is None or not 0 <= event.seat < seats:
+        return Event(event.t, event.do)
+    seat = _whole_number(event.seat)
+    if seat is None or not 0 <= seat < seats:
         raise _error(f"{place}.seat", f"must be a seat from 0 to {seats - 1}, not {json.dumps(event.seat)}")
     if event.do != "play":
-        return event
-    if not re.fullmatch(r"f|w[0-9]{1,99}", event.to or ""):
+        return Event(event.t, event.do, seat)
+    if not (isinstance(event.to, str) and re.fullmatch(r"f|w[0-9]{1,99}", event.to)):
         raise _error(f"{place}.to", f'must be "f", or "w" and a number, not {json.dumps(event.to)}')
-    return Event(event.t, "play", event.seat, _card(event.card, f"{place}.card"), event.to, event.pile)
+    return Event(event.t, "play", seat, _card(event.card, f"{place}.card"), event.to, _whole_number(event.pile))
 
 
-def _card(text: str | None, place: str) -> str:
-    if card := parse_card(text or ""):
+def _card(text: object, place: str) -> str:
+    if isinstance(text, str) and (card := parse_card(text)):
         return card
-    raise _error(place, f"{json.dumps(text)} is not a card, such as AS or TH")
+    raise _error(place, f"{json.dumps(text)[:40]} is not a card, which is a rank of {RANKS} and a suit of {SUITS}")
 
 
 def _error(place: str, cause: str) -> RecordError:
     # The cause may quote the file, which must not break the line or drive a terminal.
-    printable = "".join(char if char.isprintable() else "?" for char in cause[:160])
+    printable = "".join(char if char.isprintable() else "?" for char in cause[:240])
     return RecordError(f"{place}: {printable}")

@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 from typing import Any
 
@@ -6,9 +5,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from accounts.models import User
-from accounts.text import name_key
-from clubs.forms import time_zones
+from accounts.search import players_named
+from accounts.text import split_list
 from clubs.models import Club
+from clubs.time_zones import time_zones
 from games.bots.levels import LEVELS
 from games.bots.profile import Profile
 from games.engine.cards import DECK, SUITS
@@ -51,20 +51,19 @@ class InvitationForm(forms.Form):
             self.fields["whole_club"].label = "List it for everybody on the site"
 
     def clean_names(self) -> list[User]:
-        typed = {name_key(name): name.strip() for name in re.split("[,;\n，、]", self.cleaned_data["names"])}
-        typed.pop("", None)
-        if not typed:
+        if not (names := split_list(self.cleaned_data["names"])):
             return []
         user = self._registered()
-        typed.pop(user.name_key, None)
-        if len(typed) > MAX_NAMES:
+        if len(names) > MAX_NAMES:
             raise ValidationError(f"You can name {MAX_NAMES} people. For more, send a link or invite the whole club.")
-        found = {other.name_key: other for other in User.objects.filter(name_key__in=typed, is_active=True)}
-        if unknown := [name for key, name in typed.items() if key not in found]:
-            raise ValidationError([f"Nobody is called “{name[:40]}”." for name in unknown])
-        invited = list(invitable(self.club, user, found.values()))
+        others = [player for player in players_named(names) if player != user]
+        if not others:
+            raise ValidationError(
+                "That is your own name. Name somebody else, or leave this empty to get a link for anybody.", "own_name"
+            )
+        invited = list(invitable(self.club, user, others))
         # One sentence for every cause, so that it tells nobody of a block or a ban.
-        if refused := [other for other in found.values() if other not in invited]:
+        if refused := [other for other in others if other not in invited]:
             hint = "" if self.club.is_default else " Only the club’s members play here."
             raise ValidationError([f"{other} cannot be invited.{hint}" for other in refused])
         return invited

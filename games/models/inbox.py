@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import models
 
+from accounts.text import isolated
+
 PLACEHOLDER = re.compile(r"{(\w+)}")
 
 
@@ -42,8 +44,8 @@ class Notice(models.Model):
     def __str__(self) -> str:
         text = WORDINGS[self.code].text if self.code else self.text
         values = self.params | ({"actor": self.actor} if self.actor else {})
-        sentence = PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text)
-        return f"{sentence} in {self.params['in_club']}" if self.params.get("in_club") else sentence
+        sentence = PLACEHOLDER.sub(lambda found: isolated(str(values.get(found[1], found[0]))), text)
+        return f"{sentence} in {isolated(self.params['in_club'])}" if self.params.get("in_club") else sentence
 
 
 class Subscription(models.Model):

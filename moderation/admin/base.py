@@ -16,6 +16,8 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern
 
 from accounts.models import User
+from accounts.search import matching
+from accounts.text import clean_address
 from clubs.models import Club
 from clubs.scope import all_clubs
 from games.live.store import StoreUnavailable
@@ -71,6 +73,13 @@ class Facts(admin.ModelAdmin):
         names: dict[Any, str] = {User: "username", Club: "name"}
         related = [f"{f.name}__{names[f.related_model]}" for f in self.opts.fields if f.related_model in names]
         return [*self.columns(models.CharField, models.TextField), *related, *self.also_search]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: models.QuerySet, search_term: str
+    ) -> tuple[models.QuerySet, bool]:
+        typed = clean_address(search_term) if "@" in search_term else search_term
+        fields = (field.removeprefix("=") for field in self.get_search_fields(request))
+        return queryset.filter(matching(typed, *fields)), False
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         choices = [field.name for field in self.opts.fields if field.choices]

@@ -18,7 +18,7 @@ admin.site.register(Sanction, Facts, exclude=["address"], actions=[action("lift"
 class ClubAdmin(Facts):
     list_display = ["name", "slug", "listed", "joining", "family_mode", "closed", "created"]
     readonly_fields = ["slug", "joining", "time_zone", "default_rules", "ranked_rules", "closed", "created"]
-    readonly_fields += ["extra_words"]  # which moderators may be changing, on the Words page
+    readonly_fields += ["extra_words", "allowed_words"]  # which moderators may be changing, on the Words page
     actions = [
         action("close", "Close the club", site.close_club, "Their tables close, and nobody can play there again.")
     ]

@@ -3,7 +3,8 @@
 from django.core.exceptions import ValidationError
 
 from accounts.models import User
-from accounts.words import has_bad_word
+from accounts.text import clean_line
+from accounts.words import bad_word
 from clubs.models import Club
 from clubs.permissions import require_may_type
 from moderation import powers
@@ -13,7 +14,7 @@ REASON_LENGTH = 500
 
 def clean_reason(reason: str, actor: User, club: Club | None = None, *, optional: bool = False) -> str:
     """On one line, and filtered. Staff in family mode type none, so none is asked of them."""
-    reason = " ".join(reason.replace("\0", "").split())
+    reason = clean_line(reason)
     if not powers.works_with_typed_text(actor, club):
         if reason:
             require_may_type(actor, club)
@@ -22,6 +23,6 @@ def clean_reason(reason: str, actor: User, club: Club | None = None, *, optional
     if len(reason) > REASON_LENGTH:
         sizes = {"most": REASON_LENGTH, "length": len(reason)}
         raise ValidationError("A reason can have %(most)d characters, and this has %(length)d.", "too_long", sizes)
-    if has_bad_word(reason, club.extra_words.splitlines() if club else ()):
-        raise ValidationError("That reason has a word that is not allowed here. Please put it another way.", "bad_word")
+    if word := club.bad_word_in(reason) if club else bad_word(reason):
+        raise ValidationError("“%(word)s” is not allowed here. Please put it another way.", "bad_word", {"word": word})
     return reason

@@ -1,44 +1,38 @@
 """A club's word list and its audit log."""
 
 from django.contrib import messages
-from django.db.models import Q
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.models import User
-from accounts.text import name_key
-from accounts.words import has_bad_word
-from clubs.audit import record
+from accounts.search import matching
 from clubs.forms import SearchForm
-from clubs.members import changing
 from clubs.models import AuditEntry
-from clubs.permissions import require_open
 from clubs.scope import ClubRequest
 from clubs.views.common import page_of
-from moderation import powers
 from moderation.forms import WordsForm
+from moderation.services import word_lists
 from moderation.views.common import mod_page
 
 
 @mod_page
 def words(request: ClubRequest, actor: User) -> HttpResponse:
     club = request.club
-    require_open(actor, club)
-    powers.require(powers.may_read_words(actor, club), "The word list is typed text, which family mode hides.")
-    form = WordsForm(request.POST if request.method == "POST" else None, initial={"words": club.extra_words})
+    word_lists.require_may_edit(club, actor)
+    form = WordsForm(request.POST if request.method == "POST" else None, club)
     if form.is_valid():
-        with changing(club):
-            before, club.extra_words = set(club.extra_words.splitlines()), form.cleaned_data["words"]
-            club.save(update_fields=["extra_words"])
-            after = set(club.extra_words.splitlines())
-            for verb, changed in (("added to", after - before), ("took out of", before - after)):
-                if changed:
-                    record(club, actor, f"{verb} the word list", detail=", ".join(sorted(changed)))
-        messages.success(request, "The word list is saved.")
-        return redirect(request.path)
+        try:
+            word_lists.change(club, actor, form.edits)
+        except ValidationError as refusal:
+            form.add_error(None, refusal)
+        else:
+            messages.success(request, "The word lists are saved.")
+            for phrase in form.new_phrases[:1]:
+                messages.info(request, f"“{phrase}” is one phrase. To stop each word, put commas between them.")
+            return redirect(request.path)
     query = SearchForm(request.GET).text
-    stopped = has_bad_word(query, club.extra_words.splitlines())
-    return render(request, "moderation/words.html", {"form": form, "query": query, "stopped": stopped})
+    return render(request, "moderation/words.html", {"form": form, "query": query, "word": club.bad_word_in(query)})
 
 
 @mod_page
@@ -47,11 +41,8 @@ def club_log(request: ClubRequest, actor: User) -> HttpResponse:
 
 
 def log(request: HttpRequest, *, whole_site: bool = False) -> HttpResponse:
-    entries = AuditEntry.objects.select_related("club", "actor", "target")
-    if query := SearchForm(request.GET).text:
-        found = Q(action__icontains=query) | Q(detail__icontains=query)
-        if key := name_key(query):
-            found |= Q(actor__name_key__contains=key) | Q(target__name_key__contains=key)
-        entries = entries.filter(found)
+    query = SearchForm(request.GET).text
+    found = matching(query, "action", "detail", "actor__username", "target__username")
+    entries = AuditEntry.objects.filter(found).select_related("club", "actor", "target")
     context = {"page": page_of(request, entries), "query": query, "whole_site": whole_site}
     return render(request, "moderation/log.html", context)

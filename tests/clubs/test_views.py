@@ -118,7 +118,7 @@ def test_the_owner_promotes_demotes_and_hands_over(client_for, club, owner, memb
 
 def test_an_administrator_appoints_the_default_clubs_moderators(client_for, default_club, administrator, outsider):
     client = client_for(administrator)
-    assertContains(client.post("/members/appoint/", {"name": "Nemo"}), "No player has that name")
+    assertContains(client.post("/members/appoint/", {"name": "Nemo"}), "Nobody is called Nemo.")
     client.post("/members/appoint/", {"name": " otto "})
     assert role_of(outsider, default_club) == Role.MODERATOR
     client.post(f"/members/{outsider.pk}/", {"do": "demote"})

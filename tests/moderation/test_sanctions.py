@@ -207,7 +207,7 @@ def test_closing_a_club_closes_its_tables_and_no_others(committed, club, default
 
 def test_a_clubs_words_are_typed_any_way_and_then_filter_its_chat(client_for, club, moderator, member, troll):
     browser = client_for(moderator)
-    assert "letters or digits" in browser.post(club.url("mod_words"), {"words": "***"}).text
+    assert "has no letter, digit or emoji" in browser.post(club.url("mod_words"), {"words": "***"}).text
     browser.post(club.url("mod_words"), {"words": " turnip, swede*\r\n\r\nturnip"})
     club.refresh_from_db()
     assert club.extra_words == "turnip\nswede*"

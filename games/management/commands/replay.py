@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from accounts.text import clean_line
 from games.engine.record import MAX_BYTES, Record, RecordError, read_record
 from games.engine.replay import outcome
 
@@ -22,13 +23,13 @@ class Command(BaseCommand):
                 record = read_record(stream.read(MAX_BYTES + 1))
             result = outcome(record)
         except (OSError, RecordError) as error:
-            self.stderr.write(f"{plain(str(file))}: {error.strerror if isinstance(error, OSError) else error}")
+            self.stderr.write(f"{clean_line(str(file))}: {error.strerror if isinstance(error, OSError) else error}")
             sys.exit(1)
         return json.dumps(result) if options["json"] else score_sheet(record, result)
 
 
 def score_sheet(record: Record, result: dict[str, Any]) -> str:
-    names = [plain(seat.name)[:20] or f"Seat {index + 1}" for index, seat in enumerate(record.seats)]
+    names = [clean_line(seat.name[:40]) or f"Seat {index + 1}" for index, seat in enumerate(record.seats)]
 
     def line(label: object, cells: list[Any], note: str = "") -> str:
         columns = (f"{cell:>{max(len(name), 4)}}" for cell, name in zip(cells, names, strict=True))
@@ -40,7 +41,3 @@ def score_sheet(record: Record, result: dict[str, Any]) -> str:
     rounds = [line(number, round["scores"], ending(round)) for number, round in enumerate(result["rounds"], 1)]
     verdict = "no winner yet" if result["winner"] is None else f"{names[result['winner']]} wins"
     return "\n".join([line("Round", names), *rounds, line("Total", result["totals"], verdict)])
-
-
-def plain(text: str) -> str:
-    return "".join(char if char.isprintable() else "?" for char in text)

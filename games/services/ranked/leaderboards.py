@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import User
-from accounts.text import name_key
+from accounts.search import matching
 from clubs.permissions import banned_users
 from games.models.ranked import Board, Standing, Tie
 
@@ -47,11 +47,7 @@ class Leaderboard:
         return sorted(page, key=lambda standing: (standing.order, standing.user_id))
 
     def search(self, name: str) -> QuerySet[Standing]:
-        typed = "".join(filter(str.isprintable, name))
-        named = Q(user__username__icontains=typed)
-        if key := name_key(typed):
-            named |= Q(user__name_key__contains=key)
-        return self.standings.filter(named).select_related("user")
+        return self.standings.filter(matching(name, "user__username")).select_related("user")
 
     def standing_of(self, user: User) -> Standing | None:
         return self.standings.filter(user=user).select_related("user").first()

@@ -19,9 +19,19 @@ document.addEventListener("submit", (event) => {
 // For the offline page. Browsers have no workers on plain HTTP, and may refuse one in private browsing.
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
 
-for (const option of document.querySelectorAll("[data-guess-zone] option")) {
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (option instanceof HTMLOptionElement && option.value === zone) option.selected = true;
+/** The browser's own name for a zone, which may be an older one, as Asia/Calcutta is. @param {string} [timeZone] */
+function browsersNameFor(timeZone) {
+  try {
+    return Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    return null; // a zone newer than the browser
+  }
+}
+
+for (const select of document.querySelectorAll("[data-guess-zone]")) {
+  const [zone, options] = [browsersNameFor(), [...select.querySelectorAll("option")]];
+  const own = options.find(({ value }) => value === zone) ?? options.find(({ value }) => browsersNameFor(value) === zone);
+  if (own) own.selected = true;
 }
 
 /** @param {Element | null} except */

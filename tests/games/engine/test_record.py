@@ -40,7 +40,7 @@ def test_each_sample_gives_its_outcome_before_and_after_being_written_again(path
     assert replayed(write_record(read_record(path.read_bytes()))) == expected
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_record_is_read_as_people_save_it(encoding):
     loose = document(play(card="ah", note="!"), play(card="10s"), extra={"by": "Zoë"})
     loose["rounds"][0]["decks"] = [IN_ORDER.lower().replace("t", "10").replace(" ", "  ")] * 2
@@ -60,6 +60,18 @@ def test_keys_that_an_event_does_not_use_and_a_pile_that_is_none_are_ignored():
     assert replayed(document(*loose)) == replayed(document(*plain))
 
 
+def test_a_whole_number_may_have_a_decimal_point_anywhere():
+    loose = document(play(t=5.0, seat=1.0, pile=0.0), version=1.0, rules={"flip": 2.0})
+    assert replayed(loose) == replayed(document(play(seat=1, pile=0), rules={"flip": 2}))
+
+
+def test_the_score_sheet_has_names_as_typed_but_nothing_that_drives_a_terminal(tmp_path, capsys):
+    path = tmp_path / "match.json"
+    path.write_text(json.dumps(document(seats=[{"name": "علی\u200cرضا"}, {"name": "\x1bBea\ud800"}])))
+    call_command("replay", path)
+    assert capsys.readouterr().out.split()[:3] == ["Round", "علی\u200cرضا", "Bea"]
+
+
 def test_an_open_round_shows_its_scores_and_adds_nothing():
     result = replayed(document(play()))
     assert (result["rounds"][0]["scores"], result["totals"], result["winner"]) == ([-25, -26], [0, 0], None)
@@ -68,7 +80,8 @@ def test_an_open_round_shows_its_scores_and_adds_nothing():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "line 1, column 1: not valid JSON"),
+        *((empty, "the file: it is empty") for empty in (b"", b" \r\n", b"\xef\xbb\xbf", "\n".encode("utf-16"))),
+        (b"{", "line 1, column 2: not valid JSON"),
         (b'{"a": "\xff"}', "byte 7: not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b" " * (MAX_BYTES + 1), "larger than 16 MB"),
@@ -79,7 +92,11 @@ def test_an_open_round_shows_its_scores_and_adds_nothing():
         (document(rules={"flip": 4}), "rules: flip must be from 1 to 3, not 4"),
         (document(rules={"flip": True}), "rules.flip: Expected `int`"),
         (document(rules={"jo\nkers": 2}), "rules: Object contains unknown field `jo?kers`"),
-        (document(rules={"fill": "kings"}), "rules.fill: Invalid enum value"),
+        (document(rules={"fill": "kings"}), "rules.fill: Invalid enum value 'kings'; must be one of any, nertz"),
+        (document(rules={"call": True}), "must be one of manual, auto"),
+        (document(rules={"flips": 1}), "the rules are nertz_size, work_piles, flip, "),
+        (document(play(t=1.5)), "events[0].t: Expected `int`"),
+        (document(play(do="x" * 999)), "must be one of flip, play, call, rotate, stall"),
         (document(seats=[{}]), "seats: Expected `array` of length >= 2"),
         (document(seats=[{}] * 3), "rounds[0].decks: 3 seats need 3 decks, not 2"),
         (document(rounds=[{"decks": [IN_ORDER, IN_ORDER[3:]]}]), "rounds[0].decks[1]: a deck has 52 cards, not 51"),

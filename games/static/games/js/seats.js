@@ -107,6 +107,7 @@ export class Seats {
     this.layer.querySelector(`.bubble[data-from="${seat}"]`)?.remove();
     const bubble = this.layer.appendChild(make("p", "bubble", text));
     const own = this.#drawn[seat].layout?.form === "own";
+    bubble.dir = "auto";
     bubble.dataset.from = `${seat}`;
     bubble.style.left = `${Math.min(frame.x, this.layer.clientWidth - bubble.offsetWidth - 4)}px`;
     bubble.style.top = `${own ? frame.y + frame.h + 4 : frame.y + 4}px`;
