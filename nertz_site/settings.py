@@ -82,7 +82,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "nertz_site.content_policy.ContentPolicyMiddleware",
     "nertz_site.once.once_middleware",
     "accounts.sessions.LastingSessionMiddleware",
     "nertz_site.pasted_links.pasted_links_middleware",

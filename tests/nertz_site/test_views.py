@@ -65,3 +65,15 @@ def test_refusals_come_in_the_sites_own_look(client_for, club, member):
 def test_the_pages_for_a_broken_request_or_server_need_no_database(rf):
     assertContains(server_error(rf.get("/")), "We dropped the cards", status_code=500)
     assertContains(bad_request(rf.get("/"), Exception()), "misdeal", status_code=400)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("host", "sockets"),
+    [("localhost:8000", " ws://localhost:8000 wss://localhost:8000"), ("[::1]:8000", ""), ("a; script-src *", "")],
+)
+def test_the_content_policy_names_the_sites_own_sockets_and_no_others(client, settings, host, sockets):
+    settings.ALLOWED_HOSTS = ["localhost", "[::1]"]
+    policy = client.get("/rules/", headers={"host": host})["Content-Security-Policy"]
+    assert f"connect-src 'self'{sockets}" in policy.split("; ")
+    assert "script-src" not in policy
