@@ -107,7 +107,7 @@ class PreferencesForm(forms.Form):
         widget=forms.RadioSelect,
     )
     theme = forms.ChoiceField(choices={"auto": "Same as my device", "light": "Light", "dark": "Dark"})
-    four_colour = forms.BooleanField(required=False, label="Four-colour suits")
+    four_colour = forms.BooleanField(required=False, label="Four-color suits")
     large_print = forms.BooleanField(required=False, label="Large print")
     left_handed = forms.BooleanField(required=False, label="Left-handed layout")
     reduced_motion = forms.BooleanField(required=False, label="Reduced motion")

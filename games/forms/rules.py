@@ -6,6 +6,7 @@ from django import forms
 from msgspec.structs import asdict, replace
 
 from games.engine.rules import CLASSIC, PRESETS, RANGES, Rules, name_of
+from games.presets import DESCRIBED_PRESETS
 
 
 def number(rule: str, label: str, help_text: str = "") -> forms.IntegerField:
@@ -36,20 +37,26 @@ class PresetField(forms.ChoiceField):
 class RulesForm(forms.Form):
     """A rule that is left out is the preset's; with no preset, it is as in `rules`."""
 
-    preset = PresetField(choices=[("", "House rules"), *((name, name) for name in PRESETS)], required=False)
+    preset = PresetField(
+        choices=[("", "House rules"), *((preset.name, preset.label) for preset in DESCRIBED_PRESETS)], required=False
+    )
     target = number("target", "Points to win")
     max_rounds = number("max_rounds", "Round limit")
     nertz_size = number("nertz_size", "Cards in the nertz pile")
     work_piles = number("work_piles", "Work piles")
-    flip = number("flip", "Cards in a flip")
+    flip = number("flip", "Cards per flip")
     move_runs = switch("Moving runs", "Runs move together", "Only the top card moves")
     fill = choice("An empty work pile takes", {"any": "Any card", "nertz": "Only the nertz card"})
-    call = choice("Calling Nertz", {"manual": "Press the button", "auto": "The last card calls"})
+    call = choice("Calling Nertz", {"manual": "Press the button", "auto": "Called automatically"})
     penalty = number("penalty", "Penalty for each nertz card left")
     call_bonus = number("call_bonus", "Bonus for calling")
     king_bonus = number("king_bonus", "Bonus for each king")
     handicap = switch("Handicap", "Each call adds a nertz card", "None")
-    dead_heat_ms = number("dead_heat_ms", "Dead heat (ms)", "Two cards this close both count. 0 turns it off.")
+    dead_heat_ms = number(
+        "dead_heat_ms",
+        "Close races count for both (ms)",
+        "Two cards played this close together both count. 0 turns it off.",
+    )
 
     def __init__(self, *args: Any, rules: Rules = CLASSIC, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -7,10 +7,11 @@ from django.http.request import split_domain_port
 from msgspec.structs import asdict
 
 from accounts.models import User
-from games.engine.rules import PRESETS, Rules, describe
+from games.engine.rules import PRESETS, Rules
 from games.forms.rules import RulesForm
 from games.models import Table, TableSeat
 from games.models.chat import Phrase
+from games.presets import DESCRIBED_PRESETS
 from games.services import way_back
 
 register = template.Library()
@@ -37,8 +38,11 @@ def rule_fields(form: RulesForm) -> dict[str, Any]:
     """The presets, with every house rule folded away beneath."""
     fields = [form[rule] for rule in form.fields if rule in Rules.__struct_fields__]
     presets = {
-        name: {"text": " · ".join(describe(rules)), "values": {rule: str(to) for rule, to in asdict(rules).items()}}
-        for name, rules in PRESETS.items()
+        preset.name: {
+            "text": " · ".join([preset.purpose, *preset.phrases, f"About {preset.minutes} minutes"]),
+            "values": {rule: str(to) for rule, to in asdict(PRESETS[preset.name]).items()},
+        }
+        for preset in DESCRIBED_PRESETS
     }
     preset = form["preset"].value()
     return {

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from accounts.blocks import block
 from clubs.models import AuditEntry
 from clubs.scope import all_clubs
 from games.bots.profile import Profile
-from games.engine.rules import Rules
+from games.engine.rules import PRESETS, Rules
 from games.live import decide
 from games.models import Table
 from games.services import lobby
@@ -136,3 +137,9 @@ def test_only_the_owner_sets_the_clubs_rules_and_new_tables_start_from_them(clie
     assert client_for(moderator).get(club.url("new_table")).context["form"]["preset"].value() == "Twelve"
     with all_clubs():
         assert AuditEntry.objects.filter(actor=owner).count() == 2
+
+
+def test_every_preset_is_offered_with_its_purpose_and_its_length(client):
+    page = client.get("/lobby/new/").text
+    for name in PRESETS:
+        assert re.search(rf'<option value="{name}"[^>]*>{name} \(\d+ min\): \w', page)
