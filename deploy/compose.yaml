@@ -5,6 +5,7 @@ x-nertz: &nertz
   build: { context: .., dockerfile: deploy/Dockerfile }
   restart: unless-stopped
   stop_grace_period: 15s
+  ulimits: { nofile: 65536 }
   env_file: .env
   environment:
     NERTZ_HOSTS: ${NERTZ_HOSTS:?put your site's domain in deploy/.env}
@@ -15,16 +16,27 @@ x-nertz: &nertz
   volumes: ["data:/data"]
 
 services:
+  # Gets the certificate, and renews it. If tls/ holds one of your own, it serves that instead.
   proxy:
-    image: nginx:stable-alpine
+    image: caddy:2-alpine
     restart: unless-stopped
     ports: ["80:80", "443:443"]
+    ulimits: { nofile: 65536 }
+    environment:
+      NERTZ_HOSTS: ${NERTZ_HOSTS}
+      CADDY_UPSTREAM: web:8000
+    command:
+      - sh
+      - -ac
+      - |
+        CADDY_SITES=$$(echo "$$NERTZ_HOSTS" | tr , ' ')
+        if [ -f /tls/fullchain.pem ]; then CADDY_TLS='tls /tls/fullchain.pem /tls/privkey.pem'; fi
+        exec caddy run --config /etc/caddy/Caddyfile
     volumes:
-      - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
-      - ./tls:/etc/nginx/tls:ro
-    depends_on:
-      # nginx looks the name up only when it starts.
-      web: { condition: service_healthy, restart: true }
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - ./tls:/tls:ro
+      - certificates:/data
+    depends_on: [web]
 
   # Migrates, then runs the web processes, one worker and beat.
   web:
@@ -53,11 +65,12 @@ services:
   redis:
     image: redis:7-alpine
     restart: unless-stopped
-    command: redis-server --appendonly yes --maxmemory-policy noeviction
+    command: redis-server --appendonly yes --appendfsync ${REDIS_APPENDFSYNC:-always} --maxmemory-policy noeviction
     volumes: ["redis:/data"]
     healthcheck: { test: redis-cli ping | grep PONG, interval: 2s, retries: 30 }
 
 volumes:
+  certificates:
   data:
   postgres:
   redis:

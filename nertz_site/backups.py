@@ -5,6 +5,7 @@ touches them, and a newer Nertz can both back up an older database and restore a
 """
 
 import gzip
+import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -63,6 +64,8 @@ def write_backup(path: Path) -> int:
             for batch in read_batches(models_after(migrations)):
                 file.write(msgspec.json.encode(batch) + b"\n")
                 count += len(batch.rows)
+        with path.open("ab") as written:
+            os.fsync(written.fileno())  # older backups may be deleted next
     except BaseException:
         path.unlink()
         raise

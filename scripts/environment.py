@@ -53,6 +53,9 @@ def prepare(dev=False):
         make_venv()
     print("Installing Nertz and its dependencies. This takes a minute or two, once.", flush=True)
     install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
-    if subprocess.run(install, cwd=ROOT).returncode:
-        sys.exit("The installation failed; pip's reason is above. Check your connection, and run this again.")
+    # On some Macs, a package's newest release would need a Rust compiler, while an earlier one comes ready-made.
+    if subprocess.run([*install, "--only-binary=:all:"], cwd=ROOT).returncode:
+        print("Trying again, and compiling whatever is not ready-made for this system.", flush=True)
+        if subprocess.run([*install, "--prefer-binary"], cwd=ROOT).returncode:
+            sys.exit("The installation failed; pip's reason is above. Check your connection, and run this again.")
     STAMP.write_text(version + target)
