@@ -139,7 +139,7 @@ def test_only_the_owner_sets_the_clubs_rules_and_new_tables_start_from_them(clie
         assert AuditEntry.objects.filter(actor=owner).count() == 2
 
 
-def test_every_preset_is_offered_with_its_purpose_and_its_length(client):
+def test_every_preset_is_offered_with_its_purpose_and_its_length(client, db):
     page = client.get("/lobby/new/").text
     for name in PRESETS:
         assert re.search(rf'<option value="{name}"[^>]*>{name} \(\d+ min\): \w', page)
