@@ -21,7 +21,7 @@ def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
     is_own = request.user == address.user
     form = PasswordConfirmForm(request, address.user)
     if is_own:
-        del form.fields["password"]
+        form.fields.pop("password", None)
     if form.is_valid():
         try:
             addresses.confirm(address)

@@ -1,13 +1,22 @@
 """What fills each route's address and form. A new route takes at most a line here, and a new model one in `world`."""
 
+from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
+
+from games.bots.profile import Profile, name_for
+from tests.accounts.steps import NEW_PASSWORD, PASSWORD
+from tests.walker import preparing
+
+RECORD = Path(__file__).parents[1] / "games/engine/records/classic-2.json"
 
 
 class Example:
-    """How a route differs from the usual: `form` is what its button sends, and the rest are its parameters."""
+    """How a route differs from the usual: `form` is what its button sends, and the rest are its parameters.
+    `prepare`, from `preparing`, gives the form some work to do when it is sent twice."""
 
-    def __init__(self, form=None, **parameters):
-        self.form, self.parameters = form or {}, parameters
+    def __init__(self, form=None, prepare=None, **parameters):
+        self.form, self.prepare, self.parameters = form or {}, prepare, parameters
 
 
 class Visit(NamedTuple):
@@ -52,15 +61,38 @@ def examples(world):
     """By route name, in alphabetical order. A route that is about several kinds of thing has an example of each."""
     match, upload = Example(table_id=world.match.table_id), Example(table_id=world.upload.token)
     sanction = {"kind": "ban", "lasts": "24", "reason": "Because"}
+    passwords = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    club = {"name": "Attic Players", "access": "open", "accent": "plum", "time_zone": "UTC"}
+    bot = name_for(Profile(3), [])
+    record = SimpleNamespace(name="match.json", read=RECORD.read_bytes)  # a file that can be sent many times
     return {
-        "appeal": [Example({"text": "Hello"})],
-        "challenge_deal": [match],
+        "account_change_password": [Example(passwords | {"oldpassword": PASSWORD})],
+        "account_confirm_email": [Example(prepare=preparing.unconfirmed_address)],
+        "account_delete": [Example({"password": PASSWORD})],
+        "account_email": [Example({"email": "new@example.org", "password": PASSWORD})],
+        "account_login": [Example({"login": world.owner.username, "password": PASSWORD})],
+        "account_reset_password": [Example({"email": preparing.ADDRESS}, preparing.confirmed_address)],
+        "account_reset_password_from_key": [Example(passwords, preparing.reset_link)],
+        "account_send_confirmation": [Example(prepare=preparing.unconfirmed_address)],
+        "account_settings": [Example({"name": "Renamed"})],
+        "account_signup": [Example(passwords | {"username": "Newcomer"})],
+        "appeal": [Example({"text": "Hello"}, preparing.warning)],
+        "challenge_deal": [Example({"hours": 24}, preparing.finished_match, table_id=world.match.table_id)],
         "chat_say": [Example({"text": "Hello"})],
+        "club_appoint": [Example({"name": world.member.username})],
+        "club_found": [Example(club)],
+        "club_invitation": [Example(prepare=preparing.invitation)],
+        "club_invites": [Example({"lasts": 7})],
         "club_member": [Example({"do": "remove"})],
         "club_request": [Example({"do": "accept"}, user_id=world.applicant.pk)],
+        "club_rules": [Example({"default-preset": "Sprint"})],
+        "club_settings": [Example(club)],
+        "decline_challenge": [Example(prepare=preparing.named_challenge)],
         "dismiss_notice": [Example({"sanction": world.sanction.pk})],
+        "end_challenge": [Example(prepare=preparing.link_challenge_with_a_result)],
         "family_mode": [Example({"do": "on"})],
         "ghosts": [Example(table_id=world.attempt.id)],
+        "inbox_mail": [Example({"time_zone": "UTC"}, preparing.confirmed_address)],
         "join_code": [Example({"code": world.table.code})],
         "match": [match, upload],
         "mod_case": [Example(sanction)],
@@ -70,21 +102,38 @@ def examples(world):
         "mod_remove_message": [Example({"reason": "Because"})],
         "mod_remove_player": [Example({"reason": "Because"})],
         "mod_review": [Example({"do": "lift", "reason": "Because"})],
+        "mod_site": [Example({"notice": "Hello"})],
         "mod_site_review": [Example({"do": "lift", "reason": "Because"})],
         "mod_void": [Example({"reason": "Because"}, table_id=world.match.table_id)],
+        "mod_words": [Example({"words": "turnip"})],
         "mod_work": [Example({"do": "claim"})],
+        "new_challenge": [Example({"rounds": 1, "bots": 1, "level": 1, "hours": 24})],
+        "new_table": [Example({"seats": 4, "public": "False", "bots": 0, "level": 1})],
         "practise_deal": [match],
+        "ranked_cancel": [Example(prepare=preparing.place_in_the_queue)],
         "record": [match],
+        "rematch": [Example(prepare=preparing.finished_match)],
         "replay": [match, upload],
         "report": [Example({"topic": "chat"})],
         "report_sanction": [Example({"topic": "safety"})],
+        "return_match": [Example(prepare=preparing.played_challenge)],
         "review": [match, upload],
+        "table_remove": [Example({"occupant": bot})],
+        "table_rules": [Example({"seats": 6})],
+        "table_set_bot": [Example({"occupant": bot, "level": 7})],
+        "unblock": [Example(prepare=preparing.block)],
+        "unsubscribe": [Example(prepare=preparing.subscription)],
+        "upload": [Example({"record": record})],
     }
+
+
+def examples_of(route, world):
+    return examples(world).get(route.name, [Example()])
 
 
 def visits(route, world, **parameters):
     """A route's addresses in this world, each with its form. `parameters` win over the examples' own."""
-    for example in examples(world).get(route.name, [Example()]):
+    for example in examples_of(route, world):
         values = usual_parameters(world) | example.parameters | parameters
         assert route.parameters <= set(values), f"Say in tests/walker/examples.py what fills {route.template}."
         yield Visit(route.address(values), usual_query(world) | example.form)

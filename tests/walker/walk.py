@@ -36,17 +36,24 @@ class Answer(NamedTuple):
 
 
 @contextmanager
-def undone(browser):
-    """So that a request which logs out or closes a club spoils nothing for the next. Gives the tables written.
-    A live table's log is not undone."""
-    written, cookies = set(), deepcopy(browser.cookies)
+def noting_writes():
+    """Gives the set of the database's tables that are written."""
+    written = set()
 
     def note(execute, sql, *args):
         written.update(WRITE.findall(sql))
         return execute(sql, *args)
 
-    with transaction.atomic(), connection.execute_wrapper(note):
+    with connection.execute_wrapper(note):
         yield written
+
+
+@contextmanager
+def undone(browser):
+    """So that a request which logs out or closes a club spoils nothing for the next. A live table's log stays."""
+    cookies = deepcopy(browser.cookies)
+    with transaction.atomic():
+        yield
         transaction.set_rollback(True)
     browser.cookies = cookies
     cache.clear()
@@ -60,7 +67,7 @@ def walk(browser, routes, world, ask=True, **parameters):
     for route in routes:
         for address, form in visits(route, world, **parameters):
             for method, send, data in [("GET", browser.get, {}), ("POST", browser.post, form)]:
-                with undone(browser) as written:
+                with undone(browser), noting_writes() as written:
                     response = send(address, data, query_params=query)
                     changed = any(world.rows(each) != rows[each] for each in rows if each._meta.db_table in written)
                 text, notices = body(response), map(str, get_messages(response.wsgi_request))

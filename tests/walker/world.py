@@ -7,9 +7,8 @@ from django.apps import apps
 from django.utils import timezone
 
 from accounts.models import User
-from clubs import joining
 from clubs.audit import record
-from clubs.models import Club, JoinRequest, Membership, Role, Sanction
+from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.record import write_record
@@ -84,7 +83,7 @@ class World:
 
     def _moderate(self, owner, player):
         club, member = self.club, self.member
-        self.invite = joining.create_invite(club, owner, None)
+        self.invite = Invite.objects.create(club=club, created_by=owner)  # the default club would refuse to make one
         self.applicant = User.objects.create_user(WORDS["applicant"])
         JoinRequest.objects.create(club=club, user=self.applicant)
         self.case = case_about(member, club, player, note=WORDS["report"], table=self.table)

@@ -1,0 +1,75 @@
+"""What must have happened before some forms have any work to do. Each takes the world and the user who will send the
+form, and may return parameters for its address."""
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+
+from accounts import blocks
+from accounts.services import set_address
+from clubs.models import Sanction
+from games.models.inbox import Subscription
+from games.services import inbox
+from games.services.ranked import queue
+from moderation.services import sanctions
+from tests.games.challenges.attempts import challenge_in, play
+from tests.games.matches import stored_match
+
+ADDRESS = "sender@example.org"
+
+
+def unconfirmed_address(world, user):
+    set_address(user, ADDRESS)
+    return {"key": EmailConfirmationHMAC(EmailAddress.objects.get(user=user)).key}
+
+
+def confirmed_address(world, user):
+    set_address(user, ADDRESS)
+    EmailAddress.objects.filter(user=user).update(verified=True)
+
+
+def reset_link(world, user):
+    return {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+
+
+def subscription(world, user):
+    Subscription.objects.create(user=user, time_zone="UTC")
+    return {"token": inbox.unsubscribe_signer().sign(str(user.pk))}
+
+
+def invitation(world, user):
+    return {"token": world.invite.token}
+
+
+def block(world, user):
+    blocks.block(user, world.member)
+
+
+def warning(world, user):
+    return {"sanction_id": sanctions.impose(world.club, world.owner, user, Sanction.Kind.WARNING, "Because").pk}
+
+
+def place_in_the_queue(world, user):
+    queue.join(user, world.club)
+
+
+def finished_match(world, user):
+    return {"table_id": stored_match(world.club, [user], bots=[1]).table_id}
+
+
+def named_challenge(world, user):
+    return {"challenge_id": challenge_in(world.club, world.player, user).id}
+
+
+def played_challenge(world, user):
+    challenge = challenge_in(world.club, world.player, user)
+    for entrant in (world.player, user):
+        play(challenge, entrant)
+    return {"challenge_id": challenge.id}
+
+
+def link_challenge_with_a_result(world, user):
+    challenge = challenge_in(world.club, user)
+    for entrant in (world.player, user):
+        play(challenge, entrant)
+    return {"challenge_id": challenge.id}
