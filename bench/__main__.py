@@ -36,6 +36,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "growth": lambda _: {"cpu_us_per_move_with": tables.growth()},
     "memory": lambda _: {"kb_a_table": memory.per_table(), "kb_after_1000_tables": memory.after_many_tables()},
     "crowd": lambda _: {"moves_beside_pages": crowd.moves_beside_pages()},
+    "crowds": lambda _: in_own_process("crowds"),
     "bots": lambda _: in_own_process("bots"),
     "pages": lambda _: in_own_process("pages"),
 }

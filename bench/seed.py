@@ -38,11 +38,11 @@ def open_tables(count: int, seats: int, rounds_played: int = 0, kind: Kind = "ca
             table = open_table(club, *users, kind=kind, rules=ENDLESS, auto_start=True)
             if earlier:
                 _extend(table.id, earlier)
-            logins.append({"id": table.id, "sessions": [_log_in(user) for user in users]})
+            logins.append({"id": table.id, "sessions": [log_in(user) for user in users]})
     return logins
 
 
-def _log_in(user: User) -> str:
+def log_in(user: User) -> str:
     data = {
         SESSION_KEY: str(user.pk),
         BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],

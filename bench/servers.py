@@ -66,11 +66,15 @@ def family(pid: int) -> list[int]:
     return members
 
 
+def allow_many_files() -> None:
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+
 @contextmanager
 def running(name: str) -> Iterator[Server]:
     """A fresh server: nertz, nertz-uvicorn, relay, textbook, boardgameio or colyseus."""
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    allow_many_files()
     with ExitStack() as stack:
         os.sched_setaffinity(0, {SERVER_CORE})  # which whatever we start inherits
         stack.callback(os.sched_setaffinity, 0, CORES)

@@ -1,0 +1,1 @@
+"""Crowds that arrive at once, beside tables that are already playing."""

@@ -1,0 +1,36 @@
+"""Runs inside the benchmark's site: makes what the crowds come to."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.utils import timezone
+
+from accounts.models import User
+from bench.seed import log_in, open_tables
+from clubs.models import DEFAULT_SLUG, Club
+from clubs.scope import club_scope
+from games.engine.rules import CLASSIC
+from games.services import simulated
+from games.services.tables import open_table
+
+PLAYING_TABLES, MEMBERS, WAITING_TABLES = 4, 300, 20
+
+
+def prepare(password: str) -> dict[str, Any]:
+    club, hashed = Club.objects.get(slug=DEFAULT_SLUG), make_password(password)
+    members = [User.objects.create_user(f"Member {number}") for number in range(MEMBERS)]
+    for member in members:
+        member.password = hashed  # hashing each would take minutes
+    User.objects.bulk_update(members, ["password"])
+    log = simulated.simulate(dict.fromkeys(members[:4], 6), [], CLASSIC, "casual", timezone.now(), "bench")
+    with club_scope(club):
+        waiting = [open_table(club, host, size=8).url for host in members[-WAITING_TABLES:]]
+    return {
+        "cookie": settings.SESSION_COOKIE_NAME,
+        "members": [{"id": member.pk, "name": str(member), "session": log_in(member)} for member in members],
+        "match": f"/m/{simulated.store(club, log).id}/",
+        "waiting": waiting,
+        "new_club": Club.objects.create(slug="new", name="New Club").url("home"),
+        "playing": open_tables(PLAYING_TABLES, seats=4),
+    }
