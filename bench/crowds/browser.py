@@ -22,7 +22,7 @@ class Browser:
         """`address` is the loopback address that it comes from, since the site limits what one address may do."""
         connector = TCPConnector(limit=CONNECTIONS + 1, local_addr=(address, 0))
         self._http = ClientSession(url, connector=connector, cookie_jar=CookieJar(unsafe=True), cookies=cookies)
-        self._files: dict[str, tuple[str, list[str]]] = {}  # each one's ETag, and what it imports
+        self._files: set[str] = set()
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._again: set[str] = set()
         self._socket: ClientWebSocketResponse | None = None
@@ -57,21 +57,15 @@ class Browser:
             await response.read()
 
     async def load_files(self) -> None:
-        """The page's styles, scripts and pictures. Those that it has, it only checks."""
+        """The page's styles, scripts and pictures, and what they import, unless it has them."""
 
         async def load(path: str) -> None:
-            if path in asked:
-                return
-            asked.add(path)
-            known = {"If-None-Match": self._files[path][0]} if path in self._files else {}
-            async with self._http.get(path, headers=known, raise_for_status=True) as response:
-                if response.status == 200:
-                    text = (await response.read()).decode(errors="replace")
-                    imports = [urljoin(path, name) for name in IMPORTS.findall(text)]
-                    self._files[path] = response.headers["ETag"], imports
-            await asyncio.gather(*map(load, self._files[path][1]))
+            if path not in self._files:
+                self._files.add(path)
+                async with self._http.get(path, raise_for_status=True) as response:
+                    imports = IMPORTS.findall(await response.text(errors="replace"))
+                await asyncio.gather(*(load(urljoin(path, name)) for name in imports))
 
-        asked: set[str] = set()
         await asyncio.gather(*map(load, FILES.findall(self.html)))
 
     async def go_live(self) -> None:

@@ -38,16 +38,25 @@ class Turns:
         self._length = 0
 
     @asynccontextmanager
-    async def take(self, is_refresh: bool) -> AsyncIterator[None]:
-        """Raises Busy if the line is full, and TimeoutError if it moves too slowly."""
+    async def take(self, is_refresh: bool, hung_up: asyncio.Task[Any]) -> AsyncIterator[None]:
+        """Raises Busy if the line is full, and TimeoutError if the wait is too long or the visitor has gone."""
+
+        def stop_waiting(_: object) -> None:
+            if is_waiting and not patience.expired():
+                patience.reschedule(0)
+
         if self._length >= MOST_WAITING:
             raise Busy
         self._length += 1
+        is_waiting = True
+        hung_up.add_done_callback(stop_waiting)
         try:
             async with asyncio.timeout(LONGEST_WAIT_S) as patience, self._next_of_kind[is_refresh], self._running:
+                is_waiting = False
                 patience.reschedule(None)
                 yield
         finally:
+            is_waiting = False
             self._length -= 1
 
 
@@ -74,10 +83,9 @@ class Pages(ASGIHandler):
         start = partial(loop.run_in_executor, self._threads, context.run, self._respond, scope, body)
         if scope["path"] == "/healthz":  # a probe that waited in line would get a busy server restarted
             return await start()
+        is_refresh = scope["method"] == "GET" and (b"hx-request", b"true") in scope["headers"]
         try:
-            async with self._turns.take(scope["method"] == "GET" and (b"hx-request", b"true") in scope["headers"]):
-                if hung_up.done():
-                    raise RequestAborted
+            async with self._turns.take(is_refresh, hung_up):
                 response = start()
                 response.add_done_callback(lambda _: turn_over.set())
                 timer = loop.call_later(LONGEST_TURN_S, turn_over.set)

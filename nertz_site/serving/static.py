@@ -3,6 +3,7 @@
 They come straight from the apps' folders, since there is no build step to collect and compress them in.
 """
 
+import asyncio
 import gzip
 import re
 from functools import lru_cache
@@ -14,12 +15,15 @@ from servestatic import ServeStatic
 from servestatic.responders import StaticFile
 
 TEXT_TYPES = re.compile(r"text/|javascript|json|svg")
+FRESH_S = 60  # enough for the next few pages, and soon over after an upgrade
+AT_ONCE = 4  # replies in one pass of the event loop
 
 
 class StaticFiles:
     def __init__(self, pages: Any) -> None:
         self._pages = pages
-        self._index = ServeStatic(None, autorefresh=settings.DEBUG, max_age=0)
+        self._index = ServeStatic(None, autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else FRESH_S)
+        self._pace = asyncio.Semaphore(AT_ONCE)
         folders = dict.fromkeys(storage.location for finder in finders.get_finders() for _, storage in finder.list([]))
         for folder in reversed(folders):  # the last to be added wins
             self._index.add_files(folder, settings.STATIC_URL)
@@ -29,6 +33,9 @@ class StaticFiles:
         if not isinstance(file := find(scope["path"]), StaticFile):
             await self._pages(scope, receive, send)
             return
+        # Each reply brings a browser's next request. Unpaced, a crowd's would make every pass long, and a move slow.
+        async with self._pace:
+            await asyncio.sleep(0)
         asked = dict(scope["headers"])
         takes_gzip = b"gzip" in asked.get(b"accept-encoding", b"")
         status, headers, body = reply(file, scope["method"], asked.get(b"if-none-match", b""), takes_gzip)

@@ -113,7 +113,7 @@ async def test_no_view_runs_for_somebody_who_gave_up_waiting(ask):
     impatient = HttpCommunicator(ask.site, "GET", "/held/gone")
     await impatient.send_input({"type": "http.request"})
     await impatient.send_input({"type": "http.disconnect"})
-    await ask("/healthz")
-    let_go.set()
     await impatient.wait(30)
+    let_go.set()
+    await ask("/quick")
     assert "gone" not in started

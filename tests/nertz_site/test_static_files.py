@@ -28,12 +28,12 @@ def get(request, settings):
     return get
 
 
-async def test_text_is_gzipped_and_revalidated(get):
+async def test_text_is_gzipped_and_revalidated(get, settings):
     _, headers, body = await get(NAME, [(b"accept-encoding", b"gzip, br")])
     assert gzip.decompress(body) == CONTENT
     assert int(headers[b"Content-Length"]) == len(body) < len(CONTENT) / 2
     assert headers[b"Content-Type"].startswith(b"text/css")
-    assert b"max-age=0" in headers[b"Cache-Control"]
+    assert headers[b"Cache-Control"] == b"max-age=%d, public" % (0 if settings.DEBUG else 60)
     assert headers[b"Vary"] == b"Accept-Encoding"
 
     status, _, body = await get(NAME, [(b"if-none-match", headers[b"ETag"])])

@@ -116,6 +116,13 @@ on("htmx:beforeSend", ({ xhr, requestConfig: { tap, triggeringEvent } }) => {
   for (const type of ["error", "timeout"]) xhr.addEventListener(type, showNoAnswer);
 });
 
+// A refresh that found the site busy is tried again, since no other nudge may come.
+on("htmx:afterRequest", ({ xhr, elt, requestConfig: { verb, path, triggeringEvent } }) => {
+  if (xhr.status !== 503 || verb !== "get" || isTap(triggeringEvent)) return;
+  const wait = 1000 * (Number(xhr.getResponseHeader("Retry-After")) || 5) * (1 + Math.random());
+  setTimeout(() => elt.isConnected && /** @type {any} */ (window).htmx.ajax(verb, path, { source: elt }), wait);
+});
+
 // After Back, a tap is a new one.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
