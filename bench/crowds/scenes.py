@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
@@ -21,10 +22,13 @@ UPLOAD = "/history/upload/"
 async def all_at_once(browsers: Iterable[Browser], visit: Callable[[Browser], Awaitable[object]]) -> int:
     """Returns how many of them failed."""
     outcomes = await asyncio.gather(*map(visit, browsers), return_exceptions=True)
-    for outcome in outcomes:
-        if isinstance(outcome, BaseException) and not isinstance(outcome, ClientError):
-            raise outcome
-    return sum(isinstance(outcome, ClientError) for outcome in outcomes)
+    failures = [outcome for outcome in outcomes if isinstance(outcome, BaseException)]
+    for failure in failures:
+        if not isinstance(failure, ClientError):
+            raise failure
+    if failures:
+        print(f"{len(failures)} failed, such as: {failures[0]}", file=sys.stderr)
+    return len(failures)
 
 
 async def open_page(browser: Browser, path: str) -> None:
@@ -77,7 +81,7 @@ async def seats(stage: Stage) -> Figures:
 
 async def match_pages(stage: Stage) -> Figures:
     """120 members open a match's page: two at a time, and then all at once."""
-    members, match = stage.members(120), stage.made["match"]
+    members, match, failures = stage.members(120), stage.made["match"], []
 
     async def cpu_s(at_once: int) -> float:
         turns, before = asyncio.Semaphore(at_once), stage.cpu_s()
@@ -86,12 +90,13 @@ async def match_pages(stage: Stage) -> Figures:
             async with turns:
                 await member.get(match)
 
-        assert not await all_at_once(members, read)
+        failures.append(await all_at_once(members, read))
         return round(stage.cpu_s() - before, 2)
 
     await all_at_once(members[:8], lambda member: member.get(match))  # which loads the templates
     in_pairs, together = await cpu_s(2), await cpu_s(len(members))
-    return {"cpu_s_in_pairs": in_pairs, "cpu_s_at_once": together, "ratio": round(together / in_pairs, 2)}
+    ratio = round(together / in_pairs, 2)
+    return {"cpu_s_in_pairs": in_pairs, "cpu_s_at_once": together, "ratio": ratio, "failed": sum(failures)}
 
 
 async def lobby(stage: Stage) -> Figures:

@@ -2,9 +2,11 @@
 
 import os
 import socket
+import sys
 import threading
 from importlib import import_module
 
+from games.live.host import SWITCH_S
 from nertz_site.serving.heap import settle
 from nertz_site.serving.open_files import fit_sockets_to_open_files
 
@@ -21,6 +23,7 @@ def run_web(server: str, listener: socket.socket) -> None:
     # Imported late, because importing Daphne installs its event loop, and uvicorn is optional.
     adapter = import_module(f"nertz_site.serving.with_{server}")
     settle()
+    sys.setswitchinterval(SWITCH_S)  # or each of the loop's system calls would wait 5 ms for a view to let go
     adapter.serve(listener)
     # Python ends only when its threads have, and a crowd may have left them minutes of work that nobody waits for.
     deadline = threading.Timer(LAST_WORK_S, os._exit, [0])
