@@ -31,9 +31,16 @@ async def all_at_once(browsers: Iterable[Browser], visit: Callable[[Browser], Aw
     return len(failures)
 
 
-async def open_page(browser: Browser, path: str) -> None:
-    await browser.get(path)
-    await browser.go_live()
+async def gather_at(browsers: list[Browser], path: str) -> None:
+    """Brings a crowd to a page, a few at a time."""
+    turns = asyncio.Semaphore(8)
+
+    async def open_page(browser: Browser) -> None:
+        async with turns:
+            await browser.get(path)
+            await browser.go_live()
+
+    await asyncio.gather(*map(open_page, browsers))
 
 
 async def front_page_ms(browser: Browser, seconds: float) -> float:
@@ -103,7 +110,7 @@ async def lobby(stage: Stage) -> Figures:
     """300 members idle in the lobby, while a table opens there every 2 seconds."""
     members, [reader] = stage.members(300), stage.visitors(1)
     quiet_ms = await front_page_ms(reader, 3)
-    await all_at_once(members, lambda member: open_page(member, "/lobby/"))
+    await gather_at(members, "/lobby/")
     hosts = stage.members(SECONDS // 2)
     await all_at_once(hosts, lambda host: host.get("/lobby/new/"))
 
@@ -128,7 +135,7 @@ async def lobby(stage: Stage) -> Figures:
 async def watchers(stage: Stage) -> Figures:
     """200 members watch one of the tables that are playing, and one of them says a line each second."""
     members, table = stage.members(200), f"/t/{stage.made['playing'][0]['id']}/"
-    await all_at_once(members, lambda member: open_page(member, table))
+    await gather_at(members, table)
     start, said = await settle(stage), {}
     for number, member in enumerate(members[:SECONDS]):
         said[line := f"Line {number} of the crowd"] = time.monotonic()
