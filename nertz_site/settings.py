@@ -195,6 +195,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "global_keyprefix": f"{REDIS_PREFIX}:celery:",
     "socket_timeout": 5,
     "socket_connect_timeout": 5,
+    "health_check_interval": 5,  # so that a worker soon gives up on a server that has vanished
 }
 CELERY_BROKER_POOL_LIMIT = 2
 # A server that is demoted in a failover answers with errors. Without this, they end the worker.
