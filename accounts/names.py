@@ -66,8 +66,8 @@ def check_wording(name: str) -> None:
     words = regex.findall(r"[\p{L}\p{M}]+", spaced)
     words_with_digits = regex.findall(r"[\p{L}\p{M}\p{N}]+", name)
     if (
-        _passes_for(name, RESERVED)
-        or any(_passes_for(word, TITLES) for word in words + words_with_digits)
+        _passes_for(name, RESERVED, name)
+        or any(_passes_for(word, TITLES, name) for word in words + words_with_digits)
         or name_key(name).startswith(name_key("deleted player"))
     ):
         raise ValidationError("That name is reserved. Please choose another.")
@@ -78,18 +78,20 @@ def check_wording(name: str) -> None:
             raise ValidationError(f"“{word}” mixes alphabets that look alike. Please write each word in one alphabet.")
 
 
-def _passes_for(word: str, reserved: frozenset[str]) -> bool:
-    """Whether this is a reserved word, perhaps disguised.
+def _passes_for(word: str, reserved: frozenset[str], name: str) -> bool:
+    """Whether this word of a name is a reserved one, perhaps disguised.
 
-    A short word with accents or in another alphabet is a word of another language: "Bột" is flour, and "Вот" is "here".
-    Only in capitals can the second not be told from the Latin.
+    A short word is easily another: "Bột" is flour, "Вот" is "here", and "Bo T." is somebody's name. But "ВОТ" in
+    capitals cannot be told from the Latin, unless the rest of the name shows its alphabet.
     """
     key = name_key(word)
     if key not in reserved:
         return False
     has_accents = regex.search(r"\p{M}|[đłøħ]", unicodedata.normalize("NFD", word.lower()))
-    in_other_alphabet = not regex.search(r"[\p{Latin}\d]", word) and not word.isupper()
-    return len(key) > SHORT_WORD or not (has_accents or in_other_alphabet)
+    has_initial = regex.fullmatch(r"\p{Lu}\p{Ll}+ \p{Lu}\.?", word)
+    alphabet_shows = not word.isupper() or (name_key(name) != key and not regex.search(r"\p{Latin}", name))
+    in_other_alphabet = alphabet_shows and not regex.search(r"[\p{Latin}\d]", word)
+    return len(key) > SHORT_WORD or not (has_accents or has_initial or in_other_alphabet)
 
 
 def random_name() -> str:

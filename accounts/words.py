@@ -19,19 +19,22 @@ WORDS = """
     arse *asshole* *arsehole* bastard bollocks cocksuck* pussy pussies piss pissed pissing twat* wank wanker wanking
     whore* slut slutty penis vagina tits titties dildo blowjob handjob jizz cumshot douchebag porn porno pornhub sex
     sexy nudes rape raped raping rapist *nigger* nigga faggot* fag tranny retard retarded kike spic paki nazi hitler
-    kys
+    kys niggaz fukk fuq shyt jerkoff
 """.split()  # noqa: SIM905
 COMPOUNDS = [
     *product(["bull", "dip", "dog", "horse", "bat", "ape", "chicken", "dumb", "holy", "oh", "eat", "gob"], ["shit*"]),
-    *product(["dumb", "jack", "fat", "smart", "lard", "kiss"], ["ass", "arse"]),
-    *product(["ass", "arse", "dick", "cock", "piss"], ["face", "head", "hat", "wipe", "wad", "bag"]),
+    *product(["pieceof", "fullof", "you"], ["shit"]),
+    *product(["dumb", "jack", "fat", "smart", "lard", "kiss", "kissmy"], ["ass", "arse"]),
+    *product(
+        ["ass", "arse", "dick", "cock", "slut"], ["face", "head", "hat", "wipe", "wad", "bag", "licker", "sucker"]
+    ),
 ]
-PHRASES = ["kill yourself", "kill urself", "sh it", "fu ck*", "f uck*", "fuc k", "bi tch*"]
+PHRASES = ["kill yourself", "kill urself", "piss off", "sh it", "fu ck*", "f uck*", "fuc k", "bi tch*"]
 BUILT_IN = [*WORDS, *map("".join, COMPOUNDS), *PHRASES]
 # Words and names, in several languages, that a listed word would match.
 INNOCENT = split_list(
     "shita*, shiitake, shiti, shitij, shito*, shitsu*, shittu, shitzu, shiite, sh it's, sh it'll, snigger*, "
-    "assess, a5s, râpe, rapé, fág, kyss, šit*, špic"
+    "assess, a5s, râpe*, rapé, en retard, de retard, du retard, fág, kyss, šit*, špic"
 )
 MAX_LENGTH = 40  # of a club's word
 
@@ -45,7 +48,9 @@ SEAMS = regex.compile(rf"(?<=\p{{Ll}})(?=\p{{Lu}})|(?<=\p{{Cased}})(?={UNSPACED}
 LETTER = r"[\p{L}\p{M}]"
 CHARACTER = regex.compile(rf".[{ACCENTS}{SKIN_TONES}\p{{Variation_Selector}}\u200b-\u200d]*")
 # Stars that hide nothing (*emphasis*, and a correction*), and the random id in a link.
-NOT_DISGUISE = regex.compile(r"(?<![\w*])\*+(\w[^*]*)\*+(?![\w*])|(?<=\w)\*(?![\w*])|(?<=/)(?=[a-z]*\d)[a-z\d]{12}\b")
+NOT_DISGUISE = regex.compile(
+    r"(?<![\w*])\*+(\w[^*]*)\*+(?![\w*])|(?<=\w)[*#](?![\w*#])|(?<=/)(?=[a-z]*\d)[a-z\d]{12}\b"
+)
 
 
 class Reading:
@@ -131,7 +136,7 @@ def _plain(character: str) -> str:
 def _is_meant(word: str, typed: str) -> bool:
     """Whether what matches a listed word in plain letters is that word, and not a number or another language's word."""
     if regex.search(r"\p{Latin}", word) and not regex.search(r"\d", word):
-        is_number = regex.fullmatch(r"[\d.,_-]{2,}\p{L}{0,2}", typed)  # 455 and 45s
+        is_number = regex.fullmatch(r"[@$]?[\d.,_-]{2,}\p{L}{0,2}", typed)  # 455 and 45s
         in_other_alphabet = regex.search(r"\p{L}", typed) and not regex.search(r"\p{Latin}", typed)
         if is_number or in_other_alphabet:
             return False
@@ -175,5 +180,6 @@ def _written(letters: str) -> str:
             parts += [rf"[._\-{SEAM}]?[{either}]" if parts or place else f"[{either}]" for place in range(count)]
             if letter.isalpha() and " " not in letters:
                 # Two of a consonant often make another word, such as the Norwegian "slutt".
-                parts[-1] += f"{literal}*" if letter in "aeiou" or count > 1 else f"(?:{literal}{{2,}})?"
+                again = "[i!]" if letter == "i" else literal
+                parts[-1] += f"{again}*" if letter in "aeiou" or count > 1 else f"(?:{literal}{{2,}})?"
     return "".join(parts)

@@ -15,7 +15,21 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize(
     "name",
     [
-        *["Bột Mì", "Вот так", "Вот", "Mộd", "N‘Dour", "น้ำฝน", "ကျော်", "ג׳ורג׳", "അര്\u200d", "葛\U000e0100城", "ㅋㅋ"],
+        *[
+            "Bột Mì",
+            "Вот так",
+            "ВОТ ТАК",
+            "Bo T.",
+            "Вот",
+            "Mộd",
+            "N‘Dour",
+            "น้ำฝน",
+            "ကျော်",
+            "ג׳ורג׳",
+            "അര്\u200d",
+            "葛\U000e0100城",
+            "ㅋㅋ",
+        ],
         *["Harshit", "Yamashita", "Shital", "Pornchai", "Dick", "Talbot", "བཀྲ་ཤིས", "J. R."],
         "Mary-Jane",
         "O’Brien",
@@ -89,7 +103,22 @@ def test_names_that_differ_by_a_vowel_sign_are_different():
         ("bob@example.org", "“@”"),
         ("123", "one letter"),
         ("Z\u0316\u0317\u0318\u0319", "accents"),
-        *((name, "reserved") for name in ["ADM1N", "B0T", "Pip B0T", "Аdmin", "Ádmín", "ВОТ", "Bоt", "Ｂｏｔ", "Bot7"]),
+        *(
+            (name, "reserved")
+            for name in [
+                "ADM1N",
+                "B0T",
+                "Pip B0T",
+                "Аdmin",
+                "Ádmín",
+                "ВОТ",
+                "Pip ВОТ",
+                "B O T",
+                "Bоt",
+                "Ｂｏｔ",
+                "Bot7",
+            ]
+        ),
         ("Bob ❤️", "“❤️”"),
         ("Nertz Moderator", "reserved"),
         ("SiteAdmin", "reserved"),
