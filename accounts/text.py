@@ -74,7 +74,8 @@ def split_list(text: str) -> list[str]:
 
 def clean_address(text: str) -> str:
     """An e-mail address as it is stored: in lower case, with its domain in ASCII. It may still be no valid address."""
-    address = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).strip().lower()
+    lowered = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).strip().lower()
+    address = unicodedata.normalize("NFC", lowered)
     if pasted := regex.fullmatch(r"(?:[^<>]*<)?(?:mailto:)?([^<>\s:]+@[^<>\s]+?)>?[.,;]*", address):
         address = pasted[1]
     mailbox, at, domain = address.rpartition("@")

@@ -69,20 +69,20 @@ class Reading:
             if _is_meant(word, self.as_typed(*match.span())):
                 yield match.span()
 
+    def unexcused(self, words: list[str], excuses: list[str]) -> list[tuple[int, int]]:
+        """The places of these words, but for those that lie within one of the excuses."""
+        found = [place for word in words for place in self.places_of(word)]
+        excused = [place for word in excuses if found for place in self.places_of(word, disguised=False)]
+        return [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in excused)]
+
 
 def bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> str | None:
     """A built-in or extra word that the text holds, as it was typed, unless it is part of something allowed."""
     reading = Reading(NOT_DISGUISE.sub(r" \1 ", text))
+    allowed = [word for word in map(_listed, allowed) if word]
     extra = [spelling for word in extra for spelling in _spellings(word)]
-    found = sorted(place for word in (*BUILT_IN, *extra) for place in reading.places_of(word))
-    if not found:
-        return None
-    excuses = [*(word for word in INNOCENT if word not in extra), *filter(None, map(_listed, allowed))]
-    excused = [place for word in excuses for place in reading.places_of(word, disguised=False)]
-    for start, end in found:
-        if not any(first <= start and end <= last for first, last in excused):
-            return reading.as_typed(start, end)
-    return None
+    found = reading.unexcused(BUILT_IN, INNOCENT + allowed) + reading.unexcused(extra, allowed)
+    return reading.as_typed(*min(found)) if found else None
 
 
 def has_bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> bool:
@@ -103,6 +103,10 @@ def read_list(typed: str) -> list[str]:
         if len(word) > MAX_LENGTH:
             message = "“%(item)s…” is longer than %(most)d characters. Put each word or phrase on a line of its own."
             raise ValidationError(message, "long_word", {"item": word[:MAX_LENGTH], "most": MAX_LENGTH})
+        if not has_bad_word(f"say {word.strip('*')} now", [word]):
+            raise ValidationError(
+                "The filter cannot look for “%(item)s”. Write it in plain letters.", "odd_word", {"item": word}
+            )
         words.append(word)
     return list(dict.fromkeys(words))
 

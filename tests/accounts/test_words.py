@@ -141,6 +141,7 @@ def test_every_built_in_word_is_found_plain_and_spelt_out():
         ("पागल", "तुम पागल हो", True),
         ("कम", "कमी", False),
         ("1488", "214880", False),
+        ("shitake", "Shitake", True),
         ("a$$et", "a", False),
     ],
 )
@@ -181,7 +182,10 @@ def test_a_list_is_read_as_people_type_and_paste_it(typed):
     assert read_list(typed) == ["turnip", "parsnip"]
 
 
-@pytest.mark.parametrize(("typed", "reason"), [("turnip, ***", "no letter"), ("turnip " * 9, "longer than 40")])
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [("turnip, ***", "no letter"), ("\uff9e", "cannot look for"), ("turnip " * 9, "longer than 40")],
+)
 def test_an_item_that_could_match_nothing_is_refused(typed, reason):
     with pytest.raises(ValidationError, match=reason):
         read_list(typed)
