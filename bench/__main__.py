@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import crowd, memory, tables
 from bench.plot import plot
-from bench.servers import Figures
+from bench.servers import Figures, running
 
 
 def cpu(options: argparse.Namespace) -> Figures:
@@ -30,6 +30,13 @@ def in_own_process(name: str) -> Figures:
     return {name: json.loads(printed.stdout)}
 
 
+def archiving(options: argparse.Namespace) -> Figures:
+    with running("nertz") as server:
+        assert server.site
+        code = "import json; from bench.archiving import measure; print(json.dumps(measure()))"
+        return {"archiving": json.loads(server.site.shell(code))}
+
+
 PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "cpu": cpu,
     "capacity": capacity,
@@ -39,6 +46,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "crowds": lambda _: in_own_process("crowds"),
     "bots": lambda _: in_own_process("bots"),
     "pages": lambda _: in_own_process("pages"),
+    "archiving": archiving,
 }
 
 

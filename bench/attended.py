@@ -13,6 +13,7 @@ from games.engine.rules import CLASSIC
 from games.live import entries as e
 from games.live.client import Client
 from games.live.hub import Hub
+from games.live.policy import UNATTENDED
 from games.live.redis_store import RedisStore
 from games.live.replica import Replica
 from games.live.simulation import cast_of, play_match
@@ -46,7 +47,9 @@ class AttendedTables:
     async def open(self, bots: Sequence[Profile], seed: str, deals: tuple[e.Deal, ...] = ()) -> Watcher:
         players = (WATCHER, *(e.NamedBot(profile.name, profile) for profile in bots))
         now, table_id = self.hub.store.now(), secrets.token_hex(6)
-        opened = e.Opened(now, e.LOG_VERSION, "casual", CLASSIC, len(players), players, seed, True, deals)
+        opened = e.Opened(
+            now, e.LOG_VERSION, "bench", CLASSIC, len(players), players, seed, True, deals, policy=UNATTENDED
+        )
         await self.hub.store.create(table_id, to_row(opened), NEVER)
         room = await self._stack.enter_async_context(self.hub.open(table_id))
         watcher = Watcher(room.replica)

@@ -13,10 +13,10 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
 from clubs.scope import club_scope
-from games.models import Match, Player, Table
+from games.models import Match, MatchSeat, Participant, Table
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.models.statistics import Career
-from games.services.ranked.queue import rules_of
+from games.services.club_rules import ranked_rules
 from games.views.leaderboard import PAGE_SIZE
 
 RESULTS_EACH = 10
@@ -46,7 +46,7 @@ def fill(players: int) -> User:
     _run("SET session_replication_role = replica; SET work_mem = '128MB'; SELECT setseed(0)")  # no checks of keys
     names = {"username": "'Player ' || n", "name_key": "'player' || n"}
     _insert(User, club, f"generate_series(1, {players}) n", id="n", **names)
-    season, rules = f"{timezone.now():%Y-%m}", Board.key_of(rules_of(club))
+    season, rules = f"{timezone.now():%Y-%m}", Board.key_of(ranked_rules(club))
     _fill_matches(club, players, season, rules)
     _fill_boards(club, season, rules)
     _run("VACUUM ANALYZE")
@@ -57,9 +57,9 @@ def _fill_matches(club: Club, players: int, season: str, rules: str) -> None:
     count = players * RESULTS_EACH // 4
     matches = f"generate_series(1, {count}) n"
     when = f"now() - interval '80 days' * (1 - n::float / {count})"
-    alike = {"kind": "'ranked'", "ending": "'played'", "rule_changes": f"'{json.dumps(club.ranked_rules)}'"}
+    alike = {"kind_name": "'ranked'", "ending": "'played'", "rule_changes": f"'{json.dumps(club.ranked_rules)}'"}
     _insert(Table, club, matches, id="'t' || n", status="'finished'", size="4", created_at=when, **alike)
-    _insert(Match, club, matches, id="n", table_id="'t' || n", started_at=when, finished_at=when, **alike)
+    _insert(Match, club, matches, id="n", table_id="'t' || n", started_at=when, finished_at=when, placed="4", **alike)
     _insert(RankedMatch, club, matches, id="n", match_id="n", season=f"'{season}'", rules=f"'{rules}'")
 
     # Half of the matches go round everybody, and half are among the keener players.
@@ -71,9 +71,16 @@ def _fill_matches(club: Club, players: int, season: str, rules: str) -> None:
         FROM (SELECT n, {first} AS first, floor(random() * 4)::int AS luck FROM {matches}) m, generate_series(0, 3) seat
         ORDER BY n
     """)
-    result = {"user_id": "player", "place": "place", "won": "place = 1"}
-    _insert(Player, club, "seats", match_id="n", seat="seat", total="65 - 12 * place", moved="true", **result)
-    result |= {"mu": f"1500 + 600 * {BELL}", "points": "8 - 2 * place", "best_round": f"20 + 15 * {BELL}"}
+    result = {"place": "place", "won": "place = 1"}
+    _insert(MatchSeat, club, "seats", id="4 * n + seat", match_id="n", index="seat", total="65 - 12 * place", **result)
+    person = {"user_id": "player", "result": "CASE WHEN place = 1 THEN 'won' ELSE 'lost' END", "rounds_played": "4"}
+    _insert(Participant, club, "seats", match_id="n", seat_id="4 * n + seat", **person)
+    result |= {
+        "user_id": "player",
+        "mu": f"1500 + 600 * {BELL}",
+        "points": "8 - 2 * place",
+        "best_round": f"20 + 15 * {BELL}",
+    }
     result |= {"fastest_ms": f"CASE WHEN place < 3 THEN 140000 + 80000 * {BELL} END"}
     _insert(RankedResult, club, "seats", ranked_id="n", at=when, rated="true", **result)
 

@@ -10,7 +10,8 @@ from games.bots.levels import LEVELS
 from games.bots.profile import Profile
 from games.engine.rules import PRESETS, Rules
 from games.live.simulation import cast_of, steps
-from games.ranked import grouping, leavers
+from games.live.verdict import Conduct, Facts, judge
+from games.ranked import grouping
 from games.ranked.skill import NEWCOMER, rate
 
 PACES_MS = [level.pace_ms for level in LEVELS.values()] * 4
@@ -26,9 +27,10 @@ def league(seed: int, rules: Rules = PRESETS["Sprint"]) -> Iterator[float]:
     for _ in range(MATCHES):
         for bots in _tables([skill.mu for skill in skills], chance):
             cast = cast_of([Profile(LEVEL, pace_ms=paces[bot]) for bot in bots])
-            *_, (_, table) = steps(cast, rules, str(chance.random()), kind="ranked")
-            verdict = leavers.judge("played", [leavers.Conduct(total) for total in table.totals])
-            for bot, skill in zip(bots, rate([skills[bot] for bot in bots], verdict.places, verdict.left), strict=True):
+            *_, (_, table) = steps(cast, rules, str(chance.random()))
+            people = tuple(Conduct(bot, seat, rounds_played=table.number) for seat, bot in enumerate(bots))
+            places = judge(Facts("people", "played", table.number, table.totals, people)).places
+            for bot, skill in zip(bots, rate([skills[bot] for bot in bots], places, [False] * len(bots)), strict=True):
                 skills[bot] = skill
         yield correlation(_ranks([skill.mu for skill in skills]), _ranks([-pace for pace in paces]))
 

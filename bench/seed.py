@@ -17,25 +17,25 @@ from clubs.models import DEFAULT_SLUG, Club
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.rules import Rules
+from games.kinds import KINDS
 from games.live import entries as e
 from games.live.hub import Hub
-from games.live.protocol import Kind
 from games.live.simulation import cast_of, steps
 from games.live.store import START, to_row
 from games.services import archive, runtime
-from games.services.tables import open_table
+from games.services.tables import Setup, open_table
 
 ENDLESS = Rules(target=500)
 
 
-def open_tables(count: int, seats: int, rounds_played: int = 0, kind: Kind = "casual") -> list[dict[str, Any]]:
+def open_tables(count: int, seats: int, rounds_played: int = 0, kind: str = "casual") -> list[dict[str, Any]]:
     club = Club.objects.get(slug=DEFAULT_SLUG)
     earlier = _earlier_rounds(seats, rounds_played)
     logins = []
     with club_scope(club):
         for _ in range(count):
             users = [User.objects.create_user(f"Load {secrets.randbelow(10**12)}") for _ in range(seats)]
-            table = open_table(club, *users, kind=kind, rules=ENDLESS, auto_start=True)
+            table = open_table(club, KINDS[kind], users, Setup(rules=ENDLESS, auto_start=True))
             if earlier:
                 _extend(table.id, earlier)
             logins.append({"id": table.id, "sessions": [log_in(user) for user in users]})

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
+from django_htmx.middleware import HtmxDetails
 from django_scopes import scope, scopes_disabled
 
 from clubs.models import DEFAULT_SLUG, Club
@@ -15,6 +16,7 @@ from clubs.permissions import Visitor, can_see
 
 class ClubRequest(HttpRequest):
     club: Club
+    htmx: HtmxDetails
 
 
 def club_scope(club: Club) -> AbstractContextManager[None]:

@@ -8,4 +8,4 @@ table_marked = Signal()
 # The rest are sent inside the archiving transaction and the club's scope, so a receiver's writes happen with it.
 table_copied = Signal()  # with `table`: its seats, rules or status may have changed
 round_archived = Signal()  # with `round`, exactly once
-match_finished = Signal()  # with `match`, exactly once, whatever its ending
+match_finished = Signal()  # with `match`, whatever its ending; and again whenever its verdict is corrected

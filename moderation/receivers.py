@@ -10,7 +10,7 @@ from clubs.models import Club, Sanction
 from clubs.permissions import reason_told
 from clubs.scope import all_clubs
 from clubs.signals import club_closed
-from games.models import Kind, Match
+from games.models import Match
 from games.signals import match_finished
 from moderation import tasks
 from moderation.models import Appeal, Report
@@ -18,7 +18,7 @@ from moderation.models import Appeal, Report
 
 @receiver(match_finished)
 def check_ranked_match(match: Match, **kwargs: Any) -> None:
-    if match.kind == Kind.RANKED:
+    if match.kind.rated:
         transaction.on_commit(lambda: tasks.check_fair_play.delay(match.pk), robust=True)
 
 

@@ -13,7 +13,7 @@ from clubs.scope import all_clubs, club_scope
 from games.live import decide
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Match, Table, TableSeat
-from games.services import tables
+from games.services import logs
 from games.services.access import RUNNING
 from moderation import fair_play
 from moderation.models import Report
@@ -32,7 +32,7 @@ def vacate_seats(user_id: int) -> None:
     for seat in seats:
         if seat.user and why_cannot_play(seat.user, seat.club):
             with suppress(LogGone):
-                tables.submit(seat.table, partial(decide.leave, user=user_id))
+                logs.submit(seat.table, partial(decide.leave, user=user_id))
 
 
 @until_the_store_answers
@@ -41,7 +41,7 @@ def close_tables(club_id: int) -> None:
         running = list(Table.objects.filter(club_id=club_id, status__in=RUNNING))
     for table in running:
         with suppress(LogGone):
-            tables.submit(table, partial(decide.close, ending="closed"))
+            logs.submit(table, partial(decide.close, ending="closed"))
 
 
 @shared_task
@@ -51,8 +51,8 @@ def check_fair_play(match_id: int) -> None:
         match = Match.objects.select_related("club", "table").get(pk=match_id)
     with club_scope(match.club):
         measured = fair_play.measure(match.record(), list(match.rounds.values_list("by_bot", flat=True)))
-        for player, figures in zip(match.players.select_related("user"), measured, strict=True):
-            if player.user and figures.inhuman:
+        for player in match.participants.select_related("user", "seat"):
+            if (figures := measured[player.seat.index]).inhuman:
                 with changing(match.club):
                     facts = {"table": match.table, "topic": Report.Topic.TIMING}
                     if not Report.objects.filter(case__subject=player.user, **facts).exists():

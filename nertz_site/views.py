@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 from clubs.models import JoinRequest, Membership
 from clubs.permissions import can_moderate, is_member
 from clubs.scope import ClubRequest, club_view
-from games.engine.rules import PRESETS, Rules, describe, name_of
+from games.engine.rules import PRESETS, describe, name_of
+from games.services.club_rules import default_rules
 
 PRESET_PURPOSES = {
     "Classic": "The game as described above.",
@@ -34,7 +35,7 @@ def home(request: ClubRequest) -> HttpResponse:
         "staff": staff,
         "waiting": staff and JoinRequest.objects.count(),
         "size": Membership.objects.count(),
-        "house_rules": describe(Rules(**club.default_rules)),
+        "house_rules": describe(default_rules(club)),
     }
     return render(request, "site/club_home.html", context)
 
@@ -42,7 +43,7 @@ def home(request: ClubRequest) -> HttpResponse:
 @club_view
 @require_safe
 def rules(request: ClubRequest) -> HttpResponse:
-    own = Rules(**request.club.default_rules)
+    own = default_rules(request.club)
     context = {
         "presets": [(name, PRESET_PURPOSES[name], describe(preset)) for name, preset in PRESETS.items()],
         "own_name": name_of(own),

@@ -22,7 +22,7 @@ RIVALS = [Profile(8), Profile(7)]
 
 def figures_of(profile: Profile, seed: int) -> Figures:
     rules = PRESETS["Sprint"]
-    rounds = history(play_match(cast_of([profile, *RIVALS]), rules, str(seed), kind="ranked")).rounds
+    rounds = history(play_match(cast_of([profile, *RIVALS]), rules, str(seed))).rounds
     record = Record((SeatRecord(),) * 3, tuple(round.record for round in rounds), rules)
     return measure(record, [round.by_bot for round in rounds])[0]
 

@@ -23,11 +23,12 @@ OPEN_TABLE = """
     from clubs.models import DEFAULT_SLUG, Club
     from clubs.scope import club_scope
     from games.bots.profile import Profile
-    from games.services.tables import open_table
+    from games.services.casual import open_casual
+    from games.services.tables import Setup
 
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
         bots = [Profile(level, pace_ms=900, reaction_ms=600) for level in (4, 7, 2, 9, 5, 3, 6)[: {seats} - 1]]
-        print(open_table(club, User.objects.get(), bots=bots, auto_start=True).url)
+        print(open_casual(club, User.objects.get(), Setup(bots=bots, auto_start=True)).url)
 """
 
 

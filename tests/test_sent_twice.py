@@ -19,9 +19,9 @@ from django.test import Client
 from accounts.models import User
 from clubs.scope import club_scope
 from games.bots.profile import Profile
-from games.services import tables
 from nertz_site import once
 from tests.accounts.steps import PASSWORD
+from tests.games.tables import table_for
 from tests.walker.examples import examples_of, usual_query, visits
 from tests.walker.routes import AT_THE_ROOT, IN_A_CLUB, body
 from tests.walker.walk import noting_writes, undone
@@ -172,7 +172,7 @@ def with_new_table(world):
     """A live table's log cannot be undone, so each try has a table of its own."""
     own = copy(world)
     with club_scope(world.club):
-        own.table = tables.open_table(world.club, world.owner, world.player, world.member, bots=[Profile(3)], size=5)
+        own.table = table_for(world.club, world.owner, world.player, world.member, bots=[Profile(3)], size=5)
     return own
 
 

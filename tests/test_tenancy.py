@@ -9,8 +9,9 @@ from accounts.models import User
 from clubs.models import Club, Role
 from clubs.scope import club_scope
 from games.live.protocol import CloseCode
-from games.services import news, tables
+from games.services import news
 from tests.games.sockets import browser_sockets
+from tests.games.tables import table_for
 from tests.harness.waiting import eventually
 from tests.walker.routes import AT_THE_ROOT, IN_A_CLUB, ROUTES, SOCKETS
 from tests.walker.walk import walk
@@ -98,7 +99,7 @@ def test_a_number_too_large_for_the_database_is_no_server_error(secret, owner, c
 @pytest.fixture
 def table(transactional_db, private_club, default_club, owner):
     with club_scope(private_club):
-        return tables.open_table(private_club, owner, size=3, public=True)
+        return table_for(private_club, owner, size=3, public=True)
 
 
 @pytest.fixture

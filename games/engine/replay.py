@@ -8,7 +8,7 @@ from msgspec import Struct
 from games.engine import scoring
 from games.engine.moves import Illegal
 from games.engine.record import Event, Record, RecordError
-from games.engine.round import Round, deal, make_move, rotate, stall
+from games.engine.round import Round, deal, make_move, nertz_sizes, rotate, stall
 
 
 class ReplayedRound(Struct, frozen=True):
@@ -34,7 +34,7 @@ def replay(record: Record) -> Iterator[ReplayedRound]:
             raise RecordError(f"rounds[{number}]: comes after a round that has not ended")
         if scoring.winner(record.rules, results) is not None:
             raise RecordError(f"rounds[{number}]: comes after the match was won")
-        first = round = deal(record.rules, recorded.piles, callers)
+        first = round = deal(record.rules, recorded.piles, nertz_sizes(record.rules, len(record.seats), callers))
         refused = []
         for position, event in enumerate(recorded.events):
             if isinstance(after := step(round, event), Illegal):

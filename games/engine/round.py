@@ -38,12 +38,16 @@ class Round(Struct, frozen=True, gc=False):
     caller: int | None = None
 
 
-def deal(rules: Rules, decks: Sequence[Pile], earlier_callers: Sequence[int | None] = ()) -> Round:
-    def nertz_size(seat: int) -> int:
-        handicap = earlier_callers.count(seat) if rules.handicap else 0
-        return min(rules.nertz_size + handicap, RANGES["nertz_size"][1])
+def nertz_sizes(rules: Rules, seats: int, earlier_callers: Sequence[int | None]) -> tuple[int, ...]:
+    """How large each seat's nertz pile is in the next round, with any handicap."""
+    handicaps = (earlier_callers.count(seat) if rules.handicap else 0 for seat in range(seats))
+    return tuple(min(rules.nertz_size + handicap, RANGES["nertz_size"][1]) for handicap in handicaps)
 
-    return Round(rules, tuple(Hand.deal(deck, nertz_size(seat), rules.work_piles) for seat, deck in enumerate(decks)))
+
+def deal(rules: Rules, decks: Sequence[Pile], sizes: Sequence[int] = ()) -> Round:
+    """Without `sizes`, every nertz pile has the size that the rules give."""
+    piles = zip(decks, sizes or [rules.nertz_size] * len(decks), strict=True)
+    return Round(rules, tuple(Hand.deal(deck, size, rules.work_piles) for deck, size in piles))
 
 
 def make_move(round: Round, seat: int, move: Move, t: int) -> Round | Illegal:

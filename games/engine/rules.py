@@ -71,23 +71,27 @@ PHRASES = {
 }
 
 
-def is_by_rounds(rules: Rules) -> bool:
-    """Whether the match is a few rounds long, with a target that is out of reach."""
-    return rules.target == RANGES["target"][1] and rules.max_rounds <= 5
+def for_rounds(rules: Rules, rounds: int) -> Rules:
+    """The rules under which the engine, and so a match record, plays this many rounds without a target ending it."""
+    return replace(rules, target=RANGES["target"][1], max_rounds=rounds)
 
 
-def name_of(rules: Rules) -> str:
-    if is_by_rounds(rules):
-        rules = replace(rules, target=CLASSIC.target, max_rounds=CLASSIC.max_rounds)
-    return next((name for name, preset in PRESETS.items() if preset == rules), "House rules")
+def without_end(rules: Rules) -> Rules:
+    """The rules of play alone, with Classic's way of ending a match."""
+    return replace(rules, target=CLASSIC.target, max_rounds=CLASSIC.max_rounds)
 
 
-def describe(rules: Rules) -> list[str]:
-    """The target, and a phrase for each rule that differs from Classic."""
+def name_of(rules: Rules, fixed_rounds: bool = False) -> str:
+    played = without_end(rules) if fixed_rounds else rules
+    return next((name for name, preset in PRESETS.items() if preset == played), "House rules")
+
+
+def describe(rules: Rules, fixed_rounds: bool = False) -> list[str]:
+    """The target or the number of rounds, and a phrase for each rule that differs from Classic."""
     phrases = {
         name: PHRASES[name].format(value) for name, value in ({"target": rules.target} | rules.changes()).items()
     }
-    if is_by_rounds(rules):
+    if fixed_rounds:
         del phrases["max_rounds"]
         phrases["target"] = "One round" if rules.max_rounds == 1 else f"{rules.max_rounds} rounds"
     return list(phrases.values())

@@ -12,9 +12,9 @@ from clubs.time_zones import time_zones
 from games.bots.levels import LEVELS
 from games.bots.profile import Profile
 from games.engine.cards import DECK, SUITS
-from games.engine.rules import MAX_SEATS, PRESETS, Rules
+from games.engine.rules import MAX_SEATS, PRESETS, Rules, for_rounds
 from games.forms.rules import RulesForm
-from games.models.challenges import MAX_ROUNDS, OUT_OF_REACH, Audience
+from games.models.challenges import MAX_ROUNDS, Audience
 from games.services.challenges.access import invitable
 from games.services.challenges.making import Terms, fresh_terms
 
@@ -118,7 +118,7 @@ class TermsForm(RulesForm):
     def clean(self) -> None:
         if not self.errors:
             best_round = len(DECK) + self.rules.call_bonus + len(SUITS) * self.rules.king_bonus
-            if best_round * (self.cleaned_data["rounds"] - 1) >= OUT_OF_REACH:
+            if best_round * (self.cleaned_data["rounds"] - 1) >= for_rounds(self.rules, MAX_ROUNDS).target:
                 raise ValidationError("Those bonuses are too large for five rounds. Lower them, or play four.")
 
     @property

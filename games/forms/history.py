@@ -34,7 +34,8 @@ class FilterForm(PageForm):
     opponent = forms.CharField(required=False, max_length=60, widget=forms.TextInput({"placeholder": "Any name"}))
     kind = forms.ChoiceField(required=False, choices=[("", "Any"), ("ranked", "Ranked"), ("unranked", "Not ranked")])
     result = forms.ChoiceField(
-        required=False, choices=[("", "Any"), ("won", "Won"), ("lost", "Lost"), ("unfinished", "Unfinished")]
+        required=False,
+        choices=[("", "Any"), ("won", "Won"), ("tied", "Tied"), ("lost", "Lost"), ("unfinished", "Unfinished")],
     )
 
     def __init__(self, query: QueryDict, here: Club, clubs: Sequence[Club] = ()) -> None:
@@ -50,7 +51,7 @@ class FilterForm(PageForm):
 
     def matches(self, player: User) -> QuerySet[Match]:
         club, opponent, kind, result = (self.chosen.get(name, "") for name in ("club", "opponent", "kind", "result"))
-        return self.older(matches_of(player, self.clubs[club], tidy(opponent), kind, result))
+        return matches_of(player, self.clubs[club], tidy(opponent), kind, result)
 
 
 class UploadForm(forms.Form):

@@ -15,9 +15,10 @@ COUNTDOWN_MS = 3000
 CONFIRM_MS = 30_000
 STAND_IN_MS = 30_000
 READY_MS = 20_000  # how long the others wait after the first is ready
-RANKED_BREAK_MS = 30_000
+HURRIED_BREAK_MS = 30_000
 WAITING_ROOM_ABSENCE_MS = 3 * MINUTE
 INTERRUPTION_MS = 10 * MINUTE
+GRACE_MS = 10 * MINUTE  # after a table's closing time, to play out a round that was dealt before it
 ABANDON_MS = 30 * MINUTE
 IDLE_MS = 120 * MINUTE
 IDLE_ROUNDS = 2
@@ -39,7 +40,8 @@ def overdue(table: Table, at: int, *, chance: Random) -> e.Entry | None:
     if make:
         return make(at)
     prepared = table.opened.deals[table.number :]
-    return e.Dealt(at, prepared[0] if prepared else tuple(shuffled_deck(chance) for _ in table.seats))
+    decks = prepared[0] if prepared else tuple(shuffled_deck(chance) for _ in table.seats)
+    return e.Dealt(at, decks, table.next_nertz_sizes)
 
 
 def waits_until(table: Table) -> int | None:
@@ -53,8 +55,8 @@ def waits_until(table: Table) -> int | None:
     if table.stage != "scores":
         return None
     limits = [table.first_ready_at + READY_MS] if table.first_ready_at else []
-    if table.policy.confirmed:
-        limits.append(max(table.since, table.company_since) + RANKED_BREAK_MS)
+    if table.policy.hurried:
+        limits.append(max(table.since, table.attended_since) + HURRIED_BREAK_MS)
     return min(limits, default=None)
 
 
@@ -84,12 +86,12 @@ def _deadlines(table: Table) -> Iterator[Deadline]:
 def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
     if table.seq >= MAX_ENTRIES:
         yield table.at, partial(e.Closed, ending="expired")
-    if table.policy.confirmed and table.idle_rounds >= IDLE_ROUNDS:  # such a table deals unasked
+    if table.policy.hurried and (table.idle_rounds >= IDLE_ROUNDS or _is_called_off(table)):
         yield table.at, partial(e.Closed, ending="abandoned")
-    if table.policy.fixed_rounds and table.stage in ("countdown", "playing"):
+    if table.policy.resumable and table.stage in ("countdown", "playing"):
         # The round is scored as it stands, when the table's time is up or its player has been gone too long.
         if table.opened.closes_at:
-            yield table.opened.closes_at, e.Stalled
+            yield table.opened.closes_at + GRACE_MS, e.Stalled
         if table.pause:
             yield table.since + INTERRUPTION_MS, e.Stalled
     elif table.opened.closes_at:
@@ -98,10 +100,16 @@ def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
         yield table.at + IDLE_MS, partial(e.Closed, ending="expired")
     else:
         persons = [seat for seat in table.seats if seat.person]
-        # Nobody is expected back at an empty waiting room, or at a ranked match that all have left.
-        over = all(seat.left and table.policy.confirmed for seat in persons)
+        # Nobody is expected back at an empty waiting room, or at a hurried match that all have left.
+        over = all(seat.left and table.policy.hurried for seat in persons)
         fault = persons and max(persons, key=lambda seat: seat.away_since).lapsed
         yield table.at + (0 if over else ABANDON_MS), partial(e.Closed, ending="interrupted" if fault else "abandoned")
+
+
+def _is_called_off(table: Table) -> bool:
+    """Whether so many have left without a move that the match could only end void."""
+    out = [person for person in table.participants if not person.rounds_played and table.seats[person.seat].left]
+    return bool(out) and len(table.participants) - len(out) < 2
 
 
 def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:
@@ -121,7 +129,7 @@ def _absences(table: Table) -> Iterator[Deadline]:
     """Somebody is here, and should not be kept waiting."""
     for index, seat in enumerate(table.seats):
         if seat.person and not seat.connection and table.policy.stand_ins:
-            since = max(seat.away_since, table.company_since)
+            since = max(seat.away_since, table.attended_since)
             if not seat.bot:
                 yield since + STAND_IN_MS, partial(e.Absent, seat=index)
             elif table.stage == "waiting" and table.policy.hosted:

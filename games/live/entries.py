@@ -6,9 +6,11 @@ from games.bots.profile import DEFAULT_LEVEL, Profile
 from games.engine.cards import Pile
 from games.engine.moves import Move, Play
 from games.engine.rules import Rules
-from games.live.protocol import Ending, Kind
+from games.engine.scoring import Result
+from games.live.policy import Policy
+from games.live.protocol import Ending
 
-LOG_VERSION = 1
+LOG_VERSION = 2
 
 Deal = tuple[Pile, ...]  # a deck for each seat
 
@@ -31,7 +33,7 @@ class Stamped(Struct, frozen=True, tag_field="is", omit_defaults=True):
 
 class Opened(Stamped, frozen=True, tag="opened"):
     version: int
-    kind: Kind
+    kind: str
     rules: Rules
     size: int
     players: tuple[Person | NamedBot, ...]
@@ -39,6 +41,9 @@ class Opened(Stamped, frozen=True, tag="opened"):
     auto_start: bool = False  # deal as soon as every seat is taken and everybody is here
     deals: tuple[Deal, ...] = ()  # prepared for the first rounds
     closes_at: int | None = None
+    policy: Policy | None = None  # only version 1 has none
+    fixed_rounds: bool = False  # the match is `rules.max_rounds` rounds, with no target and no tie-break
+    earlier: tuple[Result, ...] = ()  # the rounds of a log that was lost, which this one goes on from
 
 
 class Sat(Stamped, frozen=True, tag="sat"):
@@ -93,6 +98,7 @@ class Readied(Stamped, frozen=True, tag="ready"):
 
 class Dealt(Stamped, frozen=True, tag="dealt"):
     decks: Deal
+    nertz_sizes: tuple[int, ...] = ()  # only version 1 has none
 
 
 class Go(Stamped, frozen=True, tag="go"):

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from games.engine import scoring
 from games.engine.round import Round, deal, make_move, rotate, stall
 from games.engine.tuples import replaced
+from games.live import conduct, seating
 from games.live import entries as e
-from games.live import seating
+from games.live.policy import version_1_policy
 from games.live.table import Pause, Table
+from games.live.verdict import Conduct
 
 
 def fold(entries: Iterable[e.Entry]) -> Table:
@@ -21,30 +23,42 @@ def fold(entries: Iterable[e.Entry]) -> Table:
 def opened(entry: e.Entry) -> Table:
     if not isinstance(entry, e.Opened) or entry.version > e.LOG_VERSION:
         raise ValueError("this log was not started in a format that this version reads")
-    table = Table(entry, entry.rules, entry.size, at=entry.at, since=entry.at)
+    if (policy := entry.policy) is None:
+        policy = version_1_policy(entry.kind)
+        entry = replace(entry, fixed_rounds=policy.resumable)
+    table = Table(entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at)
     for player in entry.players:
         table = seating.add(table, player, entry.at)
-    return table
+    return _going_on(table, entry.earlier) if entry.earlier else table
 
 
 def apply(table: Table, entry: e.Entry) -> Table:
+    if table.stage == "playing":
+        played_ms = min(entry.at - table.at, conduct.LONGEST_SILENCE_MS)
+        table = replace(table, uncounted_ms=table.uncounted_ms + played_ms)
     return replace(_changed(table, entry), at=entry.at, seq=table.seq + 1)
+
+
+def _going_on(table: Table, earlier: tuple[scoring.Result, ...]) -> Table:
+    people = [(seat.person.id, index) for index, seat in enumerate(table.seats) if seat.person]
+    participants = tuple(Conduct(user, seat, rounds_played=len(earlier)) for user, seat in people)
+    return replace(table, number=len(earlier), results=earlier, participants=participants)
 
 
 def _changed(table: Table, entry: e.Entry) -> Table:
     if isinstance(entry, e.PlayEntry):
         return _played(table, entry)
     if isinstance(entry, e.SeatEntry):
-        return _attended(seating.apply(table, entry), entry)
+        return _attended(conduct.seats_changed(seating.apply(table, entry)), entry)
     match entry:
         case e.RulesSet():
             return replace(table, rules=entry.rules, size=entry.size)
         case e.Started():
             return replace(table, started=True)
         case e.Dealt():
-            return _dealt(table, entry)
+            return conduct.dealt(_dealt(table, entry))
         case e.Go():
-            return replace(table, stage="playing", since=entry.at, t_zero=entry.at - table.t)
+            return replace(_back(table, entry.at), stage="playing", since=entry.at, t_zero=entry.at - table.t)
         case e.Paused():
             return _paused(table, entry.at, table.clock(entry.at), by=entry.seat)
         case e.Resumed():
@@ -60,6 +74,7 @@ def _played(table: Table, entry: e.PlayEntry) -> Table:
     assert round
     if isinstance(entry, e.Moved | e.LostRace):
         actions = replaced(actions, entry.seat, actions[entry.seat] + 1)
+        table = conduct.moved(table, entry.seat)
     match entry:
         case e.Moved():
             moved = make_move(round, entry.seat, entry.move, t)
@@ -79,9 +94,9 @@ def _played(table: Table, entry: e.PlayEntry) -> Table:
 
 def _scored(table: Table, result: scoring.Result, at: int) -> Table:
     played = any(table.actions[seat] for seat in table.people)
-    table = replace(table, idle_rounds=0 if played else table.idle_rounds + 1)
+    table = replace(_back(table, at), idle_rounds=0 if played else table.idle_rounds + 1)
     table = replace(table, results=(*table.results, result), stage="scores", since=at, pause=None)
-    last = table.policy.fixed_rounds and table.number >= table.rules.max_rounds
+    last = table.opened.fixed_rounds and table.number >= table.rules.max_rounds
     if last or scoring.winner(table.rules, table.results) is not None:
         return replace(table, stage="finished", ending="played")
     return table
@@ -96,9 +111,10 @@ def _dealt(table: Table, entry: e.Dealt) -> Table:
         since=entry.at,
         first_ready_at=None,
         number=table.number + 1,
-        round=deal(table.rules, entry.decks, [result.caller for result in table.results]),
+        round=deal(table.rules, entry.decks, entry.nertz_sizes or table.next_nertz_sizes),
         t=0,
         actions=(0,) * len(table.seats),
+        away_ms=0,
     )
 
 
@@ -108,9 +124,21 @@ def _attended(table: Table, entry: e.SeatEntry) -> Table:
         return _resumed(table, entry.at) if table.pause and table.pause.by is None else table
     if table.stage in ("countdown", "playing") and not table.pause:
         # The time that a dead server took to come back was not play.
-        lapsed = isinstance(entry, e.Away) and entry.lapsed
-        return _paused(table, entry.at, table.t if lapsed else table.clock(entry.at), by=None)
+        if isinstance(entry, e.Away) and entry.lapsed:
+            return _paused(_back(table, table.at), entry.at, table.t, by=None)
+        t = table.clock(entry.at)
+        cards_seen = table.stage == "playing" or t > 0
+        return _paused(
+            replace(table, away_from=table.away_from or entry.at) if cards_seen else table, entry.at, t, None
+        )
     return table
+
+
+def _back(table: Table, at: int) -> Table:
+    """Ends a time away, if there is one."""
+    if table.away_from is None:
+        return table
+    return replace(table, away_ms=table.away_ms + at - table.away_from, away_from=None)
 
 
 def _paused(table: Table, at: int, t: int, by: int | None) -> Table:

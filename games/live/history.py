@@ -1,4 +1,4 @@
-"""What is kept of a log once it has expired: its rounds as in the match record, and how each seat was played."""
+"""What is kept of a log once it has expired: its rounds, as in the match record."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,37 +10,29 @@ from games.live import entries as e
 from games.live.fold import apply, opened
 from games.live.table import Table
 
-# A table with a bot is never silent for longer, unless the server is down; and that is held against nobody.
-LONGEST_SILENCE_MS = 5000
-
 
 class PlayedRound(Struct, frozen=True):
     record: RoundRecord
+    nertz_sizes: tuple[int, ...]
     result: Result
     duration_ms: int
+    away_ms: int
     ended_at: int
     by_bot: tuple[int, ...]  # the seats at which a bot made any move
-
-
-class Conduct(Struct):
-    moved: bool = False  # the person made a move themselves
-    stand_in_ms: int = 0  # of play
 
 
 class History(Struct):
     table: Table
     started_at: int | None = None
     rounds: list[PlayedRound] = []  # those that ended; the archive drops the ones that it has stored
-    conduct: list[Conduct] = []  # for each seat, once there has been a deal
     # Of the round in play:
     decks: tuple[str, ...] = ()
+    nertz_sizes: tuple[int, ...] = ()
     events: list[Event] = []
     by_bot: set[int] = set()
 
     def add(self, entries: Iterable[e.Entry]) -> None:
         for entry in entries:
-            if self.table.stage == "playing":
-                self._count_stand_ins(until=entry.at)
             ended = len(self.table.results)
             self.table = apply(self.table, entry)
             self._note(entry)
@@ -60,24 +52,19 @@ class History(Struct):
             self.events.append(Event.of(table.t, entry.seat, entry.move))
             if table.seats[entry.seat].bot:
                 self.by_bot.add(entry.seat)
-            else:
-                self.conduct[entry.seat].moved = True
         elif isinstance(entry, e.Rotated | e.Stalled):
             self.events.append(Event(table.t, "rotate" if isinstance(entry, e.Rotated) else "stall"))
         elif isinstance(entry, e.Dealt):
             self.started_at = self.started_at or entry.at
-            self.conduct = self.conduct or [Conduct() for _ in table.seats]
+            assert table.round
+            self.nertz_sizes = tuple(len(hand.nertz) for hand in table.round.hands)
             self.decks = tuple(" ".join(deck) for deck in entry.decks)
 
     def _end_round(self) -> None:
         table, record = self.table, RoundRecord(self.decks, tuple(self.events))
-        self.rounds.append(PlayedRound(record, table.results[-1], table.t, table.at, tuple(sorted(self.by_bot))))
+        result, by_bot = table.results[-1], tuple(sorted(self.by_bot))
+        self.rounds.append(PlayedRound(record, self.nertz_sizes, result, table.t, table.away_ms, table.at, by_bot))
         self.decks, self.events, self.by_bot = (), [], set()
-
-    def _count_stand_ins(self, until: int) -> None:
-        for seat, own in zip(self.table.seats, self.conduct, strict=True):
-            if seat.person and seat.bot:
-                own.stand_in_ms += min(until - self.table.at, LONGEST_SILENCE_MS)
 
 
 def history(entries: Iterable[e.Entry]) -> History:

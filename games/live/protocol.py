@@ -11,13 +11,13 @@ from games.engine.moves import Illegal
 from games.engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from games.engine.scoring import Result
 from games.engine.view import FoundationView, HandView
+from games.live.verdict import Verdict
 
 MAX_FRAME_BYTES = 8 * 1024
 COMMANDS_A_SECOND, COMMAND_BURST = 15, 30
 
-Kind = Literal["casual", "ranked", "ladder", "challenge", "lesson"]
 Phase = Literal["waiting", "countdown", "playing", "paused", "scores", "finished"]
-Ending = Literal["played", "abandoned", "unconfirmed", "expired", "closed", "interrupted"]
+Ending = Literal["played", "abandoned", "unconfirmed", "expired", "closed", "conflict", "interrupted"]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
@@ -166,7 +166,7 @@ class JamView(Struct, frozen=True):
 
 
 class TableView(Struct, frozen=True):
-    kind: Kind
+    kind: str
     phase: Phase
     rules: Rules
     rules_name: str
@@ -182,10 +182,15 @@ class TableView(Struct, frozen=True):
     foundations: tuple[FoundationView, ...]
     jam: JamView | None
     results: tuple[Result, ...]
+    fixed_rounds: bool  # the match is `rules.max_rounds` rounds, and has no target
     can_pause: bool
+    can_highlight: bool
+    must_confirm: bool
+    coached: bool
     paused_by: int | None
     ending: Ending | None
     winner: int | None
+    verdict: Verdict | None  # once a match that was dealt has finished
 
 
 class Snapshot(Message, frozen=True, tag="snapshot"):

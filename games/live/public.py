@@ -1,6 +1,6 @@
 """The one public view of a table, and the public event for each entry. Nothing else leaves the server."""
 
-from games.engine import jam, scoring
+from games.engine import jam
 from games.engine.foundations import latest_landing, pile_for
 from games.engine.moves import FOUNDATIONS, Play
 from games.engine.round import Round
@@ -8,20 +8,24 @@ from games.engine.rules import describe, name_of
 from games.engine.view import RoundView, covered_view, hand_view, round_view, stock_view
 from games.live import entries as e
 from games.live import protocol as p
+from games.live.conduct import facts_of
 from games.live.deadlines import waits_until
 from games.live.table import Seat, Table
+from games.live.verdict import judge
 
 
 def table_view(table: Table, at: int) -> p.TableView:
     round, t, until = table.round, table.clock(at), waits_until(table)
     shown = round is not None and (table.stage == "playing" or round.end != "open")
     cards = RoundView((), ()) if round is None else round_view(round) if shown else covered_view(round)
+    verdict = judge(facts_of(table)) if table.ending and table.number else None
+    fixed_rounds = table.opened.fixed_rounds
     return p.TableView(
         kind=table.opened.kind,
         phase="paused" if table.pause else table.stage,
         rules=table.rules,
-        rules_name=name_of(table.rules),
-        rules_text=tuple(describe(table.rules)),
+        rules_name=name_of(table.rules, fixed_rounds),
+        rules_text=tuple(describe(table.rules, fixed_rounds)),
         size=table.size,
         seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, table.totals, strict=True)),
         host=table.seat_of(table.host),
@@ -33,10 +37,15 @@ def table_view(table: Table, at: int) -> p.TableView:
         foundations=cards.foundations,
         jam=_jam_view(round, t) if round and table.stage == "playing" else None,
         results=table.results,
+        fixed_rounds=fixed_rounds,
         can_pause=table.policy.pausable,
+        can_highlight=table.policy.aids,
+        must_confirm=table.policy.confirmed,
+        coached=table.policy.coached,
         paused_by=table.pause.by if table.pause else None,
         ending=table.ending,
-        winner=scoring.winner(table.rules, table.results),
+        winner=verdict.winner if verdict else None,
+        verdict=verdict,
     )
 
 

@@ -45,7 +45,7 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.BotSet():
             return changed(table, name=entry.bot.name, bot=entry.bot.profile)
         case e.Connected():
-            table = table if table.people else replace(table, company_since=entry.at)
+            table = table if table.people else replace(table, attended_since=entry.at)
             return changed(table, connection=entry.connection, name=entry.name, bot=None, left=False)
         case e.Away():
             return changed(table, connection=None, away_since=entry.at, lapsed=entry.lapsed)

@@ -12,7 +12,7 @@ from games.live import deadlines
 from games.live import entries as e
 from games.live.bot_seats import BotSeats
 from games.live.fold import apply, opened
-from games.live.protocol import Kind
+from games.live.policy import UNATTENDED
 from games.live.table import Table
 
 BREAK_MS = 5000  # before an actor is ready for the next round
@@ -35,17 +35,9 @@ def cast_of(profiles: Sequence[Profile]) -> list[Actor]:
     return cast
 
 
-def play_match(
-    cast: Cast,
-    rules: Rules = CLASSIC,
-    seed: str = "0",
-    *,
-    kind: Kind = "casual",
-    at: int = 0,
-    deals: Sequence[e.Deal] = (),
-) -> list[e.Entry]:
-    """A whole match's log, opened at the time `at`. A table needs somebody present, so cast at least one actor."""
-    return [entry for entry, _ in steps(cast, rules, seed, kind=kind, at=at, deals=deals)]
+def play_match(cast: Cast, rules: Rules = CLASSIC, seed: str = "0", *, deals: Sequence[e.Deal] = ()) -> list[e.Entry]:
+    """A whole match's log. A table needs somebody present, so cast at least one actor."""
+    return [entry for entry, _ in steps(cast, rules, seed, deals=deals)]
 
 
 def play_round(
@@ -56,18 +48,21 @@ def play_round(
     return next(table for _, table in played if table.results)
 
 
-def steps(
-    cast: Cast, rules: Rules, seed: str, *, kind: Kind = "casual", at: int = 0, deals: Sequence[e.Deal] = ()
-) -> Iterator[tuple[e.Entry, Table]]:
+def steps(cast: Cast, rules: Rules, seed: str, *, deals: Sequence[e.Deal] = ()) -> Iterator[tuple[e.Entry, Table]]:
     """Each entry, with the table after it."""
     players = tuple(player.person if isinstance(player, Actor) else player for player in cast)
-    first = e.Opened(at, e.LOG_VERSION, kind, rules, len(cast), players, seed, auto_start=True, deals=tuple(deals))
-    table, shuffler = opened(first), Random(seed)
+    first = e.Opened(0, e.LOG_VERSION, "simulation", rules, len(cast), players, seed, policy=UNATTENDED)
+    return steps_from(replace(first, auto_start=True, deals=tuple(deals)), [player.profile for player in cast])
+
+
+def steps_from(first: e.Opened, profiles: Sequence[Profile]) -> Iterator[tuple[e.Entry, Table]]:
+    """Plays any table from its first entry, with a bot of each of these profiles at the seat of its index."""
+    table, shuffler = opened(first), Random(first.seed)
     yield first, table
     while table.stage != "finished":
         if table.stage == "playing":
             seats = table.seats
-            for entry, staged in _play(_staged(table, cast), shuffler):
+            for entry, staged in _play(_staged(table, profiles), shuffler):
                 table = replace(staged, seats=seats)
                 yield entry, table
         else:
@@ -76,9 +71,9 @@ def steps(
             yield entry, table
 
 
-def _staged(table: Table, cast: Cast) -> Table:
+def _staged(table: Table, profiles: Sequence[Profile]) -> Table:
     """The table with a bot in charge of every seat."""
-    seats = tuple(replace(seat, bot=player.profile) for seat, player in zip(table.seats, cast, strict=True))
+    seats = tuple(replace(seat, bot=profile) for seat, profile in zip(table.seats, profiles, strict=True))
     return replace(table, seats=seats)
 
 

@@ -1,4 +1,4 @@
-"""A table's state, and what each kind of table allows."""
+"""A table's state."""
 
 from typing import Literal
 
@@ -6,30 +6,14 @@ from msgspec import Struct
 
 from games.bots.profile import Profile
 from games.engine import scoring
-from games.engine.round import Round
+from games.engine.round import Round, nertz_sizes
 from games.engine.rules import Rules
 from games.live.entries import Opened, Person
-from games.live.protocol import Ending, Kind
+from games.live.policy import Policy
+from games.live.protocol import Ending
+from games.live.verdict import Conduct
 
 Stage = Literal["waiting", "countdown", "playing", "scores", "finished"]
-
-
-class Policy(Struct, frozen=True):
-    hosted: bool = False  # people may sit down, and the host arranges the seats and the rules
-    pausable: bool = False
-    confirmed: bool = False  # everybody says that they are ready before the first deal
-    stand_ins: bool = True
-    coached: bool = False  # the bots wait, and the table never jams
-    fixed_rounds: bool = False  # no tie-break; an interrupted round is scored, and the table waits between rounds
-
-
-POLICIES: dict[Kind, Policy] = {
-    "casual": Policy(hosted=True, pausable=True),
-    "ranked": Policy(confirmed=True),
-    "ladder": Policy(pausable=True, stand_ins=False),
-    "challenge": Policy(stand_ins=False, fixed_rounds=True),
-    "lesson": Policy(stand_ins=False, coached=True),
-}
 
 
 class Seat(Struct, frozen=True):
@@ -51,6 +35,7 @@ class Pause(Struct, frozen=True):
 
 class Table(Struct, frozen=True, gc=False):
     opened: Opened
+    policy: Policy
     rules: Rules
     size: int
     at: int  # of the last entry
@@ -59,7 +44,7 @@ class Table(Struct, frozen=True, gc=False):
     seats: tuple[Seat, ...] = ()
     host: int | None = None  # a user
     barred: tuple[int, ...] = ()  # users who were removed
-    company_since: int = 0  # since when somebody has been connected without a break
+    attended_since: int = 0  # since when somebody has been connected without a break
     stage: Stage = "waiting"
     started: bool = False
     pause: Pause | None = None
@@ -72,10 +57,11 @@ class Table(Struct, frozen=True, gc=False):
     idle_rounds: int = 0  # in a row, in which no person moved
     results: tuple[scoring.Result, ...] = ()
     ending: Ending | None = None
-
-    @property
-    def policy(self) -> Policy:
-        return POLICIES[self.opened.kind]
+    participants: tuple[Conduct, ...] = ()  # everybody who has been dealt cards; see `conduct.facts_of`
+    movers: tuple[int, ...] = ()  # the users who have made a move of their own in this round
+    uncounted_ms: int = 0  # of play, since the participants' time with a stand-in was last added up
+    away_ms: int = 0  # for how long this round has stood still because its people chose to be away
+    away_from: int | None = None  # since when it does, while it does
 
     @property
     def people(self) -> list[int]:
@@ -89,6 +75,10 @@ class Table(Struct, frozen=True, gc=False):
     @property
     def totals(self) -> tuple[int, ...]:
         return scoring.totals(self.results, len(self.seats))
+
+    @property
+    def next_nertz_sizes(self) -> tuple[int, ...]:
+        return nertz_sizes(self.rules, len(self.seats), [result.caller for result in self.results])
 
     @property
     def needs_bots(self) -> bool:

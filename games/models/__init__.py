@@ -1,5 +1,5 @@
 from games.models import challenges, chat, inbox, ladder, ranked, statistics  # noqa: F401
-from games.models.matches import Match, Player, Round
-from games.models.tables import Kind, Table, TableSeat
+from games.models.matches import Match, MatchSeat, OwnRound, Participant, Round
+from games.models.tables import Table, TableSeat
 
-__all__ = ["Kind", "Match", "Player", "Round", "Table", "TableSeat"]
+__all__ = ["Match", "MatchSeat", "OwnRound", "Participant", "Round", "Table", "TableSeat"]

@@ -6,16 +6,15 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import ngettext
 from msgspec import Struct
-from msgspec.structs import replace
 
 from clubs.models import ClubOwned
 from games.bots.profile import Profile
-from games.engine.rules import RANGES, Rules
+from games.engine.rules import describe
 from games.models.tables import Ruled, Table, new_table_id
 
 MAX_ROUNDS = 5
-OUT_OF_REACH = RANGES["target"][1]
 
 
 class Audience(models.TextChoices):
@@ -27,7 +26,7 @@ class Audience(models.TextChoices):
 
 
 class Challenge(Ruled):
-    """Its own rules have no target, last round or handicap; `table_rules` adds what a table needs."""
+    """Its rules have no target, last round or handicap."""
 
     id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
     audience = models.CharField(max_length=10, choices=Audience)
@@ -69,12 +68,13 @@ class Challenge(Ruled):
         return self.closed_at is None and timezone.now() < self.closes_at
 
     @property
-    def table_rules(self) -> Rules:
-        return replace(self.rules, target=OUT_OF_REACH, max_rounds=self.rounds)
+    def untouched_round(self) -> int:
+        """What a round scores that is never played. Otherwise it would pay to stop after one good round."""
+        return -self.rules.penalty * self.rules.nertz_size
 
     @property
     def house_rules(self) -> list[str]:
-        return self.rules_text[1:]  # all but the target
+        return describe(self.rules)[1:]  # all but the target
 
     @property
     def profiles(self) -> list[Profile]:
@@ -84,7 +84,10 @@ class Challenge(Ruled):
     def opponents(self) -> str:
         levels = sorted({profile.level for profile in self.profiles})
         span = f"level {levels[0]}" if len(levels) == 1 else f"levels {levels[0]} to {levels[-1]}"
-        return f"{len(self.bots)} bot{'s' * (len(self.bots) > 1)} of {span}"
+        return ngettext("%(count)d bot of %(span)s", "%(count)d bots of %(span)s", len(self.bots)) % {
+            "count": len(self.bots),
+            "span": span,
+        }
 
 
 class Ghost(Struct, frozen=True):

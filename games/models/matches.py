@@ -1,21 +1,41 @@
-"""What is kept for good: a match, each player's result, and its rounds."""
+"""What is kept for good: a match with its verdict, its seats, the people who played them, and its rounds."""
+
+from typing import TYPE_CHECKING
 
 import msgspec
 from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
+from games.bots.profile import Profile
+from games.engine import round as engine
 from games.engine import scoring
 from games.engine.record import Record, RoundRecord, SeatRecord
-from games.models.tables import Kind, Ruled, Table
+from games.engine.rules import Rules
+from games.live.verdict import UNPLAYED, Conduct, Judged, Result, Verdict
+from games.models.tables import OfAKind, Table
+
+if TYPE_CHECKING:
+    from games.models.ranked import RankedResult
 
 
-class Match(Ruled):
+class Match(OfAKind):
+    """Its verdict is its `void` and `placed`, each seat's `place` and `won`, and each participant's `result`."""
+
+    class Void(models.TextChoices):
+        UNPLAYED = UNPLAYED, "not enough people made a move"
+        INTERRUPTED = "interrupted", "the server lost the match"
+        EXPIRED = "expired", "the table ran out of time"
+        CLOSED = "closed", "a moderator closed the table"
+        CONFLICT = "conflict", "one of its players removed another"
+        MODERATOR = "moderator", "a moderator voided the match"
+
     table = models.OneToOneField(Table, models.CASCADE, related_name="match")
-    kind = models.CharField(max_length=12, choices=Kind)
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
     ending = models.CharField(max_length=12, blank=True, help_text="“played” if it was played to its end.")
+    void = models.CharField(max_length=12, choices=Void, blank=True, help_text="Why it counts for nothing.")
+    placed = models.PositiveIntegerField(default=0, help_text="How many took a place: seats, people or entrants.")
 
     class Meta:
         verbose_name_plural = "matches"
@@ -28,49 +48,95 @@ class Match(Ruled):
     def url(self) -> str:
         return self.club.url("match", self.table_id)
 
+    def named_seats(self) -> list["MatchSeat"]:
+        return list(self.seats.prefetch_related("participants__user"))
+
     def record(self) -> Record:
         """With the players' names as they are today."""
-        seats = tuple(SeatRecord(str(player)) for player in self.players.select_related("user"))
+        seats = tuple(SeatRecord(str(seat)) for seat in self.named_seats())
         return Record(seats, tuple(round.record for round in self.rounds.all()), self.rules)
 
+    def verdict(self) -> Verdict:
+        """As it was stored."""
+        seats = list(self.seats.all())
+        return Verdict(
+            places=tuple(seat.place for seat in seats),
+            placed=self.placed,
+            winner=next((seat.index for seat in seats if seat.won), None),
+            people=tuple(participant.judged for participant in self.participants.select_related("seat")),
+            void=self.void or None,
+        )
 
-class Player(ClubOwned):
-    """One seat of a match, and how it did."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="players")
-    seat = models.PositiveSmallIntegerField()
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+class MatchSeat(ClubOwned):
+    """A deck and its score. It is a bot's own seat unless it has participants."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    index = models.PositiveSmallIntegerField()
     bot_name = models.CharField(max_length=40, blank=True)
     bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
     back = models.PositiveSmallIntegerField(default=0)
     total = models.IntegerField(default=0)
-    place = models.PositiveSmallIntegerField(default=1, help_text="From 1, by total; a ranked leaver is last.")
+    place = models.PositiveIntegerField(null=True, blank=True, help_text="From 1. Empty if the seat takes none.")
     won = models.BooleanField(default=False)
-    left = models.BooleanField(default=False, help_text="Had left, or was away with a stand-in, at the end.")
-    moved = models.BooleanField(default=False, help_text="Made at least one move themselves.")
-    stand_in_ms = models.PositiveIntegerField(default=0)
 
     class Meta:
-        ordering = ["seat"]
-        indexes = [models.Index(fields=["user", "club", "-match"])]
-        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint(fields=["match", "index"], name="each_seat_once")]
 
     def __str__(self) -> str:
-        return str(self.user or self.bot_name)
+        return self.bot_name or " & ".join(str(participant) for participant in self.participants.all())
+
+    @property
+    def has_the_win(self) -> bool:
+        """A seat that won has no win to show if its people played too few of the rounds."""
+        return self.won and (self.bot is not None or any(one.result == Result.WON for one in self.participants.all()))
+
+    @property
+    def profile(self) -> Profile | None:
+        return None if self.bot is None else Profile(**self.bot)
 
 
-class Round(ClubOwned):
-    match = models.ForeignKey(Match, models.CASCADE, related_name="rounds")
+class Participant(ClubOwned):
+    """A person who played a seat, from one round on, and what the match was for them."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="participants")
+    seat = models.ForeignKey(MatchSeat, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+    first_round = models.PositiveSmallIntegerField(default=1)
+    rounds_played = models.PositiveSmallIntegerField(default=0, help_text="In which they made a move themselves.")
+    stand_in_ms = models.PositiveIntegerField(default=0)
+    result = models.CharField(max_length=10, choices=[(result.value, result.title()) for result in Result])
+    left = models.BooleanField(default=False, help_text="The match is held against them as a leaver.")
+    credited = models.JSONField(default=dict, blank=True, help_text="What this match has added to their career.")
+
+    rating: "RankedResult | None" = None  # filled in for the pages that show it
+
+    class Meta:
+        ordering = ["seat_id", "pk"]
+        indexes = [models.Index(fields=["user", "club", "-match"], name="matches_of_a_player")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @property
+    def conduct(self) -> Conduct:
+        return Conduct(self.user_id, self.seat.index, self.first_round, self.rounds_played, self.stand_in_ms, self.left)
+
+    @property
+    def judged(self) -> Judged:
+        return Judged(self.user_id, self.seat.index, Result(self.result), self.left, self.rounds_played)
+
+
+class StoredRound(ClubOwned):
     number = models.PositiveSmallIntegerField(help_text="From 1.")
-    ended_at = models.DateTimeField()
     duration_ms = models.PositiveIntegerField()
+    nertz_sizes = models.JSONField(help_text="Each seat’s nertz pile, as it was dealt.")
     outcome = models.JSONField(help_text="How it ended, who called, and each seat’s sum.")
-    by_bot = models.JSONField(default=list, blank=True, help_text="The seats at which a bot made any move.")
     play = models.JSONField(help_text="The decks and the events, as in the match record.")
 
     class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["match", "number"], name="each_round_once")]
+        abstract = True
 
     def __str__(self) -> str:
         return f"Round {self.number}"
@@ -82,3 +148,36 @@ class Round(ClubOwned):
     @property
     def record(self) -> RoundRecord:
         return msgspec.convert(self.play, RoundRecord)
+
+    def dealt(self, rules: Rules) -> engine.Round:
+        return engine.deal(rules, self.record.piles, self.nertz_sizes)
+
+
+class Round(StoredRound):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="rounds")
+    ended_at = models.DateTimeField()
+    away_ms = models.PositiveIntegerField(default=0, help_text="How long it stood still with its people away.")
+    by_bot = models.JSONField(default=list, blank=True, help_text="The seats at which a bot made any move.")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="each_round_once")]
+
+
+class OwnRound(ClubOwned):
+    """A participant's figures from a round in which no bot moved for them. They are credited with no others."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="own_rounds", db_index=False)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    duration_ms = models.PositiveIntegerField()
+    called = models.BooleanField()
+    points = models.SmallIntegerField()
+    cards = models.PositiveSmallIntegerField(help_text="Played to the foundations.")
+    races_won = models.PositiveSmallIntegerField()
+    races_lost = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "round"], name="each_own_round_once")]
+
+    def __str__(self) -> str:
+        return f"{self.participant}: {self.points}"

@@ -29,17 +29,9 @@ class Ticket(ClubOwned):
 class RankedMatch(ClubOwned):
     """A finished ranked match. These are made under the club's lock, so their ids are the order of rating."""
 
-    class Void(models.TextChoices):
-        UNPLAYED = "unplayed", "somebody never made a move"
-        INTERRUPTED = "interrupted", "the server lost the match"
-        EXPIRED = "expired", "the table ran out of time"
-        CLOSED = "closed", "a moderator closed the table"
-        MODERATOR = "moderator", "a moderator voided the match"
-
     match = models.OneToOneField(Match, models.CASCADE, related_name="ranked")
     season = models.CharField(max_length=7, help_text="The month by the club’s clock, as 2026-03.")
     rules = models.TextField(help_text="The key of the boards on which its records count.")
-    void = models.CharField(max_length=12, choices=Void, blank=True, help_text="Why it is not rated.")
 
     class Meta:
         verbose_name_plural = "ranked matches"
@@ -66,7 +58,7 @@ class Skilled(ClubOwned):
 
 
 class RankedResult(Skilled):
-    """One person's part in a ranked match, and their skill after it."""
+    """One person's skill after a ranked match, beside what the boards take from its verdict."""
 
     ranked = models.ForeignKey(RankedMatch, models.CASCADE, related_name="results")
     at = models.DateTimeField()

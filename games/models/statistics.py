@@ -2,13 +2,11 @@
 
 import secrets
 
-import msgspec
 from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
-from games.engine.record import RoundRecord
-from games.engine.scoring import Result
+from games.models.matches import StoredRound
 from games.models.tables import Ruled
 
 
@@ -47,11 +45,11 @@ class Career(ClubOwned):
         return _ratio(self.calls, self.rounds, 100)
 
     @property
-    def points_a_round(self) -> float | None:
+    def points_per_round(self) -> float | None:
         return _ratio(self.points, self.rounds)
 
     @property
-    def cards_a_minute(self) -> float | None:
+    def cards_per_minute(self) -> float | None:
         return _ratio(self.cards, self.play_ms, 60_000)
 
     @property
@@ -74,23 +72,8 @@ class Upload(Ruled):
         return f"Upload {self.token}"
 
 
-class UploadedRound(ClubOwned):
+class UploadedRound(StoredRound):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="rounds")
-    number = models.PositiveSmallIntegerField(help_text="From 1.")
-    duration_ms = models.PositiveIntegerField()
-    outcome = models.JSONField()
-    play = models.JSONField()
 
     class Meta:
         ordering = ["number"]
-
-    def __str__(self) -> str:
-        return f"Round {self.number}"
-
-    @property
-    def result(self) -> Result:
-        return msgspec.convert(self.outcome, Result)
-
-    @property
-    def record(self) -> RoundRecord:
-        return msgspec.convert(self.play, RoundRecord)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
+from games import kinds
 from games.bots.profile import Profile
 from games.engine.rules import Rules, describe, name_of
 
@@ -14,14 +15,6 @@ from games.engine.rules import Rules, describe, name_of
 def new_table_id() -> str:
     """The link is the invitation, so it cannot be guessed; and it survives being read aloud."""
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
-
-
-class Kind(models.TextChoices):
-    CASUAL = "casual"
-    RANKED = "ranked"
-    LADDER = "ladder"
-    CHALLENGE = "challenge"
-    LESSON = "lesson"
 
 
 class Ruled(ClubOwned):
@@ -34,23 +27,34 @@ class Ruled(ClubOwned):
     def rules(self) -> Rules:
         return msgspec.convert(self.rule_changes, Rules)
 
+
+class OfAKind(Ruled):
+    kind_name = models.CharField("kind", max_length=12, choices=kinds.choices)
+    fixed_rounds = models.BooleanField(default=False, help_text="It is a number of rounds, and has no target.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def kind(self) -> kinds.Kind:
+        return kinds.KINDS[self.kind_name]
+
     @property
     def rules_name(self) -> str:
-        return name_of(self.rules)
+        return name_of(self.rules, self.fixed_rounds)
 
     @property
     def rules_text(self) -> list[str]:
-        return describe(self.rules)
+        return describe(self.rules, self.fixed_rounds)
 
 
-class Table(Ruled):
+class Table(OfAKind):
     class Status(models.TextChoices):
         WAITING = "waiting"
         PLAYING = "playing"
         FINISHED = "finished"
 
     id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
-    kind = models.CharField(max_length=12, choices=Kind, default=Kind.CASUAL)
     public = models.BooleanField(default=False, help_text="Listed in the lobby, and not only reached by its link.")
     code = models.CharField(max_length=6, unique=True, null=True, blank=True, editable=False)  # only while it runs
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
@@ -77,8 +81,8 @@ class Table(Ruled):
 
     @property
     def is_public(self) -> bool:
-        """Whether the lobby shows it. Anybody may watch a ranked match."""
-        return self.kind == Kind.RANKED or (self.kind == Kind.CASUAL and self.public)
+        """Whether the lobby shows it."""
+        return self.public if self.kind.listed is kinds.Listed.BY_CHOICE else self.kind.listed is not kinds.Listed.NEVER
 
     @property
     def admits_strangers(self) -> bool:
@@ -88,10 +92,6 @@ class Table(Ruled):
     @property
     def is_running(self) -> bool:
         return self.status != self.Status.FINISHED
-
-    @property
-    def has_chat(self) -> bool:
-        return self.kind in (Kind.CASUAL, Kind.RANKED)
 
 
 class TableSeat(ClubOwned):

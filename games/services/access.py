@@ -1,11 +1,15 @@
 """Who may see a table, and who may take a seat at it. Pages, sockets and the lobby all ask here."""
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from accounts.models import Block, User
+from clubs.models import Club
 from clubs.permissions import Visitor, why_cannot_play
-from games.models import Kind, Table
+from games import kinds
+from games.kinds import Listed
+from games.models import Table
 
 RUNNING = [Table.Status.WAITING, Table.Status.PLAYING]
 SHUT = "This table is not open to you, but you can watch it."
@@ -14,7 +18,7 @@ SHUT = "This table is not open to you, but you can watch it."
 def visible_table(table_id: str, user: Visitor) -> Table:
     """In the club's scope, anybody with the link may watch, except where watching would give a deal away."""
     table = Table.objects.select_related("club").filter(id=table_id.lower()).first()
-    if table is None or (table.kind == Kind.CHALLENGE and not is_seated(table, user)):
+    if table is None or not (table.kind.watchable or is_seated(table, user)):
         raise Http404
     return table
 
@@ -27,12 +31,20 @@ def open_to(user: Visitor) -> QuerySet[Table]:
     """The tables that this visitor may come to. The lobby lists, and a seat is given at, only these."""
     tables = Table.objects.filter(status__in=RUNNING)
     if isinstance(user, User):
-        return tables.exclude(kind=Kind.CASUAL, host__in=Block.objects.filter(blocked=user).values("blocker"))
+        blockers = Block.objects.filter(blocked=user).values("blocker")
+        return tables.exclude(kind_name__in=kinds.names(lambda kind: kind.policy.hosted), host__in=blockers)
     return tables
 
 
 def listed_for(user: Visitor) -> QuerySet[Table]:
-    return open_to(user).filter(Q(kind=Kind.CASUAL, public=True) | Q(kind=Kind.RANKED, status=Table.Status.PLAYING))
+    by_choice = Q(kind_name__in=kinds.names(lambda kind: kind.listed is Listed.BY_CHOICE), public=True)
+    while_playing = Q(kind_name__in=kinds.names(lambda kind: kind.listed is Listed.WHILE_PLAYING))
+    return open_to(user).filter(by_choice | (while_playing & Q(status=Table.Status.PLAYING)))
+
+
+def require_player(user: User, club: Club) -> None:
+    if reason := why_cannot_play(user, club):
+        raise ValidationError(reason, code="cannot_play")
 
 
 def why_cannot_sit(table: Table, user: User) -> str | None:

@@ -20,7 +20,8 @@ from accounts.signals import account_deleted, collect_data
 from accounts.words import has_bad_word
 from clubs.permissions import Visitor, why_cannot_chat
 from clubs.scope import all_clubs
-from games.models import Kind, Table
+from games.kinds import Chat
+from games.models import Table
 from games.models.chat import MAX_LENGTH, Message, Phrase
 from games.services import news
 from games.services.access import is_seated, open_to
@@ -33,12 +34,12 @@ JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
 
 def why_silent(table: Table, user: Visitor) -> str | None:
     """A sentence for somebody who may not say anything here."""
-    if not table.has_chat:
+    if not table.kind.has_chat:
         return "This table has no chat."
     if _is_for_players_only(table) and not is_seated(table, user):
         return "This table has closed. Only its players can read its chat."
-    if table.kind == Kind.RANKED and not is_seated(table, user):
-        return "Only the players chat at a ranked table."
+    if table.kind.chat is Chat.PLAYERS and not is_seated(table, user):
+        return "Only the players chat at this table."
     if not isinstance(user, User):
         return "Take a seat, or log in, to chat."
     if reason := why_cannot_chat(user, table.club):

@@ -13,7 +13,7 @@ from django.dispatch import receiver
 from accounts.limits import allow
 from clubs.permissions import Visitor, can_see
 from clubs.scope import all_clubs
-from games.models import Kind, Table
+from games.models import Table
 from games.signals import table_copied
 
 ALPHABET = "CDFHJKMNPRTWX3479"  # none that passes for another character, and no vowel, so that it spells nothing
@@ -33,7 +33,7 @@ def keep_code(table: Table, **kwargs: Any) -> None:
     if table.code and not table.is_running:
         row.update(code=None)
         table.code = None
-    while table.kind == Kind.CASUAL and table.is_running and not table.code:
+    while table.kind.policy.hosted and table.is_running and not table.code:
         with suppress(IntegrityError), transaction.atomic():
             row.update(code=(code := new_code()))
             table.code = code
@@ -45,20 +45,22 @@ def find(typed: str, user: Visitor, address: str) -> Table:
     if link := LINK.search(typed.lower()):
         if table := _visible(user, id=link[1]):
             return table
-        raise ValidationError("That link leads to no table here. Ask your friend to send it again.")
+        raise ValidationError("That link leads to no table here. Ask your friend to send it again.", code="dead_link")
     code = "".join(filter(str.isalnum, typed)).upper()
     if len(code) != LENGTH:
-        raise ValidationError(f"A code has {LENGTH} letters and digits. You can also paste the table’s whole link.")
+        message = "A code has %(length)d letters and digits. You can also paste the table’s whole link."
+        raise ValidationError(message, code="not_a_code", params={"length": LENGTH})
     limit = ("wrong_code", address, WRONG_CODES_IN_TEN_MINUTES, 600)
     if not allow(*limit, count=False):
-        raise ValidationError("Too many wrong codes have come from your network. Use the link, or wait ten minutes.")
+        message = "Too many wrong codes have come from your network. Use the link, or wait ten minutes."
+        raise ValidationError(message, code="too_many_wrong_codes")
     if table := _visible(user, code=code):
         return table
     allow(*limit)
-    raise ValidationError(UNKNOWN)
+    raise ValidationError(UNKNOWN, code="unknown_code")
 
 
 def _visible(user: Visitor, **lookup: str) -> Table | None:
     with all_clubs():
-        table = Table.objects.select_related("club").exclude(kind=Kind.CHALLENGE).filter(**lookup).first()
-    return table if table and can_see(user, table.club) else None
+        table = Table.objects.select_related("club").filter(**lookup).first()
+    return table if table and table.kind.watchable and can_see(user, table.club) else None

@@ -1,7 +1,7 @@
 """Telling a player something: in their inbox, and by e-mail if they have asked for that."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -29,7 +29,7 @@ CLUB_PATH = re.compile(r"/c/([^/]+)/")
 
 
 def notify(
-    users: Collection[User],
+    users: Iterable[User],
     text: Wording | str,
     path: str,
     *,

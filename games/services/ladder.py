@@ -1,5 +1,7 @@
-"""The ladder, and the level of bot that suits a player. All but `level_for` work in the club's scope."""
+"""The ladder of bots. Call these in the club's scope."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,18 +14,22 @@ from accounts.signals import account_deleted, collect_data
 from clubs.models import Club
 from clubs.permissions import banned_users
 from clubs.scope import all_clubs
-from games.bots import strength
 from games.bots.levels import TOP_LEVEL
 from games.bots.profile import Profile
 from games.engine.rules import Rules
-from games.models import Kind, Match, Round, Table
+from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
+from games.live import decide
+from games.live.policy import Policy
+from games.live.store import LogGone
+from games.live.verdict import Result
+from games.models import Match, Participant, Table, TableSeat
 from games.models.ladder import Climb
-from games.signals import match_finished
+from games.services import archive, logs, way_back
+from games.services.access import RUNNING, require_player
+from games.services.tables import Setup, open_table
 
 RULES = Rules(target=25, max_rounds=3)
 OPPONENTS = 2  # with one, a round is long and often jams
-NEWCOMER_LEVEL = 2
-ROUNDS_JUDGED = 20
 
 
 def climb_of(user: User) -> Climb | None:
@@ -34,15 +40,31 @@ def next_rung(climb: Climb | None) -> int:
     return min(climb.level + 1, TOP_LEVEL) if climb else 1
 
 
-def check_rung(user: User, level: int) -> None:
-    if not 1 <= level <= TOP_LEVEL:
-        raise ValidationError(f"The ladder goes from level 1 to {TOP_LEVEL}.")
-    if level > (rung := next_rung(climb_of(user))):
-        raise ValidationError(f"Beat level {rung} first.")
-
-
 def rung_of(table: Table) -> int:
     return next(Profile(**seat.bot).level for seat in table.seats.all() if seat.bot is not None)
+
+
+def running_seat(user: User) -> TableSeat | None:
+    return way_back.newest_seat(user, TableSeat.objects.filter(user=user, table__kind_name=LADDER.name))
+
+
+def play_rung(club: Club, actor: User, level: int) -> Table:
+    """The match that the actor is playing at this level, or else a new one, for which any other is given up."""
+    require_player(actor, club)
+    if not 1 <= level <= TOP_LEVEL:
+        raise ValidationError(
+            "The ladder goes from level 1 to %(top)d.", code="no_such_rung", params={"top": TOP_LEVEL}
+        )
+    if level > (rung := next_rung(climb_of(actor))):
+        raise ValidationError("Beat level %(level)d first.", code="rung_locked", params={"level": rung})
+    seat = running_seat(actor)
+    if seat and not seat.left and rung_of(seat.table) == level:
+        return seat.table
+    for table in Table.objects.filter(kind_name=LADDER.name, status__in=RUNNING, seats__user=actor):
+        with suppress(LogGone):
+            logs.submit(table, partial(decide.close, ending="abandoned"))
+        archive.archive_table(table.id)  # now, so that it is counted before the new one
+    return open_table(club, LADDER, [actor], Setup(rules=RULES, bots=[Profile(level)] * OPPONENTS, auto_start=True))
 
 
 def listed(club: Club) -> QuerySet[Climb]:
@@ -63,38 +85,53 @@ def rank_of(climb: Climb) -> int | None:
     return 1 + climbs.filter(Q(level__gt=climb.level) | Q(level=climb.level, needed__lt=climb.needed)).count()
 
 
-def level_for(user: User) -> int:
-    """For Play now and for stand-ins: gentle for a newcomer, and then following their latest rounds in any club."""
-    with all_clubs():
-        beaten = max(Climb.objects.filter(user=user).values_list("level", flat=True), default=0)
-        theirs = Round.objects.filter(match__players__user=user, match__players__moved=True).defer("play")
-        rounds = list(theirs.prefetch_related("match__players").order_by("-ended_at")[:ROUNDS_JUDGED])
-        judged = [figures for round in reversed(rounds) if (figures := _judge(round, user))]
-    return strength.estimate(max(beaten, NEWCOMER_LEVEL), judged)
-
-
-def _judge(round: Round, user: User) -> tuple[float, float] | None:
-    players = round.match.players.all()
-    seat = next(player.seat for player in players if player.user_id == user.pk)
-    if seat in round.by_bot:
-        return None
-    others = [None if player.bot is None else Profile(**player.bot) for player in players if player.seat != seat]
-    return strength.opposition(others, round.duration_ms), strength.margin(round.result, seat)
-
-
-@receiver(match_finished)
-def count_match(match: Match, **kwargs: Any) -> None:
-    """A match that was given up counts as played, but not one that the server lost."""
-    if match.kind != Kind.LADDER or match.ending == "interrupted":
+def count_match(match: Match) -> None:
+    """Moves its player's climb on. A match that was given up counts as played, but not one that the server lost."""
+    player = match.participants.filter(user__deleted_at=None).first()
+    if player is None or match.ending == "interrupted":
         return
-    player = match.players.filter(user__isnull=False, user__deleted_at=None).first()
-    if player is None or player.user_id is None:
-        return
-    Climb.objects.get_or_create(club=match.club, user_id=player.user_id)
-    climb, level = Climb.objects.filter(user_id=player.user_id), rung_of(match.table)
-    climb.update(played=F("played") + 1)
-    if player.won:
-        climb.filter(level__lt=level).update(level=level, needed=F("played"), reached_at=match.finished_at)
+    ended = Participant.objects.filter(user=player.user_id, match__kind_name=LADDER.name)
+    played = ended.exclude(match__ending__in=["", "interrupted"]).count()
+    climb, _ = Climb.objects.update_or_create(club=match.club, user_id=player.user_id, defaults={"played": played})
+    if player.result == Result.WON and (level := rung_of(match.table)) > climb.level:
+        climb.level, climb.needed, climb.reached_at = level, played, match.finished_at
+        climb.save()
+
+
+LADDER = register(
+    Kind(
+        name="ladder",
+        label="Ladder",
+        policy=Policy(
+            hosted=False,
+            pausable=True,
+            confirmed=False,
+            hurried=False,
+            stand_ins=False,
+            resumable=False,
+            coached=False,
+            aids=True,
+            evened=False,
+            judging="seats",
+        ),
+        watchable=True,
+        listed=Listed.NEVER,
+        chat=Chat.NOBODY,
+        leads_back=True,
+        has_rematch=False,
+        table_template=None,
+        result_template="games/result/ladder.html",
+        archived=Archived.ONCE_DEALT,
+        seal=None,
+        in_club_history=True,
+        counts_in_careers=True,
+        rated=False,
+        round_stored=do_nothing,
+        match_finished=count_match,
+        table_closed=do_nothing,
+        reopening=None,
+    )
+)
 
 
 @receiver(account_deleted)

@@ -7,13 +7,51 @@ from clubs.models import Club
 from games.bots.profile import Profile
 from games.engine.cards import DECK, Pile, shuffled_deck
 from games.engine.rules import Rules
+from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
+from games.live.policy import Policy
 from games.models import Table
-from games.services.tables import open_table
+from games.services.access import require_player
+from games.services.tables import Setup, open_table
 
 RULES = Rules(nertz_size=5, max_rounds=1)
 NERTZ_PILE = ("7C", "4S", "KD", "8H", "AS")
 WORK_PILES = ("9S", "TD", "2S", "5C")
 FIRST_FLIP = ("JH", "6D", "3S")
+
+LESSON = register(
+    Kind(
+        name="lesson",
+        label="Lesson",
+        policy=Policy(
+            hosted=False,
+            pausable=False,
+            confirmed=False,
+            hurried=False,
+            stand_ins=False,
+            resumable=False,
+            coached=True,
+            aids=True,
+            evened=False,
+            judging="seats",
+        ),
+        watchable=True,
+        listed=Listed.NEVER,
+        chat=Chat.NOBODY,
+        leads_back=False,
+        has_rematch=False,
+        table_template="games/table/lesson.html",
+        result_template="games/result/lesson.html",
+        archived=Archived.NEVER,
+        seal=None,
+        in_club_history=False,
+        counts_in_careers=False,
+        rated=False,
+        round_stored=do_nothing,
+        match_finished=do_nothing,
+        table_closed=do_nothing,
+        reopening=None,
+    )
+)
 
 
 def learners_deck() -> Pile:
@@ -22,5 +60,6 @@ def learners_deck() -> Pile:
 
 
 def open_lesson(club: Club, user: User) -> Table:
+    require_player(user, club)
     decks = [[learners_deck(), shuffled_deck(Random(1))]]
-    return open_table(club, user, kind="lesson", rules=RULES, bots=[Profile(level=1)], decks=decks, auto_start=True)
+    return open_table(club, LESSON, [user], Setup(rules=RULES, bots=[Profile(level=1)], decks=decks, auto_start=True))

@@ -4,7 +4,6 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Literal
 
-import msgspec
 from django.core.exceptions import ValidationError
 from django.db.models import Count, F, Prefetch, Q, QuerySet
 from django.dispatch import receiver
@@ -14,14 +13,15 @@ from accounts.blocks import kept_apart
 from accounts.models import User
 from clubs.models import Club
 from clubs.permissions import Visitor
-from games.engine.rules import Rules
 from games.live.store import LogGone
-from games.models import Kind, Table, TableSeat
-from games.services import news, tables
-from games.services.access import listed_for
+from games.models import Table, TableSeat
+from games.services import logs, news, seats
+from games.services.access import listed_for, require_player
+from games.services.casual import check_may_list, open_casual
+from games.services.club_rules import default_rules
+from games.services.tables import Setup
 from games.signals import table_copied
 
-PUBLIC_TABLES_A_HOST = 3
 QUICK_SEATS = 4
 QUICK_TRIES = 10
 ARRIVING = timedelta(seconds=20)  # how long a new table counts as attended before its host's page has connected
@@ -31,53 +31,49 @@ Offer = Literal["return", "sit", "next_round", "watch"]
 
 def listing(user: Visitor) -> QuerySet[Table]:
     """Waiting tables first. The oldest lead, so that a new one moves no button from under a finger."""
-    seats = Prefetch("seats", TableSeat.objects.select_related("user"))
-    return listed_for(user).select_related("club", "host").prefetch_related(seats).order_by("-status", "created_at")
+    taken = Prefetch("seats", TableSeat.objects.select_related("user"))
+    return listed_for(user).select_related("club", "host").prefetch_related(taken).order_by("-status", "created_at")
 
 
 def offer(table: Table, user: Visitor) -> Offer:
     """What the visitor can do at a table of the listing."""
-    seats = table.seats.all()
+    taken = table.seats.all()
     if user.pk in table.barred:
         return "watch"
-    if user.pk and any(seat.user_id == user.pk for seat in seats):
+    if user.pk and any(seat.user_id == user.pk for seat in taken):
         return "return"
-    if table.kind != Kind.CASUAL:
+    if not table.kind.policy.hosted:
         return "watch"
     if table.status == Table.Status.WAITING:
-        return "sit" if len(seats) < table.size else "watch"
-    return "next_round" if any(seat.user_id is None for seat in seats) else "watch"
+        return "sit" if len(taken) < table.size else "watch"
+    return "next_round" if any(seat.user_id is None for seat in taken) else "watch"
 
 
 def quick_join(club: Club, user: User) -> Table:
     """A seat at the open table with the most people, or else at a new one."""
+    require_player(user, club)
     waiting = listing(user).filter(status=Table.Status.WAITING)
     if own := waiting.filter(seats__user=user).first():
         return own
     counted = waiting.annotate(taken=Count("seats"), people=Count("seats", filter=Q(seats__user__isnull=False)))
     for table in counted.filter(taken__lt=F("size")).order_by("-people", "created_at")[:QUICK_TRIES]:
-        with suppress(LogGone):
-            if _suits(table, user) and tables.sit(table, user) is None:
+        with suppress(LogGone, ValidationError):
+            if _suits(table, user):
+                seats.sit(table, user)
                 return table
-    check_may_list(user)
-    rules = msgspec.convert(club.default_rules, Rules)
-    return tables.open_table(club, user, rules=rules, size=QUICK_SEATS, public=True, auto_start=True)
+    return open_casual(club, user, Setup(rules=default_rules(club), size=QUICK_SEATS, auto_start=True), public=True)
 
 
 def _suits(table: Table, user: User) -> bool:
     """Asks the log, since the copy may be a moment behind and does not know who has walked away."""
-    view = tables.look(table)
+    view = logs.look(table)
     people = [seat.user for seat in view.seats if seat.user]
     attended = any(seat.connection for seat in view.seats) or timezone.now() - table.created_at < ARRIVING
     return view.phase == "waiting" and attended and not any(user.pk in pair for pair in kept_apart([user.pk, *people]))
 
 
-def check_may_list(host: User) -> None:
-    if Table.objects.filter(host=host, public=True, status=Table.Status.WAITING).count() >= PUBLIC_TABLES_A_HOST:
-        raise ValidationError(f"You already have {PUBLIC_TABLES_A_HOST} tables waiting in the lobby. Leave one first.")
-
-
 def set_public(table: Table, host: User, public: bool) -> None:
+    seats.require_host(table, host)
     if public and not table.public:
         check_may_list(host)
     Table.objects.filter(id=table.id).update(public=public)

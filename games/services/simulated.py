@@ -4,30 +4,25 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from msgspec.structs import replace
 
 from accounts.models import User
 from clubs.models import Club
 from clubs.scope import club_scope
-from games.bots.profile import Profile, name_for
-from games.engine.rules import Rules
-from games.live.entries import Entry, NamedBot, Opened, Person
+from games.bots.profile import Profile
+from games.kinds import Kind
+from games.live.entries import Entry, Opened
 from games.live.history import history
-from games.live.protocol import Kind
-from games.live.simulation import Actor, play_match
+from games.live.simulation import steps_from
 from games.models import Table
 from games.services.archive import archive_history
+from games.services.tables import Setup, first_entry
 
 
-def simulate(
-    levels: dict[User, int], bots: Sequence[int], rules: Rules, kind: Kind, when: datetime, seed: str
-) -> list[Entry]:
-    """The log of a match between players of these levels, in this order, and then bots of those."""
-    names = [str(user) for user in levels]
-    cast: list[Actor | NamedBot] = [Actor(Person(user.pk, str(user)), Profile(level)) for user, level in levels.items()]
-    for profile in map(Profile, bots):
-        names.append(name_for(profile, names))
-        cast.append(NamedBot(names[-1], profile))
-    return play_match(cast, rules, seed, kind=kind, at=int(when.timestamp() * 1000))
+def simulate(kind: Kind, players: dict[User, Profile], setup: Setup, when: datetime) -> list[Entry]:
+    """The log of a match between these players, who play like those bots, and the setup's own bots."""
+    first = first_entry(kind, list(players), replace(setup, auto_start=True), int(when.timestamp() * 1000))
+    return [entry for entry, _ in steps_from(first, [*players.values(), *setup.bots])]
 
 
 @transaction.atomic
@@ -35,6 +30,6 @@ def store(club: Club, log: Sequence[Entry]) -> Table:
     opened = log[0]
     assert isinstance(opened, Opened)
     with club_scope(club):
-        table = Table.objects.create(club=club, kind=opened.kind, size=opened.size)
+        table = Table.objects.create(club=club, kind_name=opened.kind, size=opened.size)
         archive_history(table, history(log))
     return table

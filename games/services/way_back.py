@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from accounts.models import User
 from clubs.permissions import can_see, why_cannot_play
 from clubs.scope import all_clubs
-from games.models import Kind, TableSeat
+from games import kinds
+from games.models import TableSeat
 from games.services.access import RUNNING
 
 DISMISSED = "dismissed_table"  # in the session; one is enough, since only the newest match that was left is offered
@@ -13,17 +14,12 @@ DISMISSED = "dismissed_table"  # in the session; one is enough, since only the n
 
 def seat_anywhere(user: User, dismissed: str | None) -> TableSeat | None:
     with all_clubs():
-        seats = TableSeat.objects.filter(user=user).exclude(table__kind=Kind.LESSON)
-        return _newest(user, seats, dismissed)
+        seats = TableSeat.objects.filter(user=user, table__kind_name__in=kinds.names(lambda kind: kind.leads_back))
+        return newest_seat(user, seats, dismissed)
 
 
-def seat_on_the_ladder(user: User) -> TableSeat | None:
-    """In the club's scope."""
-    return _newest(user, TableSeat.objects.filter(user=user, table__kind=Kind.LADDER))
-
-
-def _newest(user: User, seats: QuerySet[TableSeat], dismissed: str | None = None) -> TableSeat | None:
-    """A seat that was left can be taken back, but a player who has sat down elsewhere since has moved on."""
+def newest_seat(user: User, seats: QuerySet[TableSeat], dismissed: str | None = None) -> TableSeat | None:
+    """Of those at running tables. One that was left can be taken back, until its player sits down elsewhere."""
     for seat in seats.filter(table__status__in=RUNNING).select_related("table__club").order_by("-table__created_at"):
         table = seat.table
         given_up = seat.left and (

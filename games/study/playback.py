@@ -12,6 +12,7 @@ from games.engine.scoring import Result
 from games.live import entries as e
 from games.live import protocol, public
 from games.live.fold import apply
+from games.live.policy import UNATTENDED
 from games.live.table import Seat, Table
 from games.study.steps import Step, steps
 
@@ -21,11 +22,15 @@ class Playback(Struct, frozen=True):
     events: list[protocol.Event]
 
 
-def playback(rules: Rules, seats: Sequence[Seat], earlier: Sequence[Result], record: RoundRecord) -> Playback:
-    opened = e.Opened(0, e.LOG_VERSION, "casual", rules, len(seats), players=(), seed="")
+def playback(
+    rules: Rules, seats: Sequence[Seat], earlier: Sequence[Result], record: RoundRecord, nertz_sizes: Sequence[int]
+) -> Playback:
+    opened = e.Opened(0, e.LOG_VERSION, "replay", rules, len(seats), players=(), seed="")
     present = tuple(replace(seat, connection="replay") for seat in seats)  # or they would be shown as away
-    table = Table(opened, rules, len(seats), 0, 0, seats=present, number=len(earlier), results=tuple(earlier))
-    table = apply(apply(table, e.Dealt(0, tuple(record.piles))), e.Go(0))
+    table = Table(
+        opened, UNATTENDED, rules, len(seats), 0, 0, seats=present, number=len(earlier), results=tuple(earlier)
+    )
+    table = apply(apply(table, e.Dealt(0, tuple(record.piles), tuple(nertz_sizes))), e.Go(0))
     snapshot = protocol.Snapshot(table.seq, None, "", public.table_view(table, 0))
     assert table.round
     events = []

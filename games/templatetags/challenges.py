@@ -6,7 +6,7 @@ from accounts.models import User
 from games.models import Table
 from games.models.challenges import Challenge, Entrant, Ghost
 from games.services import inbox
-from games.services.challenges import results
+from games.services.challenges import attempts, results
 from games.study.charts import Point, Series, chart, stairs
 from games.templatetags.history import clock
 
@@ -34,12 +34,12 @@ def squares(ghost: Ghost) -> str:
 
 @register.simple_tag
 def attempt_at(table: Table) -> Entrant | None:
-    return Entrant.objects.filter(table=table).select_related("challenge__club", "challenge__creator").first()
+    return attempts.entrant_at(table.id)
 
 
-@register.simple_tag
-def standing_of(entrant: Entrant) -> dict[str, int | None]:
-    return {"place": results.place_of(entrant), "of": results.finishers(entrant.challenge).count()}
+@register.filter
+def standing(entrant: Entrant) -> results.Standing | None:
+    return results.standing_of(entrant)
 
 
 @register.inclusion_tag("games/challenges/compare.html")

@@ -27,12 +27,6 @@ def minus(number: int) -> str:
 
 
 @register.filter
-def nth(place: int) -> str:
-    """A table has at most eight places."""
-    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
-
-
-@register.filter
 def name_at(sheet: Sheet, seat: int) -> str:
     return sheet.seats[seat].name
 

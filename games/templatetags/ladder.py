@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from accounts.models import User
 from clubs.models import Club
 from games.bots.levels import LEVELS, TOP_LEVEL
+from games.live.verdict import Result
 from games.models import Match, Table
 from games.services import ladder
 
@@ -29,5 +30,5 @@ def ladder_progress(club: Club, player: User) -> dict[str, Any]:
 @register.simple_tag
 def ladder_result(table: Table, match: Match | None) -> dict[str, Any]:
     level = ladder.rung_of(table)
-    won = bool(match and match.players.filter(user__isnull=False, won=True).exists())
+    won = bool(match and match.participants.filter(result=Result.WON).exists())
     return {"level": level, "name": LEVELS[level].name, "won": won, "next": LEVELS.get(level + 1)}

@@ -1,14 +1,13 @@
 from typing import Any
 
 from django import template
-from django.contrib.auth.models import AnonymousUser
 from django.template import Context
 from django.utils import timezone
 
 from accounts.models import User
 from games.engine.rules import describe, name_of
-from games.models import Match, Table
-from games.models.ranked import Board, RankedMatch, Standing, Ticket
+from games.models import Table
+from games.models.ranked import Board, Standing, Ticket
 from games.services.ranked import queue
 
 register = template.Library()
@@ -35,14 +34,6 @@ def banner_for(ticket: Ticket | None, path: str) -> dict[str, Any]:
     if path == ticket.table.url:
         return {} if dealt else facts | {"state": "confirming"}
     return facts | {"state": "playing" if dealt else "found"}
-
-
-@register.inclusion_tag("games/ranked/changes.html")
-def rating_changes(match: Match, viewer: User | AnonymousUser | None = None) -> dict[str, Any]:
-    """What a ranked match did to each person's rating, or why it did nothing. Empty for any other match."""
-    ranked = RankedMatch.objects.filter(match=match).first()
-    results = list(ranked.results.select_related("user").order_by("place", "pk")) if ranked else []
-    return {"ranked": ranked, "results": results, "viewer": viewer}
 
 
 @register.simple_tag

@@ -3,9 +3,9 @@ from django.urls import URLPattern, URLResolver, include, path
 from games.views import chat, club_rules, lobby, room
 
 table_patterns = [
-    path("room/", room.seats, {"template": "waiting_seats"}, name="room"),
-    path("room/between/", room.seats, {"template": "between_rounds"}, name="room_between"),
-    path("room/way-in/", room.seats, {"template": "way_in"}, name="room_way_in"),
+    path("room/", room.seating, {"template": "waiting_seats"}, name="room"),
+    path("room/between/", room.seating, {"template": "between_rounds"}, name="room_between"),
+    path("room/way-in/", room.seating, {"template": "way_in"}, name="room_way_in"),
     path("room/name/", room.name_dialog, name="room_name"),
     path("room/rules/", room.rules_dialog, name="room_rules"),
     path("room/bots/<int:seat>/", room.bot_dialog, name="room_bot"),

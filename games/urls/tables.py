@@ -8,5 +8,8 @@ club_patterns = [
     path("t/<slug:table_id>/", tables.table_page, name="table"),
     path("t/<slug:table_id>/sit/", tables.sit, name="sit"),
     path("t/<slug:table_id>/result/", tables.table_result, name="table_result"),
+    path("t/<slug:table_id>/leaving/", tables.table_outlook, {"template": "leaving"}, name="table_leaving"),
+    path("t/<slug:table_id>/giving-up/", tables.table_outlook, {"template": "giving_up"}, name="table_giving_up"),
+    path("t/<slug:table_id>/others-gone/", tables.table_outlook, {"template": "others_gone"}, name="table_others_gone"),
     path("t/<slug:table_id>/rematch/", tables.rematch, name="rematch"),
 ]

@@ -14,23 +14,9 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from accounts.guests import ensure_user
 from accounts.models import User
-from clubs.permissions import why_cannot_play
 from clubs.scope import ClubRequest, club_view
-from games.live.protocol import Denied, Refusal
 from games.live.store import LogGone, StoreUnavailable
-
-SENTENCES: dict[Refusal, str] = {
-    Denied.TABLE_FULL: "Every seat at this table is taken. You can stay and watch.",
-    Denied.REMOVED: "You were removed from this table, so you can only watch it.",
-    Denied.NOT_HOST: "Only the table’s host can do that.",
-    Denied.NOT_NOW: "It is too late for that: the table has moved on.",
-    Denied.NOT_AT_THIS_TABLE: "This kind of table does not allow that.",
-    Denied.NOT_SEATED: "You have no seat at this table.",
-    Denied.NO_SUCH_SEAT: "That seat has changed. Please look again.",
-    Denied.TOO_FEW_PLAYERS: "A match needs two players. Invite a friend, or add a bot.",
-    Denied.TOO_MANY_PLAYERS: "More players are seated than that. Remove somebody first.",
-}
-UNAVAILABLE = "The tables cannot be reached just now. Please try again in a moment."
+from games.services.seats import UNAVAILABLE
 
 
 def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -40,7 +26,7 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
     @require_POST
     @wraps(view)
     def action(request: ClubRequest, **kwargs: Any) -> HttpResponseBase:
-        htmx, visitor = "HX-Request" in request.headers, request.user.pk
+        htmx, visitor = request.htmx, request.user.pk
         try:
             response = view(request, **kwargs)
             moves_on = htmx and isinstance(response, HttpResponseRedirect)
@@ -69,16 +55,8 @@ def go_back(request: ClubRequest) -> HttpResponse:
 
 
 def player(request: ClubRequest) -> User:
-    """The visitor, made a guest if need be, provided that they may play in this club."""
-    user = ensure_user(request, request.POST.get("name", ""))
-    if reason := why_cannot_play(user, request.club):
-        raise ValidationError(reason)
-    return user
-
-
-def raise_for(refusal: Refusal | None) -> None:
-    if refusal:
-        raise ValidationError(SENTENCES.get(refusal, UNAVAILABLE))
+    """The visitor, made a guest if need be. What they may do is for each service to say."""
+    return ensure_user(request, request.POST.get("name", ""))
 
 
 def done() -> HttpResponse:

@@ -65,7 +65,7 @@ def page_context(request: ClubRequest, challenge: Challenge) -> dict[str, Any]:
         "challenge": challenge,
         "link": request.build_absolute_uri(challenge.url),
         "entrant": entrant,
-        "place": entrant and results.place_of(entrant),
+        "standing": entrant and results.standing_of(entrant),
         "obstacle": why_cannot_enter(challenge, user) if isinstance(user, User) else None,
         "page": Paginator(results.standings(challenge), PAGE).get_page(request.GET.get("page")),
         "waiting": [] if challenge.day else results.without_result(challenge)[:WAITING_SHOWN],
@@ -112,7 +112,7 @@ def end(request: ClubRequest, challenge_id: str) -> HttpResponse:
 def return_match(request: ClubRequest, challenge_id: str) -> HttpResponse:
     successor = making.return_match(visible_challenge(request, challenge_id), player(request))
     if not may_see(successor, request.user):
-        raise ValidationError("The return match is not open to you. You can make a challenge of your own.")
+        raise ValidationError("The rematch is not open to you. You can make a challenge of your own.")
     return redirect(successor.url)
 
 

@@ -23,7 +23,7 @@ MUTES_KEPT = 50
 @never_cache
 def chat_log(request: ClubRequest, table_id: str) -> HttpResponse:
     table, user = visible_table(table_id, request.user), request.user
-    if not table.has_chat:
+    if not table.kind.has_chat:
         raise Http404
     muted = _muted(request.session, table)
     hidden = blocks.blocked_ids(user) | muted

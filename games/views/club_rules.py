@@ -7,23 +7,24 @@ from accounts.models import User
 from clubs.audit import Act, record
 from clubs.scope import ClubRequest
 from clubs.views.common import for_owner, render_tab
-from games.engine.rules import Rules, describe
+from games.engine.rules import describe
 from games.forms.rules import RulesForm
+from games.services.club_rules import default_rules, ranked_rules
 
-FIELDS = {"default": "default_rules", "ranked": "ranked_rules"}
+USES = {"default": default_rules, "ranked": ranked_rules}
 
 
 @for_owner
 def club_rules(request: ClubRequest, actor: User) -> HttpResponse:
     club, data = request.club, request.POST if request.method == "POST" else None
-    forms = {use: RulesForm(data, prefix=use, rules=Rules(**getattr(club, field))) for use, field in FIELDS.items()}
+    forms = {use: RulesForm(data, prefix=use, rules=rules_of(club)) for use, rules_of in USES.items()}
     if not all(form.is_valid() for form in forms.values()):
         return render_tab(request, "games/lobby/club_rules.html", forms=forms)
     with transaction.atomic():
-        for use, field in FIELDS.items():
-            if (rules := forms[use].rules).changes() != getattr(club, field):
-                setattr(club, field, rules.changes())
-                club.save(update_fields=[field])
+        for use, rules_of in USES.items():
+            if (rules := forms[use].rules) != rules_of(club):
+                setattr(club, f"{use}_rules", rules.changes())
+                club.save(update_fields=[f"{use}_rules"])
                 record(club, actor, Act.CHANGED_RULES, detail="; ".join(describe(rules)), use=use)
     messages.success(request, "The rules are saved. Tables that are already open keep their own.")
     return redirect(request.path)

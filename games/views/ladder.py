@@ -6,8 +6,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.bots.levels import LEVELS
-from games.bots.profile import Profile
-from games.services import ladder, tables, way_back
+from games.services import ladder
 from games.views.actions import player, table_action
 
 PAGE_SIZE = 20
@@ -20,7 +19,7 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
     climb = ladder.climb_of(user) if user else None
     page = Paginator(ladder.board(request.club), PAGE_SIZE).get_page(request.GET.get("page"))
     rung = ladder.next_rung(climb)
-    seat = way_back.seat_on_the_ladder(user) if user else None
+    seat = ladder.running_seat(user) if user else None
     featured = ladder.rung_of(seat.table) if seat else rung
     context = {
         "club": request.club,
@@ -40,11 +39,4 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
 
 @table_action
 def play_rung(request: ClubRequest, level: int) -> HttpResponse:
-    user = player(request)
-    ladder.check_rung(user, level)
-    seat = way_back.seat_on_the_ladder(user)
-    if seat and not seat.left and ladder.rung_of(seat.table) == level:
-        return redirect(seat.table.url)
-    bots = [Profile(level)] * ladder.OPPONENTS
-    table = tables.open_table(request.club, user, kind="ladder", rules=ladder.RULES, bots=bots, auto_start=True)
-    return redirect(table.url)
+    return redirect(ladder.play_rung(request.club, player(request), level).url)

@@ -11,7 +11,7 @@ from clubs.models import Club
 from clubs.scope import ClubRequest, club_view
 from games.models.ranked import Board
 from games.ranked.skill import SETTLED_AFTER
-from games.services.ranked import queue
+from games.services.club_rules import ranked_rules
 from games.services.ranked.leaderboards import Leaderboard
 from games.services.ranked.standings import ACTIVE_FOR
 
@@ -49,7 +49,7 @@ def leaderboard(request: ClubRequest, kind: str = Board.Kind.RATING) -> HttpResp
 def _present_key(club: Club, kind: str) -> str:
     if kind == Board.Kind.SEASON:
         return f"{timezone.localtime(timezone=club.zone):%Y-%m}"
-    return Board.key_of(queue.rules_of(club)) if kind in (Board.Kind.FASTEST, Board.Kind.ROUND) else ""
+    return Board.key_of(ranked_rules(club)) if kind in (Board.Kind.FASTEST, Board.Kind.ROUND) else ""
 
 
 def _rows(request: ClubRequest, board: Board, search: str) -> dict[str, Any]:

@@ -1,8 +1,5 @@
 """The lobby, and the ways from it to a table."""
 
-from functools import partial
-
-import msgspec
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,14 +9,16 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.limits import client_address
 from clubs.scope import ClubRequest, club_view
 from games.bots.profile import Profile
-from games.engine.rules import Rules
 from games.forms.tables import NewTableForm
-from games.live import decide
 from games.live.store import StoreUnavailable
 from games.models import Table
-from games.services import archive, codes, lobby, lobby_list, tables, way_back
+from games.services import codes, lobby, lobby_list, seats, way_back
 from games.services.access import visible_table
-from games.views.actions import UNAVAILABLE, go_back, player, raise_for, table_action
+from games.services.casual import open_casual
+from games.services.club_rules import default_rules
+from games.services.seats import UNAVAILABLE
+from games.services.tables import Setup
+from games.views.actions import go_back, player, table_action
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -45,7 +44,7 @@ def new_table(request: ClubRequest) -> HttpResponse:
     memory = f"new_table:{request.club.pk}"
     form = NewTableForm(
         request.POST if request.method == "POST" else None,
-        rules=msgspec.convert(request.club.default_rules, Rules),
+        rules=default_rules(request.club),
         initial=request.session.get(memory),
     )
     if form.is_valid():
@@ -78,8 +77,7 @@ def join_code(request: ClubRequest) -> HttpResponse:
 def leave(request: ClubRequest, table_id: str) -> HttpResponse:
     """Gives up a seat from another page."""
     table = visible_table(table_id, request.user)
-    raise_for(tables.submit(table, partial(decide.leave, user=request.user.pk)))
-    archive.archive_table(table.id)  # now, or the next page would still lead back to it
+    seats.leave(table, request.user)
     request.session[way_back.DISMISSED] = table.id
     return redirect(request.club.url("lobby"))
 
@@ -93,9 +91,6 @@ def dismiss(request: ClubRequest, table_id: str) -> HttpResponse:
 
 def _open(request: ClubRequest, form: NewTableForm) -> Table:
     user, chosen = player(request), form.cleaned_data
-    if chosen["public"]:
-        lobby.check_may_list(user)
     bots = [Profile(chosen["level"])] * chosen["bots"]
-    return tables.open_table(
-        request.club, user, rules=form.rules, bots=bots, size=chosen["seats"], public=chosen["public"]
-    )
+    setup = Setup(rules=form.rules, bots=bots, size=chosen["seats"])
+    return open_casual(request.club, user, setup, public=chosen["public"])

@@ -16,9 +16,8 @@ from games.engine import scoring
 from games.engine.record import MAX_BYTES, RecordError, write_record
 from games.engine.rules import describe, name_of
 from games.forms.history import UploadForm
-from games.models import Match
 from games.services.access import is_seated
-from games.services.challenges import seals
+from games.services.challenges.attempts import entrant_at
 from games.services.history import matches, uploads
 from games.services.history.sheets import Sealed, Sheet, open_match, sheet_for
 from games.study.charts import Series, chart, stairs
@@ -38,21 +37,21 @@ def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
     try:
         sheet = sheet_for(table_id)
     except Sealed as sealed:
-        if is_seated(sealed.match.table, request.user) and (challenge := seals.challenge_url(sealed.match)):
-            return redirect(challenge)
+        if (seal := sealed.match.kind.seal) and is_seated(sealed.match.table, request.user):
+            return redirect(seal.page_for_player(sealed.match))
         raise
     own_seat = sheet.seat_of(request.user.pk)
     context: dict[str, Any] = {
         "sheet": sheet,
         "own_seat": own_seat,
-        "rules_name": name_of(sheet.rules),
-        "rules_text": describe(sheet.rules),
+        "rules_name": name_of(sheet.rules, sheet.fixed_rounds),
+        "rules_text": describe(sheet.rules, sheet.fixed_rounds),
         "race": sheet.race(own_seat),
         "totals": scoring.totals([result for result in sheet.results if result.end != "open"], len(sheet.seats)),
     }
     if sheet.match:
-        [context["summary"]] = matches.summaries(Match.objects.filter(pk=sheet.match.pk), request.user.pk)
-        context["known_deal"] = seals.is_known_deal(sheet.match)
+        context["summary"] = matches.summary_of(sheet.match, request.user.pk)
+        context["attempt"] = entrant_at(sheet.key)
     return render(request, "games/match.html", context)
 
 
@@ -71,7 +70,7 @@ def match_record(request: ClubRequest, table_id: str) -> HttpResponse:
 def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
     sheet = sheet_for(table_id)
     round, seat = sheet.round(number), _chosen_seat(request, sheet)
-    played = playback(sheet.rules, sheet.seats, sheet.results[: number - 1], round.record)
+    played = playback(sheet.rules, sheet.seats, sheet.results[: number - 1], round.record, round.nertz_sizes)
     config = {"seat": seat, "preferences": preferences_of(request.user), **msgspec.to_builtins(played)}
     return render(
         request, "games/history/replay.html", {"sheet": sheet, "round": round, "seat": seat, "config": config}
@@ -84,7 +83,7 @@ def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
 def review_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
     sheet = sheet_for(table_id)
     round, seat = sheet.round(number), _chosen_seat(request, sheet)
-    first = sheet.dealt(round)
+    first = round.dealt(sheet.rules)
     played = list(steps(first, round.record.events))
     series = []
     for at, one in enumerate(sheet.seats):

@@ -1,6 +1,5 @@
 """Making a challenge, with new cards or from a round that was played."""
 
-import msgspec
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,13 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
-from games.engine.rules import Rules
 from games.forms.challenges import InvitationForm, TermsForm
-from games.models import Match, Round
-from games.services import ladder
+from games.models import Round
 from games.services.challenges import making
 from games.services.challenges.access import players_of
-from games.services.challenges.seals import open_matches
+from games.services.club_rules import default_rules
+from games.services.history.matches import unsealed
+from games.services.levels import NEWCOMER_LEVEL, level_for
 from games.views.actions import player, table_action
 from games.views.challenges import to_table
 
@@ -23,7 +22,7 @@ from games.views.challenges import to_table
 @club_view
 def new_challenge(request: ClubRequest) -> HttpResponse:
     user, club = _user(request), request.club
-    rules, level = msgspec.convert(club.default_rules, Rules), ladder.level_for(user) if user else ladder.NEWCOMER_LEVEL
+    rules, level = default_rules(club), level_for(user) if user else NEWCOMER_LEVEL
     terms = TermsForm(request.POST or None, rules=rules, initial={"level": level})
     named = request.GET.get("player", "")
     friend = players_of(club).filter(pk=named).first() if named.isdecimal() and len(named) < 18 else None
@@ -70,7 +69,7 @@ def _create(request: ClubRequest, terms: making.Terms, form: InvitationForm) -> 
 
 
 def _finished_round(table_id: str, number: int) -> Round:
-    match = get_object_or_404(open_matches(Match.objects.select_related("club")), table=table_id.lower())
+    match = get_object_or_404(unsealed().select_related("club"), table=table_id.lower())
     return get_object_or_404(match.rounds, number=number)
 
 

@@ -13,25 +13,22 @@ from accounts.models import User
 from clubs.permissions import is_member
 from clubs.scope import ClubRequest, all_clubs, club_view
 from games.forms.history import FilterForm, PageForm
-from games.models import Kind, Match, Player
+from games.models import Match, Participant
 from games.models.ranked import Rating
 from games.models.statistics import Career
-from games.services.history import matches
-from games.services.history.spreadsheet import write_csv
+from games.services.history import matches, spreadsheet
 from games.services.ranked import ratings
 from games.study.charts import Chart, Series, chart
 
 PAGE_SIZE = 20
 CHARTED_MATCHES = 200
-CSV_MATCHES = 10_000
 
 
 @club_view
 @require_safe
 def history_page(request: ClubRequest) -> HttpResponse:
-    """Attempts at challenges have their standings, and would crowd everything else out."""
     form = PageForm(request.GET)
-    found = form.older(matches.finished().exclude(kind=Kind.CHALLENGE))
+    found = form.older(matches.club_history())
     return render(request, "games/history/club.html", _page(form, found, request.user.pk))
 
 
@@ -41,7 +38,10 @@ def player_page(request: ClubRequest, user_id: int) -> HttpResponse:
     player, viewer = _known_here(request, user_id), request.user
     form = _filters(request, player)
     with all_clubs():  # The form names the clubs.
-        page = _page(form, form.matches(player), player.pk)
+        found = form.matches(player)
+        page = _page(form, form.older(found), player.pk)
+        long_history = Participant.objects.filter(user=player)[spreadsheet.ROWS_A_FILE :].exists()
+        page["later_parts"] = spreadsheet.later_parts(found) if long_history else []
     rating = ratings.rating_of(player)
     context: dict[str, Any] = {
         "player": player,
@@ -62,15 +62,15 @@ def player_csv(request: ClubRequest, user_id: int) -> HttpResponse:
     player = _known_here(request, user_id)
     form = _filters(request, player)
     with all_clubs():  # The form names the clubs.
-        summaries = matches.summaries(form.matches(player)[:CSV_MATCHES], player.pk)
-    content = write_csv(summaries, request.build_absolute_uri("/").rstrip("/"))
+        summaries = matches.summaries(form.older(form.matches(player))[: spreadsheet.ROWS_A_FILE], player.pk)
+    content = spreadsheet.write_csv(summaries, request.build_absolute_uri("/").rstrip("/"))
     headers = {"Content-Disposition": content_disposition_header(True, f"nertz-{player}.csv")}
     return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def _known_here(request: ClubRequest, user_id: int) -> User:
     player = get_object_or_404(User, pk=user_id, deleted_at=None)
-    if player == request.user or is_member(player, request.club) or Player.objects.filter(user=player).exists():
+    if player == request.user or is_member(player, request.club) or Participant.objects.filter(user=player).exists():
         return player
     raise Http404
 

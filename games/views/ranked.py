@@ -17,6 +17,7 @@ from games.engine.rules import describe, name_of
 from games.live.store import StoreUnavailable
 from games.models.ranked import Ticket
 from games.ranked.skill import SETTLED_AFTER
+from games.services.club_rules import ranked_rules
 from games.services.ranked import queue, ratings
 from games.templatetags.ranked import banner_for
 from games.views.actions import table_action
@@ -28,7 +29,7 @@ RECENT = 5
 @require_safe
 @never_cache
 def ranked_page(request: ClubRequest) -> HttpResponse:
-    rules = queue.rules_of(request.club)
+    rules = ranked_rules(request.club)
     context = {"rules_name": name_of(rules), "rules": describe(rules), "settled_after": SETTLED_AFTER}
     user = _registered(request)
     if user:
@@ -56,7 +57,7 @@ def give_up(request: ClubRequest) -> HttpResponse:
 def cancel(request: ClubRequest) -> HttpResponse:
     if user := _registered(request):
         queue.cancel(user)
-    if "HX-Request" in request.headers:  # from the banner, which must leave its page as it is
+    if request.htmx:  # from the banner, which must leave its page as it is
         return _banner(request, queue.ticket_of(user) if user else None)
     return redirect(request.club.url("ranked"))
 

@@ -1,7 +1,7 @@
 """The waiting room, and the seats between rounds: fragments of the table's page, and the host's commands."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from io import BytesIO
 from typing import Any
 
@@ -14,19 +14,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from clubs.permissions import why_cannot_play
 from clubs.scope import ClubRequest, club_view
 from games.bots.profile import Profile
 from games.forms.bots import BotForm
 from games.forms.tables import SeatsAndRulesForm
-from games.live import decide
 from games.live import protocol as p
-from games.live import table as live
 from games.live.store import LogGone, StoreUnavailable
-from games.models import Kind, Table
-from games.services import lobby, tables
+from games.models import Table
+from games.services import lobby, logs, seats
 from games.services.access import SHUT, visible_table, why_cannot_sit
-from games.views.actions import done, raise_for, table_action
+from games.services.levels import level_for
+from games.views.actions import done, table_action
 
 
 def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -38,10 +36,10 @@ def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBas
     @wraps(view)
     def look(request: ClubRequest, table_id: str, **kwargs: Any) -> HttpResponse:
         table = visible_table(table_id, request.user)
-        if table.kind != Kind.CASUAL:
+        if not table.kind.policy.hosted:
             raise Http404
         try:
-            return view(request, table, tables.look(table), **kwargs)
+            return view(request, table, logs.look(table), **kwargs)
         except (LogGone, StoreUnavailable):
             return HttpResponse(status=204)  # the table's socket tells the player
 
@@ -49,7 +47,7 @@ def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBas
 
 
 @fragment
-def seats(request: ClubRequest, table: Table, view: p.TableView, template: str) -> HttpResponse:
+def seating(request: ClubRequest, table: Table, view: p.TableView, template: str) -> HttpResponse:
     user = request.user
     seated = bool(user.pk) and any(seat.user == user.pk for seat in view.seats)
     bots = [(index, seat) for index, seat in enumerate(view.seats) if not seat.user and not seat.successor]
@@ -107,9 +105,9 @@ def start(request: ClubRequest, table_id: str) -> HttpResponse:
 @table_action
 def add_bot(request: ClubRequest, table_id: str) -> HttpResponse:
     """One like the last; the first is of the host's own level."""
-    seats = tables.look(visible_table(table_id, request.user)).seats
-    last = next((seat.bot for seat in reversed(seats) if not seat.user), None)
-    return _command(request, table_id, p.AddBot(bot=last or Profile(tables.person_of(_player(request)).level)))
+    view = logs.look(visible_table(table_id, request.user))
+    last = next((seat.bot for seat in reversed(view.seats) if not seat.user), None)
+    return _command(request, table_id, p.AddBot(bot=last or Profile(level_for(_player(request)))))
 
 
 @table_action
@@ -131,28 +129,12 @@ def set_rules(request: ClubRequest, table_id: str) -> HttpResponse:
 
 @table_action
 def set_public(request: ClubRequest, table_id: str) -> HttpResponse:
-    table = visible_table(table_id, request.user)
-    if table.kind != Kind.CASUAL:
-        raise_for(p.Denied.NOT_AT_THIS_TABLE)
-    if not _is_host(request, tables.look(table)):
-        raise_for(p.Denied.NOT_HOST)
-    lobby.set_public(table, _player(request), request.POST.get("public") == "True")
+    lobby.set_public(visible_table(table_id, request.user), _player(request), request.POST.get("public") == "True")
     return done()
 
 
 def _command(request: ClubRequest, table_id: str, command: p.HostCommand) -> HttpResponse:
-    table = visible_table(table_id, request.user)
-    proposal = partial(decide.host_command, user=_player(request).pk, command=command)
-    occupant = request.POST.get("occupant")
-
-    def if_still_there(state: live.Table, at: int) -> decide.Decision:
-        """Seats close up when somebody leaves, so a number alone could hit the wrong player."""
-        decision = proposal(state, at)
-        if isinstance(decision, str) or not isinstance(command, p.SetBot | p.Remove):
-            return decision
-        return decision if state.seats[command.seat].name == occupant else p.Denied.NO_SUCH_SEAT
-
-    raise_for(tables.submit(table, if_still_there))
+    seats.command(visible_table(table_id, request.user), _player(request), command, request.POST.get("occupant"))
     return done()
 
 
@@ -160,8 +142,6 @@ def _player(request: ClubRequest) -> User:
     """Unlike the buttons that give a seat, a host's command never makes a guest."""
     if not isinstance(request.user, User):
         raise ValidationError("You are no longer logged in. Please reload the page.")
-    if reason := why_cannot_play(request.user, request.club):
-        raise ValidationError(reason)
     return request.user
 
 

@@ -1,6 +1,5 @@
 """The table's page, and the ways to a seat at it."""
 
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -8,12 +7,16 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
-from games.models import Kind, Match, Table
-from games.services import archive, tables, way_back
-from games.services.access import is_seated, open_to, visible_table, why_cannot_sit
-from games.views.actions import player, raise_for, table_action
+from games.live.store import LogGone, StoreUnavailable
+from games.models import Match
+from games.services import archive, casual, logs, seats, way_back
+from games.services.access import is_seated, open_to, visible_table
+from games.services.history import matches
+from games.services.outlook import outlook_for
+from games.views.actions import player, table_action
 
 
 @club_view
@@ -21,10 +24,11 @@ from games.views.actions import player, raise_for, table_action
 @never_cache
 def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    if tables.is_gone(table):
-        archive.interrupt(table)
-        match = Match.objects.filter(table=table).first()
-        return redirect(match.url) if match else render(request, "games/closed.html", {"table": table})
+    if logs.is_gone(table):
+        archive.log_lost(table)
+        if not table.is_running:
+            match = Match.objects.filter(table=table).first()
+            return redirect(match.url) if match else render(request, "games/closed.html", {"table": table})
     if request.session.get(way_back.DISMISSED) == table.id:
         del request.session[way_back.DISMISSED]
     home = request.club.url("home")
@@ -43,34 +47,38 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
 def table_result(request: ClubRequest, table_id: str) -> HttpResponse:
     """What is offered under the final scores."""
     table = visible_table(table_id, request.user)
+    match = Match.objects.filter(table=table).exclude(finished_at=None).first()
     removed = request.user.pk in table.barred
     context = {
         "table": table,
-        "match": Match.objects.filter(table=table).exclude(finished_at=None).first(),
+        "match": match,
+        "summary": match and matches.summary_of(match, request.user.pk),
         "seated": is_seated(table, request.user),
         "rematch": None if removed else open_to(request.user).filter(previous=table).first(),
     }
-    return render(request, [f"games/result/{table.kind}.html", "games/result/base.html"], context)
+    return render(request, table.kind.result_template, context)
+
+
+@club_view
+@require_safe
+@never_cache
+def table_outlook(request: ClubRequest, table_id: str, template: str) -> HttpResponse:
+    """What leaving would do now, or what it means for this player that somebody else is gone."""
+    table = visible_table(table_id, request.user)
+    try:
+        outlook = outlook_for(table, request.user) if isinstance(request.user, User) else None
+    except (LogGone, StoreUnavailable):  # The table's socket tells the player.
+        outlook = None
+    return render(request, f"games/outlook/{template}.html", {"table": table, "outlook": outlook})
 
 
 @table_action
 def sit(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    user = player(request)
-    if reason := why_cannot_sit(table, user):
-        raise ValidationError(reason)
-    raise_for(tables.sit(table, user))
+    seats.sit(table, player(request))
     return redirect(table.url)
 
 
 @table_action
 def rematch(request: ClubRequest, table_id: str) -> HttpResponse:
-    table = visible_table(table_id, request.user)
-    if table.kind != Kind.CASUAL or table.status != Table.Status.FINISHED or not is_seated(table, request.user):
-        raise ValidationError("A rematch is for the players of a finished, unranked match.")
-    user = player(request)
-    successor = tables.rematch(table, user)
-    if reason := why_cannot_sit(successor, user):
-        raise ValidationError(reason)
-    raise_for(tables.sit(successor, user))
-    return redirect(successor.url)
+    return redirect(casual.rematch(visible_table(table_id, request.user), request.user).url)

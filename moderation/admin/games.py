@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 
-from games.models import Match, Player, Round, Table, TableSeat
+from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table, TableSeat
 from games.models.challenges import Challenge, Entrant
 from games.models.chat import Message
 from games.models.inbox import Notice, Subscription
@@ -18,7 +18,8 @@ BY_TABLE, BY_MATCH = ["=table__id"], ["=match__table__id"]
 register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], Facts)
 register(Subscription, Facts, list_filter=["time_zone"])
 register([TableSeat, Entrant], Facts, also_search=BY_TABLE)
-register([Player, RankedMatch], Facts, also_search=BY_MATCH)
+register([MatchSeat, Participant, RankedMatch], Facts, also_search=BY_MATCH)
+register(OwnRound, Facts, also_select=["participant__user"])
 register(RankedResult, Facts, also_select=["ranked__match"])
 register(Challenge, Facts, exclude=["deals", "seed"])
 register(Round, Facts, exclude=["play"], also_search=BY_MATCH)

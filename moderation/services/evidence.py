@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.models import Club, Sanction
 from clubs.scope import all_clubs
-from games.models import Player, Table
+from games.models import MatchSeat, Table
 from games.models.chat import Message, Phrase
 from moderation.models import Report
 
@@ -60,11 +60,11 @@ def chat_around(table: Table, message: Message | None) -> list[dict[str, Any]]:
 
 
 def match_at(table: Table) -> dict[str, Any]:
-    totals = dict(Player.objects.filter(match__table=table).values_list("seat", "total"))
+    totals = dict(MatchSeat.objects.filter(match__table=table).values_list("index", "total"))
     seats = [
         {"user": seat.user_id, "bot": seat.bot_name, "total": totals.get(seat.index, 0)} for seat in table.seats.all()
     ]
-    return {"kind": table.kind, "rounds": table.rounds_played, "seats": seats}
+    return {"kind": table.kind_name, "rounds": table.rounds_played, "seats": seats}
 
 
 def with_names(reports: list[Report]) -> list[Report]:

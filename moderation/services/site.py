@@ -17,9 +17,10 @@ from clubs import members
 from clubs.audit import record
 from clubs.models import Club, Sanction
 from clubs.permissions import sanctions_in
+from games import kinds
 from games.live.store import LogGone, StoreUnavailable
-from games.models import Kind, Table
-from games.services import online, runtime, tables
+from games.models import Table
+from games.services import logs, online, runtime
 from moderation import powers, tasks
 from moderation.acts import Act
 from moderation.models import Case
@@ -95,7 +96,8 @@ def figures() -> dict[str, Any]:
     with suppress(RedisError):
         if beat := cache.get(tasks.HEARTBEAT):
             beat_age = round(time.time() - beat)
-    live = Table.objects.exclude(kind=Kind.CHALLENGE)  # whose tables wait for days with nobody there
+    # A resumable table waits for days with nobody there.
+    live = Table.objects.exclude(kind_name__in=kinds.names(lambda kind: kind.policy.resumable))
     return {
         "online": online.count(),
         "playing": live.filter(status=Table.Status.PLAYING).count(),
@@ -113,7 +115,7 @@ def unarchived() -> dict[str, Any]:
         marked, rounds = runtime.run(lambda hub: hub.store.marked()), 0
         for table in Table.objects.filter(id__in=marked[:TABLES_COUNTED]):
             with suppress(LogGone):
-                rounds += max(len(tables.look(table).results) - table.rounds_played, 0)
+                rounds += max(len(logs.look(table).results) - table.rounds_played, 0)
     except StoreUnavailable:
         return {"unarchived": None}
     return {"unarchived": rounds, "marked": len(marked), "more_unarchived": len(marked) > TABLES_COUNTED}

@@ -8,7 +8,6 @@ from django.db import transaction
 
 from accounts.models import User
 from clubs.audit import record
-from clubs.members import changing
 from clubs.models import Sanction
 from clubs.permissions import require_open
 from clubs.scope import club_scope
@@ -17,9 +16,7 @@ from games.live.protocol import Denied
 from games.live.store import LogGone
 from games.models import Match, Table
 from games.models.chat import Message
-from games.models.ranked import RankedMatch
-from games.services import news, tables
-from games.services.ranked import ratings
+from games.services import finishing, logs, news
 from moderation import powers
 from moderation.acts import Act
 from moderation.services import sanctions
@@ -55,11 +52,9 @@ def close(table: Table, actor: User, reason: str) -> None:
 
 
 def void(match: Match, actor: User, reason: str) -> None:
-    with changing(match.club):
+    with transaction.atomic(), club_scope(match.club):
         reason = check_overruling(match.table, actor, reason)
-        if RankedMatch.objects.filter(match=match, void=RankedMatch.Void.MODERATOR).exists():
-            raise ValidationError("That match has already been voided.", "already_void")
-        ratings.void_match(match)
+        finishing.void(match)
         record(match.club, actor, Act.VOIDED_MATCH, detail=reason, table=match.table_id)
 
 
@@ -73,6 +68,6 @@ def check_overruling(table: Table, actor: User, reason: str) -> str:
 def change(table: Table, proposal: decide.Proposal, too_late: str) -> None:
     """Having nothing to do counts as a refusal, so that the audit log holds only what happened."""
     with suppress(LogGone):
-        if tables.submit(table, lambda state, at: proposal(state, at) or Denied.NOT_NOW) is None:
+        if logs.submit(table, lambda state, at: proposal(state, at) or Denied.NOT_NOW) is None:
             return
     raise ValidationError(too_late, "too_late")

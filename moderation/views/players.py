@@ -16,7 +16,8 @@ from clubs.models import Membership, Sanction
 from clubs.permissions import role_of
 from clubs.scope import ClubRequest, all_clubs
 from clubs.views.common import page_of
-from games.models import Kind, TableSeat
+from games import kinds
+from games.models import TableSeat
 from moderation import powers
 from moderation.forms import SanctionForm
 from moderation.models import Case
@@ -58,7 +59,11 @@ def past(request: ClubRequest, actor: User, player: User) -> dict[str, Any]:
     with all_clubs() if powers.is_administrator(actor) else nullcontext():
         held = list(Sanction.objects.filter(user=player).select_related("club", "user", "by", "appeal")[:PAST_SHOWN])
         cases = list(powers.cases_for(actor).filter(subject=player).select_related("club").order_by("-id")[:PAST_SHOWN])
-    seats = TableSeat.objects.filter(user=player).exclude(table__kind=Kind.LESSON).select_related("table")
+    seats = (
+        TableSeat.objects.filter(user=player)
+        .filter(table__kind_name__in=kinds.names(lambda kind: kind.leads_back))
+        .select_related("table")
+    )
     return {
         "player": player,
         "role": role_of(player, club),

@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, render
 from accounts.models import User
 from clubs.scope import ClubRequest
 from clubs.views.common import page_of
-from games.models import Kind, Match, Table
+from games import kinds
+from games.models import Match, Table
 from games.models.chat import Message
 from games.services.access import RUNNING
 from moderation import powers
@@ -17,9 +18,11 @@ from moderation.views.common import mod_action, mod_page, reason
 @mod_page
 def table_list(request: ClubRequest, actor: User) -> HttpResponse:
     if "ranked" in request.GET:
-        rows = Table.objects.filter(match__ranked__isnull=False).select_related("match__ranked")
+        rows = Table.objects.filter(match__ranked__isnull=False).select_related("match")
     else:
-        rows = Table.objects.filter(status__in=RUNNING).exclude(kind__in=[Kind.LESSON, Kind.CHALLENGE])
+        rows = Table.objects.filter(status__in=RUNNING).filter(
+            kind_name__in=kinds.names(lambda kind: kind.in_club_history)
+        )
     page = page_of(request, rows.prefetch_related("seats__user").order_by("-created_at"))
     return render(request, "moderation/tables.html", {"page": page, "ranked": "ranked" in request.GET})
 

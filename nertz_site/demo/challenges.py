@@ -4,14 +4,13 @@ from accounts.models import User
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.rules import CLASSIC
-from games.live.entries import NamedBot
 from games.live.history import history
-from games.live.simulation import Actor, Cast, cast_of, play_match
-from games.models import Kind, Table
+from games.models import Table
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services.archive import archive_history
 from games.services.challenges import daily, making
-from games.services.tables import person_of
+from games.services.challenges.attempts import CHALLENGE, setup_of
+from games.services.simulated import simulate
 from nertz_site.demo.sample import Sample
 
 PAST_DAYS = 3
@@ -38,16 +37,13 @@ def fill_challenges(sample: Sample) -> str:
 
 
 def _play(sample: Sample, challenge: Challenge, players: list[User], when: datetime) -> None:
-    club, at = challenge.club, int((when - timedelta(minutes=10)).timestamp() * 1000)
-    bots = [NamedBot(actor.person.name, actor.profile) for actor in cast_of(challenge.profiles)]
-    deals = [tuple(map(tuple, deal)) for deal in challenge.deals]
+    club, setup = challenge.club, setup_of(challenge)
     # All are seated first, or a day that is over would close after its first result.
-    tables = {user: Table.objects.create(club=club, kind=Kind.CHALLENGE, size=1 + len(bots)) for user in players}
+    tables = {user: Table.objects.create(club=club, kind_name=CHALLENGE.name, size=0) for user in players}
     for user, table in tables.items():
         Entrant.objects.update_or_create(club=club, challenge=challenge, user=user, defaults={"table": table})
     for user, table in tables.items():
         # With one seed for all, two players of one level would play the very same round.
         profile = Profile(sample.levels[user], attention=sample.chance.randint(80, 100))
-        cast: Cast = [Actor(person_of(user), profile), *bots]
-        log = play_match(cast, challenge.table_rules, challenge.seed, kind="challenge", at=at, deals=deals)
+        log = simulate(CHALLENGE, {user: profile}, setup, when - timedelta(minutes=10))
         archive_history(table, history(log))

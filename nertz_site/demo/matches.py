@@ -1,11 +1,14 @@
 from datetime import datetime, timedelta
 
-import msgspec
-
 from clubs.models import Club
+from games.bots.profile import Profile
 from games.engine.rules import PRESETS, Rules
 from games.services import ladder
+from games.services.casual import CASUAL
+from games.services.club_rules import ranked_rules
+from games.services.ranked.queue import RANKED
 from games.services.simulated import simulate, store
+from games.services.tables import Setup
 from nertz_site.demo.sample import DAYS, Sample
 
 CASUAL_RULES = [PRESETS["Sprint"], PRESETS["Sprint"], Rules(target=25), Rules(flip=1, target=30), PRESETS["Classic"]]
@@ -28,10 +31,11 @@ def _play(sample: Sample, club: Club, when: datetime) -> None:
     chance = sample.chance
     ranked = club.listed and chance.random() < RANKED_SHARE
     people = chance.sample(sample.members[club], chance.choice([3, 4, 4] if ranked else [1, 2, 3, 4]))
-    levels = {user: sample.levels[user] for user in people}
-    bots = [] if ranked else [chance.randint(3, 6) for _ in range(3 - len(people))]
-    rules = msgspec.convert(club.ranked_rules, Rules) if ranked else chance.choice(CASUAL_RULES)
-    store(club, simulate(levels, bots, rules, "ranked" if ranked else "casual", when, sample.seed()))
+    players = {user: Profile(sample.levels[user]) for user in people}
+    bots = [] if ranked else [Profile(chance.randint(3, 6)) for _ in range(3 - len(people))]
+    rules = ranked_rules(club) if ranked else chance.choice(CASUAL_RULES)
+    setup = Setup(rules=rules, bots=bots, seed=sample.seed())
+    store(club, simulate(RANKED if ranked else CASUAL, players, setup, when))
 
 
 def fill_ladder(sample: Sample) -> str:
@@ -39,6 +43,6 @@ def fill_ladder(sample: Sample) -> str:
     climbs = [(user, rung) for rung in (1, 2, 3) for user in players[: 4 - rung]]
     for number, (user, rung) in enumerate(climbs):
         when = sample.now - timedelta(minutes=100 - 10 * number)
-        levels, bots = {user: sample.levels[user]}, [rung] * ladder.OPPONENTS
-        store(club, simulate(levels, bots, ladder.RULES, "ladder", when, sample.seed()))
+        setup = Setup(rules=ladder.RULES, bots=[Profile(rung)] * ladder.OPPONENTS, seed=sample.seed())
+        store(club, simulate(ladder.LADDER, {user: Profile(sample.levels[user])}, setup, when))
     return f"{len(climbs)} ladder matches"

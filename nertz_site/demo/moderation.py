@@ -5,10 +5,11 @@ from clubs.models import Club, Sanction
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.rules import PRESETS, Rules
-from games.live.entries import Person
-from games.live.simulation import Actor, play_match
 from games.models.chat import Message
+from games.services.casual import CASUAL
+from games.services.ranked.queue import RANKED
 from games.services.simulated import simulate, store
+from games.services.tables import Setup
 from moderation import tasks
 from moderation.models import Case, Report
 from moderation.services import reports, sanctions
@@ -46,8 +47,8 @@ def fill_moderation(sample: Sample) -> str:
 
 
 def _quarrel(sample: Sample, club: Club, people: list[User]) -> None:
-    levels = {user: sample.levels[user] for user in people}
-    table = store(club, simulate(levels, [], SHORT, "casual", sample.now - timedelta(hours=1), sample.seed()))
+    players, setup = {user: Profile(sample.levels[user]) for user in people}, Setup(rules=SHORT, seed=sample.seed())
+    table = store(club, simulate(CASUAL, players, setup, sample.now - timedelta(hours=1)))
     said = [Message.objects.create(club=club, table=table, author=people[who], text=text) for who, text in QUARREL]
     reports.file(club, people[2], people[1], Topic.CHAT, "This happens every evening.", table, said[3])
     reports.file(club, people[0], people[1], Topic.SPOILING, table=table)
@@ -56,8 +57,7 @@ def _quarrel(sample: Sample, club: Club, people: list[User]) -> None:
 def _script(sample: Sample, club: Club, people: list[User]) -> None:
     """The fair-play check finds this match by itself, and opens a case."""
     profiles = [Profile(10, pace_ms=100, reaction_ms=100), Profile(6)]
-    cast = [Actor(Person(user.pk, str(user)), profile) for user, profile in zip(people, profiles, strict=True)]
-    at = int((sample.now - timedelta(hours=1)).timestamp() * 1000)
-    table = store(club, play_match(cast, PRESETS["Sprint"], sample.seed(), kind="ranked", at=at))
+    players, setup = dict(zip(people, profiles, strict=True)), Setup(rules=PRESETS["Sprint"], seed=sample.seed())
+    table = store(club, simulate(RANKED, players, setup, sample.now - timedelta(hours=1)))
     with club_scope(club):
         tasks.check_fair_play(table.match.pk)

@@ -15,14 +15,15 @@ SET_UP = """
     from clubs.models import Club, Role
     from clubs.scope import club_scope
     from games.bots.profile import Profile
-    from games.services.tables import open_table
+    from games.services.casual import CASUAL
+    from games.services.tables import Setup, open_table
 
     users = [User.objects.create_user(f"Quarrel {name}") for name in ("Rita", "Troy", "Mona", "Olga")]
     users.append(User.objects.create_superuser("Quarrel Chief"))
     with club_scope(club := found(Club(name="Quarrel Club"), users[3])):
         for user, role in zip(users, [Role.MEMBER, Role.MEMBER, Role.MODERATOR]):
             admit(club, user, role)
-        table = open_table(club, *users[:2], bots=[Profile(1)], auto_start=True)
+        table = open_table(club, CASUAL, users[:2], Setup(bots=[Profile(1)], auto_start=True))
     clients = [Client() for _ in users]
     for client, user in zip(clients, users):
         client.force_login(user)

@@ -5,9 +5,12 @@ from datetime import timedelta
 from django.utils import timezone
 
 from clubs.scope import club_scope
+from games.bots.profile import Profile
 from games.engine.rules import Rules
+from games.kinds import KINDS
 from games.models import Match
 from games.services.simulated import simulate, store
+from games.services.tables import Setup
 
 QUICK = Rules(nertz_size=5, max_rounds=1)
 
@@ -15,8 +18,9 @@ QUICK = Rules(nertz_size=5, max_rounds=1)
 def played_log(users, kind="casual", *, levels=None, bots=(), rules=QUICK, when=None, seed="0"):
     """Seats go to `users`, who play at `levels`, and then to `bots`, which are levels too. Levels 10 and 1 settle
     who wins. The same seed gives the same match."""
-    levels = dict(zip(users, levels or [6] * len(users), strict=True))
-    return simulate(levels, bots, rules, kind, when or timezone.now() - timedelta(hours=1), seed)
+    players = dict(zip(users, map(Profile, levels or [6] * len(users)), strict=True))
+    setup = Setup(rules=rules, bots=[Profile(level) for level in bots], seed=seed)
+    return simulate(KINDS[kind], players, setup, when or timezone.now() - timedelta(hours=1))
 
 
 def stored_match(club, users, kind="casual", **options):

@@ -9,7 +9,7 @@ from games.engine.rules import Rules
 from games.live import entries as e
 from games.live.history import history
 from games.live.store import START, to_entry, to_row
-from games.models import Match, Player, Round, Table
+from games.models import Match, MatchSeat, Round, Table
 from games.services import bookmarks, runtime
 from games.signals import match_finished, round_archived
 from games.tasks.tables import archive_table, sweep_tables
@@ -32,7 +32,7 @@ def log(owner, member):
 
 @pytest.fixture
 def table(club):
-    return Table.objects.create(club=club, size=3)
+    return Table.objects.create(club=club, kind_name="casual", size=3)
 
 
 @pytest.fixture
@@ -77,8 +77,8 @@ def test_each_round_and_the_match_are_stored_once_however_often_the_task_is_deli
     match = Match.objects.get()
     replayed = outcome(match.record())
     assert signals == [round_archived, round_archived, match_finished]
-    assert [player.total for player in match.players.all()] == replayed["totals"]
-    assert [player.seat for player in match.players.filter(won=True, place=1)] == [replayed["winner"]]
+    assert [seat.total for seat in match.seats.all()] == replayed["totals"]
+    assert [seat.index for seat in match.seats.filter(won=True, place=1)] == [replayed["winner"]]
     assert (match.ending, match.table.status, table.id in marked()) == ("played", "finished", False)
 
 
@@ -87,7 +87,7 @@ def test_deliveries_at_the_same_moment_store_once(table, log, signals):
     write(table, log)
     at_once(*[partial(archive_table, table.id)] * 4)
     assert signals == [round_archived, round_archived, match_finished]
-    assert (Round.objects.count(), Player.objects.count()) == (2, 3)
+    assert (Round.objects.count(), MatchSeat.objects.count()) == (2, 3)
 
 
 def test_a_failure_half_way_stores_nothing_and_the_sweep_tries_again(table, log):
@@ -111,7 +111,7 @@ def test_the_sweep_closes_a_table_whose_log_is_gone_and_keeps_its_rounds(table, 
     sweep_tables()
     match = Match.objects.get()
     assert (match.ending, match.table.status, match.rounds.count()) == ("interrupted", "finished", 1)
-    assert not match.players.filter(won=True).exists()
+    assert not match.seats.filter(won=True).exists()
 
 
 def test_a_table_closed_before_any_round_ended_leaves_no_match(table, log):
@@ -138,7 +138,7 @@ def test_a_match_archived_bit_by_bit_is_stored_as_it_was_played(table, log, stri
     match, played = Match.objects.get(), history(log)
     assert match.record().rounds == played.record().rounds
     assert [round.by_bot for round in match.rounds.all()] == [[2], [2]]
-    assert [player.moved for player in match.players.all()] == [True, True, False]
+    assert [person.rounds_played for person in match.participants.all()] == [2, 2]
 
 
 def test_rounds_that_a_restored_database_lacks_are_stored_again(table, log):

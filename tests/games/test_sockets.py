@@ -11,8 +11,9 @@ from games.consumers import patrol
 from games.live.client import Client
 from games.live.protocol import CloseCode
 from games.live.replica import Replica
-from games.services import online, runtime, tables
+from games.services import online, runtime
 from tests.games.sockets import browser_sockets
+from tests.games.tables import table_for
 from tests.harness.waiting import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def table(private_club, owner, member):
     with club_scope(private_club):
-        return tables.open_table(private_club, owner, member, size=3)
+        return table_for(private_club, owner, member, size=3)
 
 
 @pytest.fixture

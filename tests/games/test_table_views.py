@@ -8,7 +8,8 @@ from games.engine.rules import PRESETS, Rules
 from games.forms.rules import RulesForm
 from games.live import decide
 from games.models import Table
-from games.services import archive, runtime, tables
+from games.services import archive, logs, runtime, tables
+from tests.games.tables import table_for
 
 
 def table_at(response):
@@ -22,7 +23,7 @@ def said(response):
 
 def test_play_now_seats_a_new_guest_with_three_bots(client, default_club):
     response = client.post("/play/")
-    view = tables.look(table_at(response))
+    view = logs.look(table_at(response))
     assert [seat.user for seat in view.seats] == [int(client.session["_auth_user_id"]), None, None, None]
     assert len({seat.name for seat in view.seats}) == 4
     assert client.get(response.url).context["config"]["socket"] == f"/ws{response.url}"
@@ -34,7 +35,7 @@ def test_a_friend_takes_a_seat_by_the_link_and_the_one_too_many_is_told(client_f
     friend.post(f"{opened.url}sit/", {"name": " Uncle  Bo "})
     assert not said(friend.post(f"{opened.url}sit/"))
     assert "Every seat at this table is taken" in said(client_for(None).post(f"{opened.url}sit/"))
-    assert [seat.name for seat in tables.look(table_at(opened)).seats][1:] == ["Uncle Bo"]
+    assert [seat.name for seat in logs.look(table_at(opened)).seats][1:] == ["Uncle Bo"]
 
 
 def test_looking_at_a_link_makes_no_guest(client_for, default_club, django_user_model):
@@ -68,18 +69,18 @@ def test_everybody_who_asks_for_a_rematch_meets_at_one_new_table(client_for, clu
     rematch = club.url("rematch", old.id)
     client_for(member).post(club.url("sit", old.id))
     assert "finished" in said(client_for(owner).post(rematch))
-    tables.submit(old, partial(decide.close, ending="closed"))
+    logs.submit(old, partial(decide.close, ending="closed"))
     archive.archive_table(old.id)
     assert "players" in said(client_for(moderator).post(rematch))
     first, second = (table_at(client_for(user).post(rematch)) for user in (member, owner))
-    view = tables.look(first)
+    view = logs.look(first)
     assert (first, view.rules) == (second, PRESETS["Twelve"])
     assert [seat.user for seat in view.seats] == [member.pk, None, owner.pk]
 
 
 def test_the_page_of_a_table_whose_log_was_lost_says_so(client_for, club, owner):
     with club_scope(club):
-        table = tables.open_table(club, owner, size=2)
+        table = table_for(club, owner, size=2)
     runtime.run(lambda hub: hub.store.unmark(table.id, 1, expire_ms=0))
     runtime.run(lambda hub: hub.store.marked())
     assert "counts against nobody" in client_for(owner).get(table.url).text

@@ -18,15 +18,16 @@ OPEN_TABLES = """
     from clubs.scope import club_scope
     from games.bots.profile import Profile
     from games.engine.rules import Rules
-    from games.services.tables import open_table
+    from games.kinds import KINDS
+    from games.services.tables import Setup, open_table
 
     users = [User.objects.create_user(suggest_name(), is_guest=True) for _ in range({people})]
     clients = [Client() for _ in users]
     for client, user in zip(clients, users):
         client.force_login(user)
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
-        options = dict(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
-        tables = [open_table(club, *users, kind="{kind}", **options).url for _ in range({tables})]
+        setup = Setup(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
+        tables = [open_table(club, KINDS["{kind}"], users, setup).url for _ in range({tables})]
     print(json.dumps([[client.session.session_key for client in clients], tables]))
 """
 
@@ -45,7 +46,7 @@ def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual"):
 
 
 async def archived_record(player, tab, table):
-    """The finished match's record, which must replay to the totals and the winner that the table showed."""
+    """The record, which must replay to the table's totals, and to its winner if all stayed and were placed."""
 
     def whole_record():
         try:
@@ -59,5 +60,7 @@ async def archived_record(player, tab, table):
     record = await eventually(whole_record, what="the match to be archived")
     replayed = outcome(record)
     assert replayed["totals"] == [seat["total"] for seat in tab.table["seats"]]
-    assert replayed["winner"] == tab.table["winner"] is not None
+    verdict = tab.table["verdict"]
+    if None not in verdict["places"] and not any(person["left"] for person in verdict["people"]):
+        assert replayed["winner"] == tab.table["winner"] is not None
     return record

@@ -7,17 +7,17 @@ from clubs.scope import all_clubs, club_scope
 from games.engine.cards import DECK
 from games.live import decide, entries
 from games.models.chat import Message
-from games.services import archive, tables
+from games.services import archive, logs
 from moderation.services import reports
+from tests.games.tables import table_for
 
 
 def running_table(club, *users, **options):
     """Dealt, with only its last player connected."""
-    with club_scope(club):
-        table = tables.open_table(club, *users, **options)
+    table = table_for(club, *users, **options)
     last = users[-1]
-    tables.submit(table, partial(decide.connect, user=last.pk, name=str(last), connection="tab", if_vacant=False))
-    tables.submit(table, lambda state, at: entries.Dealt(at, (tuple(DECK),) * len(users)))
+    logs.submit(table, partial(decide.connect, user=last.pk, name=str(last), connection="tab", if_vacant=False))
+    logs.submit(table, lambda state, at: entries.Dealt(at, (tuple(DECK),) * len(users)))
     archive.archive_table(table.id)
     with club_scope(club):
         table.refresh_from_db()

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from clubs.models import Sanction
 from clubs.scope import club_scope
@@ -7,8 +8,9 @@ from games.engine.cards import DECK
 from games.engine.record import Event
 from games.engine.round import deal
 from games.engine.rules import CLASSIC, Rules
-from games.live.entries import Person
-from games.live.simulation import Actor, play_match
+from games.kinds import KINDS
+from games.services.simulated import simulate
+from games.services.tables import Setup
 from moderation import tasks
 from moderation.fair_play import Figures, reactions
 from moderation.models import Case, Report
@@ -56,9 +58,9 @@ def finish(committed, club, troll, member):
 
     def finish(kind="ranked", seed="0"):
         profiles = {troll: SCRIPT, member: QUICKER_THAN_ANY_PERSON}
-        cast = [Actor(Person(user.pk, str(user)), profile) for user, profile in profiles.items()]
+        log = simulate(KINDS[kind], profiles, Setup(rules=Rules(max_rounds=3), seed=seed), timezone.now())
         with committed():
-            return stored_log(club, play_match(cast, Rules(max_rounds=3), seed, kind=kind, at=1))
+            return stored_log(club, log)
 
     return finish
 

@@ -16,7 +16,7 @@ from clubs.models import AuditEntry, Club, Role, Sanction
 from clubs.scope import all_clubs
 from games.models.chat import Message
 from games.models.ranked import RankedMatch
-from games.services import tables
+from games.services import logs
 from moderation import urls
 from moderation.models import Appeal, Case
 from moderation.services import sanctions
@@ -153,7 +153,7 @@ def everything(w, route):
         stored = [list(model.objects.order_by("pk").values_list()) for model in models]
     stored.append(list(User.objects.order_by("pk").values_list("username")))
     if route in AT_A_TABLE:
-        views = [tables.look(table) for table in (w.live, w.owners_table, w.moderators_table)]
+        views = [logs.look(table) for table in (w.live, w.owners_table, w.moderators_table)]
         stored.append([(view.phase == "finished", [seat.left for seat in view.seats]) for view in views])
     return stored
 

@@ -14,7 +14,7 @@ from clubs.scope import all_clubs, club_scope
 from games.live.store import NEVER, START, to_row
 from games.models import Table
 from games.models.ranked import Rating
-from games.services import archive, chat, runtime, tables
+from games.services import archive, chat, logs, runtime, seats
 from games.services.challenges import attempts
 from moderation import tasks
 from moderation.services import sanctions, site
@@ -147,8 +147,8 @@ def test_a_ban_gives_a_bot_the_seats_of_a_player_who_is_not_connected_in_that_cl
     here, elsewhere = running_table(club, troll, member), running_table(default_club, troll, member)
     with committed():
         sanctions.impose(club, moderator, troll, "ban", "Rude")
-    assert [tables.look(table).seats[0].left for table in (here, elsewhere)] == [True, False]
-    assert tables.look(here).seats[0].bot
+    assert [logs.look(table).seats[0].left for table in (here, elsewhere)] == [True, False]
+    assert logs.look(here).seats[0].bot
 
 
 def test_a_ban_still_reaches_open_sockets_when_its_task_cannot_be_sent(committed, monkeypatch, club, moderator, troll):
@@ -174,7 +174,9 @@ def test_a_removed_player_is_told_why_and_cannot_come_back(client_for, club, mod
     table = running_table(club, troll, member)
     url = club.url("mod_remove_player", table.id, troll.pk)
     client_for(moderator).post(url, {"reason": "Stalling"})
-    assert "Stalling" in client_for(troll).get(club.url("notices")).text and tables.sit(table, troll) == "removed"
+    assert "Stalling" in client_for(troll).get(club.url("notices")).text
+    with club_scope(club), pytest.raises(ValidationError, match="You were removed"):
+        seats.sit(table, troll)
     assert "not playing at this table" in told(client_for(moderator).post(url, {"reason": "Twice"}))
     assert logged() == ["removed from a table"]
 
@@ -202,7 +204,7 @@ def test_closing_a_club_closes_its_tables_and_no_others(committed, club, default
     here, elsewhere = running_table(club, troll, member), running_table(default_club, troll, member)
     with committed():
         site.close_club(club, administrator, "Abuse")
-    assert [tables.look(table).ending for table in (here, elsewhere)] == ["closed", None]
+    assert [logs.look(table).ending for table in (here, elsewhere)] == ["closed", None]
 
 
 def test_a_clubs_words_are_typed_any_way_and_then_filter_its_chat(client_for, club, moderator, member, troll):
@@ -241,7 +243,7 @@ def test_the_dashboard_counts_tables_and_hears_the_worker(client_for, club, admi
 def test_the_dashboard_counts_rounds_that_are_only_in_a_log(club, member, troll):
     first, *rest = map(to_row, played_log([troll, member]))
     with club_scope(club):
-        table = Table.objects.create(club=club, size=2)
+        table = Table.objects.create(club=club, kind_name="casual", size=2)
     runtime.run(lambda hub: hub.store.create(table.id, first, NEVER))
     runtime.run(lambda hub: hub.store.append(table.id, START.after([first]), rest, None, True))
     with all_clubs():

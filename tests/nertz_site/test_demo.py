@@ -30,10 +30,10 @@ def test_the_demo_fills_a_site_with_labelled_players_and_matches_that_replay(dem
     assert all(club.is_default or club.name.startswith("Sample ") for club in Club.objects.all())
     with all_clubs():
         matches = list(Match.objects.exclude(finished_at=None))
-        assert {"casual", "ranked", "ladder"} <= {match.kind for match in matches}
+        assert {"casual", "ranked", "ladder"} <= {match.kind_name for match in matches}
         assert len({match.club_id for match in matches}) == 3
         for match in matches:
-            assert outcome(match.record())["totals"] == [player.total for player in match.players.all()]
+            assert outcome(match.record())["totals"] == [seat.total for seat in match.seats.all()]
     for url in ("/history/", "/leaderboard/", "/ladder/", "/c/sample-league/history/"):
         assert "Sample " in client.get(url).text
     with pytest.raises(CommandError, match="already"):

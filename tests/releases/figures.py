@@ -11,14 +11,14 @@ from accounts.preferences import preferences_of
 from clubs.models import AuditEntry, Club, Invite, JoinRequest, Membership, Sanction
 from clubs.scope import all_clubs
 from games.engine.replay import outcome
-from games.models import Match, Player, Round, Table, TableSeat
+from games.models import Match, MatchSeat, Round, Table, TableSeat
 from games.models.challenges import Challenge, Entrant
 from games.models.chat import Message
 from games.models.inbox import Notice, Subscription
 from games.models.ladder import Climb
 from games.models.ranked import RankedMatch, RankedResult, Rating, Standing, Ticket
 from games.models.statistics import Career, Upload
-from games.services.ranked.queue import rules_of
+from games.services.club_rules import ranked_rules
 from moderation.models import Appeal, Case, Report
 
 COLUMNS = {
@@ -31,15 +31,15 @@ COLUMNS = {
     "members": (Membership, "club__slug user role"),
     "requests to join": (JoinRequest, "club__slug user"),
     "invitations": (Invite, "club__slug token expires"),
-    "tables": (Table, "id club__slug kind status ending"),
+    "tables": (Table, "id club__slug kind_name:kind status ending"),
     "seats": (TableSeat, "table index user bot_name"),
-    "matches": (Match, "table kind started_at finished_at ending"),
-    "scores": (Player, "match__table seat user total place won left"),
+    "matches": (Match, "table kind_name:kind started_at finished_at ending"),
+    "scores": (MatchSeat, "match__table index:seat participants__user:user total place won participants__left:left"),
     "rounds": (Round, "match__table number duration_ms"),
     "careers": (Career, "club__slug user matches wins rounds calls points cards"),
     "ladder": (Climb, "club__slug user level played"),
     "queue": (Ticket, "club__slug user"),
-    "ranked matches": (RankedMatch, "match__table season void"),
+    "ranked matches": (RankedMatch, "match__table season match__void:void"),
     "ranked results": (RankedResult, "ranked__match__table user rated place points mu sigma"),
     "ratings": (Rating, "club__slug user mu sigma matches"),
     "leaderboards": (Standing, "club__slug board__kind user value"),
@@ -60,14 +60,22 @@ COLUMNS = {
 def figures():
     """Rules and preferences are stored as changes from the defaults, so they are spelt out to catch a new default."""
     with all_clubs():
-        found = {
-            name: {str(row.pop("pk")): row for row in model.objects.values("pk", *columns.split())}
-            for name, (model, columns) in COLUMNS.items()
-        }
+        found = {name: rows_of(model, columns) for name, (model, columns) in COLUMNS.items()}
+        for seat in found["scores"].values():
+            seat["left"] = bool(seat["left"])  # which a bot's seat has no participant to say
         found["preferences"] = {user.username: preferences_of(user) for user in User.objects.exclude(preferences={})}
-        found["ranked rules"] = {club.slug: msgspec.to_builtins(rules_of(club)) for club in Club.objects.all()}
+        found["ranked rules"] = {club.slug: msgspec.to_builtins(ranked_rules(club)) for club in Club.objects.all()}
         found["replayed"] = {match.table_id: replayed(match) for match in Match.objects.all()}
     return plain(found)
+
+
+def rows_of(model, columns):
+    """A column that has moved is written `lookup:name`, with the name that it was first stored under."""
+    lookups, names = zip(*((column.split(":")[0], column.split(":")[-1]) for column in columns.split()), strict=True)
+    return {
+        str(pk): dict(zip(names, row, strict=True))
+        for pk, *row in model.objects.order_by("pk").values_list("pk", *lookups)
+    }
 
 
 def replayed(match):

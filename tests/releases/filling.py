@@ -77,7 +77,7 @@ def fill():
     with all_clubs():
         models = [model for label in OUR_APPS for model in apps.get_app_config(label).get_models()]
         assert not (empty := [model for model in models if not model.objects.exists()]), f"Fill these too: {empty}"
-        pages = [match.url for match in Match.objects.exclude(kind="challenge")]
+        pages = [match.url for match in Match.objects.exclude(kind_name="challenge")]
     pages += [main.url(route, match.table_id, 1) for route in ("replay", "review")]
     pages += [main.url(route, zoe.pk) for route in ("player", "player_csv")]
     pages += [challenge.url, daily.url, table.url, "/leaderboard/", "/ladder/", "/inbox/", "/accounts/data/"]

@@ -2,9 +2,11 @@
 
 import json
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 from django.contrib.auth import get_user
+from django.core.management import call_command
 from django.test import Client
 
 from clubs.scope import all_clubs
@@ -14,7 +16,7 @@ from games.live import protocol as p
 from games.live.fold import fold
 from games.live.store import to_entry
 from games.models import Match, Table
-from games.services import archive, runtime, tables
+from games.services import archive, logs, runtime
 from games.signals import table_marked
 from nertz_site.serving.preflight import prepare_database
 from tests.releases.figures import cards_on, figures, replayed
@@ -24,6 +26,9 @@ def open_site(folder):
     expected = json.loads(Path(folder, "expected.json").read_bytes())
     prepare_database()
     found = {"figures": figures()}
+
+    call_command("ratings", "rebuild", stdout=StringIO())
+    found["rebuilt"] = {"ranked results": list(figures()["ranked results"].values())}
 
     guest, player = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
     guest.cookies["sessionid"] = expected["guest"]["session"]
@@ -55,4 +60,4 @@ def resume(running):
         lambda state, at: e.Go(at),  # without the countdown's three seconds
         *(partial(decide.seat_command, **host, command=command) for command in commands),
     ]
-    return cards_on(left), [refusal for step in steps if (refusal := tables.submit(table, step))]
+    return cards_on(left), [refusal for step in steps if (refusal := logs.submit(table, step))]

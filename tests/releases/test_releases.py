@@ -10,6 +10,7 @@ from redis import Redis
 
 from games.engine.record import read_record
 from games.engine.replay import outcome
+from tests.releases.corrections import CORRECTIONS
 
 RELEASES = Path(__file__).parent
 ENV = {"PYTHONPATH": str(RELEASES.parents[1])}
@@ -35,8 +36,12 @@ def as_far_as(stored, found):
 def assert_opens_whole(site, release):
     expected = expected_of(release)
     found = json.loads(site.shell(f"from tests.releases.opening import open_site; open_site({str(release)!r})"))
+    for name, rows in CORRECTIONS.get(release.name, {}).items():
+        for key, values in rows.items():
+            expected["figures"][name][key] |= values
     for name, stored in expected["figures"].items():
         assert as_far_as(stored, found["figures"][name]) == stored, name
+    assert found["rebuilt"] == {name: list(found["figures"][name].values()) for name in found["rebuilt"]}
     assert found["logged in"] == [expected["login"]["name"], expected["guest"]["name"]]
     assert found["pages"] == dict.fromkeys(expected["pages"], 200)
     assert (found["cards"], found["refusals"]) == (expected["running"]["cards"], [])

@@ -13,12 +13,13 @@ from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.record import write_record
 from games.models.challenges import Audience
-from games.services import runtime, tables
+from games.services import runtime
 from games.services.history import uploads
 from games.services.ranked import queue
 from moderation.services import sanctions
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
+from tests.games.tables import table_for
 from tests.moderation.steps import case_about, say
 
 WORDS = {
@@ -67,7 +68,7 @@ class World:
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
-        self.table = tables.open_table(club, owner, *people, bots=[Profile(3)], size=5, public=True)
+        self.table = table_for(club, owner, *people, bots=[Profile(3)], size=5, public=True)
         self.message = say(self.table, player, WORDS["chat"])
         self.match = stored_match(club, people, "ranked")
         stored_match(club, [player], "ladder", levels=[10], bots=[1] * 3)

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.dispatch import receiver
+from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
@@ -17,18 +18,18 @@ from clubs.permissions import why_cannot_play_ranked
 from clubs.scope import all_clubs, club_scope
 from games.engine import replay, scoring
 from games.engine.moves import Illegal
-from games.engine.record import RoundRecord
-from games.engine.round import deal
-from games.engine.rules import Rules
+from games.kinds import Archived, Chat, Kind, Listed, Seal, do_nothing, register
 from games.live import decide
+from games.live.entries import Opened
+from games.live.policy import Policy
 from games.live.store import LogGone
-from games.models import Kind, Match, Round, Table
+from games.models import Match, Round, Table
 from games.models.challenges import Audience, Challenge, Entrant, Ghost
-from games.services import tables
+from games.services import logs, match_rows
 from games.services.challenges import results
 from games.services.challenges.access import apart_from, players_of, why_cannot_enter
 from games.services.challenges.making import lock
-from games.signals import match_finished, round_archived, table_copied
+from games.services.tables import Setup, first_entry, open_table
 
 GHOSTS = 4
 
@@ -38,25 +39,27 @@ def enter(challenge: Challenge, user: User) -> Entrant:
     """Opens the player's table, unless they have one. Under the lock, two tabs get the same."""
     lock(challenge)
     if reason := why_cannot_enter(challenge, user):
-        raise ValidationError(reason)
+        raise ValidationError(reason, code="cannot_enter")
     entrant, _ = Entrant.objects.get_or_create(club=challenge.club, challenge=challenge, user=user)
     if entrant.table_id is None:
         entrant.ranked = not challenge.day or not (user.is_guest or why_cannot_play_ranked(user, challenge.club))
-        entrant.table = tables.open_table(
-            challenge.club,
-            user,
-            kind="challenge",
-            rules=challenge.table_rules,
-            bots=challenge.profiles,
-            decks=challenge.deals,
-            seed=challenge.seed,
-            closes_at=challenge.closes_at,
-            auto_start=True,
-        )
+        entrant.table = open_table(challenge.club, CHALLENGE, [user], setup_of(challenge))
         entrant.save()
         if not challenge.day:  # whose page shows only results
             results.show_changes(challenge)
     return entrant
+
+
+def setup_of(challenge: Challenge) -> Setup:
+    return Setup(
+        rules=challenge.rules,
+        rounds=challenge.rounds,
+        bots=challenge.profiles,
+        decks=challenge.deals,
+        seed=challenge.seed,
+        closes_at=challenge.closes_at,
+        auto_start=True,
+    )
 
 
 def stop_waiting_for(user_id: int, club_id: int | None) -> None:
@@ -72,7 +75,7 @@ def stop_waiting_for(user_id: int, club_id: int | None) -> None:
             entrant = stranded.exclude(user__in=players_of(challenge.club)).first()
             if entrant and entrant.table:  # which would wait for them until the deadline
                 with suppress(LogGone):
-                    tables.submit(entrant.table, partial(decide.close, ending="abandoned"))
+                    logs.submit(entrant.table, partial(decide.close, ending="abandoned"))
             results.settle(challenge)
 
 
@@ -84,12 +87,12 @@ def ghosts_for(entrant: Entrant, number: int) -> list[tuple[str, Ghost]]:
     return [(str(other), other.ghosts[number - 1]) for other in leaders]
 
 
-def ghost_of(rules: Rules, record: RoundRecord) -> Ghost:
-    """The entrant is always in the first seat."""
-    round, t = deal(rules, record.piles), 0
+def ghost_of(stored: Round) -> Ghost:
+    """The entrant's part in the round. They are always in the first seat."""
+    round, t = stored.dealt(stored.match.rules), 0
     score = scoring.score(round, 0)
     steps = [(t, score.left, score.points)]
-    for event in record.events:
+    for event in stored.record.events:
         if not isinstance(after := replay.step(round, event), Illegal):
             round, t = after, event.t
             score = scoring.score(round, 0)
@@ -98,50 +101,78 @@ def ghost_of(rules: Rules, record: RoundRecord) -> Ghost:
     return Ghost(steps, t, called=round.caller == 0)
 
 
-@receiver(round_archived)
-def keep_round(round: Round, **kwargs: Any) -> None:
-    if entrant := _entrant_at(round.match.table):
-        ghost = ghost_of(round.match.rules, round.record)
+def entrant_at(table_id: str) -> Entrant | None:
+    return Entrant.objects.filter(table=table_id).select_related("challenge__club", "challenge__creator").first()
+
+
+def keep_round(round: Round) -> None:
+    if entrant := entrant_at(round.match.table_id):
+        ghost = ghost_of(round)
         entrant.played = [*entrant.played, msgspec.to_builtins(ghost)]
         entrant.rounds_played += 1
         entrant.points += ghost.points
-        entrant.time_ms += ghost.ms
+        entrant.time_ms += ghost.ms + round.away_ms
         entrant.save(update_fields=["played", "rounds_played", "points", "time_ms"])
         results.show_changes(entrant.challenge)
 
 
-@receiver(match_finished)
-def finish_attempt(match: Match, **kwargs: Any) -> None:
-    _finish(match.table)
-
-
-@receiver(table_copied)
-def finish_empty_attempt(table: Table, **kwargs: Any) -> None:
-    """A table that closes without a whole round leaves no match."""
-    if table.status == Table.Status.FINISHED and not table.rounds_played:
-        _finish(table)
-
-
-def _finish(table: Table) -> None:
-    entrant = _entrant_at(table)
-    if entrant is None or entrant.finished:
+def finish_attempt(table: Table) -> None:
+    if (entrant := entrant_at(table.id)) is None:
         return
     challenge = entrant.challenge
     lock(challenge)
     if entrant.rounds_played:
-        # As if dealt and never touched. Otherwise it would pay to stop after one good round.
-        unplayed = challenge.rounds - entrant.rounds_played
-        entrant.points -= unplayed * challenge.rules.penalty * challenge.rules.nertz_size
+        entrant.points += (challenge.rounds - entrant.rounds_played) * challenge.untouched_round
     entrant.finished = True
     entrant.save(update_fields=["points", "finished"])
     results.show_changes(challenge)
     results.settle(challenge)
 
 
-def _entrant_at(table: Table) -> Entrant | None:
-    if table.kind != Kind.CHALLENGE:
-        return None
-    return Entrant.objects.filter(table=table).select_related("challenge__club").first()
+def resume_attempt(table: Table, at: int) -> Opened:
+    """Goes on from the archived rounds. A round that the site lost is dealt again."""
+    entrant, match = Entrant.objects.get(table=table), Match.objects.filter(table=table).first()
+    earlier = match_rows.results_of(match) if match else ()
+    return first_entry(CHALLENGE, [entrant.user], replace(setup_of(entrant.challenge), earlier=earlier), at)
+
+
+CHALLENGE = register(
+    Kind(
+        name="challenge",
+        label="Challenge",
+        policy=Policy(
+            hosted=False,
+            pausable=False,
+            confirmed=False,
+            hurried=False,
+            stand_ins=False,
+            resumable=True,
+            coached=False,
+            aids=False,
+            evened=False,
+            judging="elsewhere",
+        ),
+        watchable=False,
+        listed=Listed.NEVER,
+        chat=Chat.NOBODY,
+        leads_back=True,
+        has_rematch=False,
+        table_template="games/challenges/ghosts.html",
+        result_template="games/result/challenge.html",
+        archived=Archived.WITH_A_ROUND,
+        seal=Seal(
+            opened=Q(table__entrant__challenge__closed_at__isnull=False),
+            page_for_player=lambda match: Challenge.objects.get(entrants__table=match.table_id).url,
+        ),
+        in_club_history=False,  # Attempts have their standings, and would crowd everything else out.
+        counts_in_careers=False,  # The deal may be known.
+        rated=False,
+        round_stored=keep_round,
+        match_finished=do_nothing,
+        table_closed=finish_attempt,
+        reopening=resume_attempt,
+    )
+)
 
 
 @receiver(account_deleted)

@@ -14,7 +14,7 @@ from clubs.models import DEFAULT_SLUG, Club
 from clubs.permissions import banned_users
 from clubs.scope import all_clubs, club_scope
 from games.bots.profile import Profile
-from games.engine.rules import CLASSIC
+from games.engine.rules import CLASSIC, for_rounds
 from games.live.simulation import play_round
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services.challenges.making import fresh_terms, unsaved
@@ -60,7 +60,7 @@ def finishable_deal(club: Club) -> Challenge:
     while True:
         terms = fresh_terms(CLASSIC, BOTS, rounds=1)
         challenge = unsaved(club, terms, Audience.DAILY)
-        table = play_round([GOOD_PLAYER, *BOTS], challenge.table_rules, challenge.seed, terms.deals[0])
+        table = play_round([GOOD_PLAYER, *BOTS], for_rounds(CLASSIC, 1), challenge.seed, terms.deals[0])
         if table.results[0].caller == 0:
             return challenge
 
@@ -92,7 +92,7 @@ def streak_of(user: User, day: date) -> Streak:
 def past_days(club: Club, user: User | None) -> QuerySet[Challenge]:
     """Those that somebody played, latest first, each with its `players`, `winner`, `best` and the user's `own`."""
     played = Entrant.objects.filter(challenge=OuterRef("pk"), rounds_played__gt=0)
-    top = played.filter(ranked=True).exclude(user__in=banned_users(club)).order_by("-points", "time_ms", "pk")
+    top = played.filter(table__match__seats__place=1).exclude(user__in=banned_users(club)).order_by("pk")
     days = Challenge.objects.exclude(day=None).exclude(closed_at=None).filter(Exists(played))
     return days.annotate(
         players=Subquery(played.values("challenge").annotate(count=Count("pk")).values("count")),

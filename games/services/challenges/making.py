@@ -7,7 +7,6 @@ from datetime import timedelta
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,16 +15,16 @@ from accounts.models import User
 from clubs.models import Club
 from clubs.permissions import why_cannot_chat
 from games.bots.profile import Profile
-from games.engine import round as engine
 from games.engine.cards import shuffled_deck
-from games.engine.rules import CLASSIC, Rules
+from games.engine.rules import Rules, without_end
 from games.live.entries import Deal
 from games.models import Round
 from games.models.challenges import Audience, Challenge, Entrant
-from games.services import ladder
+from games.services.access import require_player
 from games.services.challenges import notices
 from games.services.challenges.access import invitable, invited_to
-from games.services.challenges.seals import is_sealed
+from games.services.history.matches import unsealed
+from games.services.levels import level_for
 
 CHALLENGES_AN_HOUR = 20
 INVITATIONS_A_DAY = 200
@@ -53,22 +52,19 @@ def fresh_terms(rules: Rules, bots: Sequence[Profile], rounds: int) -> Terms:
 def known_terms(round: Round, user: User | None) -> Terms:
     """The round again, with the player's own deck, and a bot holding each of the others."""
     match = round.match
-    players = list(match.players.all())
-    own = next((player for player in players if user and player.user_id == user.pk), None)
-    if user is None or own is None or is_sealed(match):
-        raise ValidationError("You can play a deal again only from a round of your own, once its challenge is over.")
-    others = [player for player in players if player is not own]
-    stand_in = Profile(ladder.level_for(user))
-    decks = round.record.piles
-    callers = [earlier.result.caller for earlier in match.rounds.filter(number__lt=round.number).defer("play")]
-    nertz_size = len(engine.deal(match.rules, decks, callers).hands[own.seat].nertz)  # with any handicap
-    bots = [stand_in if player.bot is None else Profile(**player.bot) for player in others]
-    deal = tuple(decks[player.seat] for player in (own, *others))
-    return Terms(replace(match.rules, nertz_size=nertz_size), bots, [deal], known=True)
+    own = match.participants.filter(user=user.pk if user else 0, first_round__lte=round.number).first()
+    if user is None or own is None or not unsealed().filter(pk=match.pk).exists():
+        message = "You can play a deal again only from a round of your own, once its challenge is over."
+        raise ValidationError(message, code="not_your_round")
+    others = list(match.seats.exclude(pk=own.seat_id))
+    stand_in = Profile(level_for(user))
+    deal = tuple(round.record.piles[seat.index] for seat in (own.seat, *others))
+    rules = replace(match.rules, nertz_size=round.nertz_sizes[own.seat.index])
+    return Terms(rules, [seat.profile or stand_in for seat in others], [deal], known=True)
 
 
 def unsaved(club: Club, terms: Terms, audience: str) -> Challenge:
-    rules = replace(terms.rules, target=CLASSIC.target, max_rounds=CLASSIC.max_rounds, handicap=False)
+    rules = replace(without_end(terms.rules), handicap=False)
     return Challenge(
         club=club,
         audience=audience,
@@ -91,6 +87,7 @@ def create(
     invited: Collection[User] = (),
     previous: Challenge | None = None,
 ) -> Challenge:
+    require_player(creator, club)
     if audience != Audience.PRACTICE:  # which the limit on tables covers
         _check_limits(club, creator, audience, invited)
     challenge = unsaved(club, terms, audience)
@@ -115,7 +112,7 @@ def return_match(challenge: Challenge, user: User) -> Challenge:
     lock(challenge)
     entrants = [entrant.user for entrant in challenge.entrants.select_related("user")]
     if challenge.closed_at is None or challenge.day or challenge.is_practice or user not in entrants:
-        raise ValidationError("A return match is for the entrants of a challenge that is over.")
+        raise ValidationError("A rematch is for the entrants of a challenge that is over.", code="no_rematch")
     if successor := Challenge.objects.filter(previous=challenge).first():
         return successor
     club = challenge.club
@@ -127,21 +124,27 @@ def return_match(challenge: Challenge, user: User) -> Challenge:
 
 
 def lock(challenge: Challenge) -> None:
-    """Until the transaction ends, and with the row read afresh. An update takes the lock on every database."""
-    Challenge.objects.filter(pk=challenge.pk).update(rounds=F("rounds"))
-    challenge.refresh_from_db(fields=["closes_at", "closed_at", "remind_at"])
+    """Holds the row until the transaction ends, and reads its times afresh."""
+    locked = Challenge.objects.select_for_update(no_key=True)
+    challenge.refresh_from_db(fields=["closes_at", "closed_at", "remind_at"], from_queryset=locked)
 
 
 def _check_limits(club: Club, creator: User, audience: str, invited: Collection[User]) -> None:
     if (invited or audience == Audience.CLUB) and (reason := why_cannot_chat(creator, club)):
-        raise ValidationError(f"{reason} You can still challenge people by link.")
+        message = "%(reason)s You can still challenge people by link."
+        raise ValidationError(message, code="cannot_invite", params={"reason": reason})
     who = creator.pk
     if not allow("challenge", who, CHALLENGES_AN_HOUR, 3600):
-        raise ValidationError(f"You can make {CHALLENGES_AN_HOUR} challenges an hour. Please try again later.")
+        message = "You can make %(limit)d challenges an hour. Please try again later."
+        raise ValidationError(message, code="too_many_challenges", params={"limit": CHALLENGES_AN_HOUR})
     if audience == Audience.CLUB and not allow("club-challenge", who, CLUB_CHALLENGES_A_DAY, DAY_S):
-        raise ValidationError(f"You can challenge a whole club {CLUB_CHALLENGES_A_DAY} times a day.")
+        message = "You can challenge a whole club %(limit)d times a day."
+        raise ValidationError(message, code="too_many_club_challenges", params={"limit": CLUB_CHALLENGES_A_DAY})
     for user in invited:
         if not allow("invitation-to", (who, user.pk), INVITATIONS_TO_ONE_PLAYER_A_DAY, DAY_S):
-            raise ValidationError(f"You can invite {user} {INVITATIONS_TO_ONE_PLAYER_A_DAY} times a day. Send a link.")
+            message = "You can invite %(name)s %(limit)d times a day. Send a link."
+            params = {"name": str(user), "limit": INVITATIONS_TO_ONE_PLAYER_A_DAY}
+            raise ValidationError(message, code="too_many_invitations_to_one", params=params)
         if not allow("invitation", who, INVITATIONS_A_DAY, DAY_S):
-            raise ValidationError(f"You can invite {INVITATIONS_A_DAY} people a day by name. Send a link.")
+            message = "You can invite %(limit)d people a day by name. Send a link."
+            raise ValidationError(message, code="too_many_invitations", params={"limit": INVITATIONS_A_DAY})

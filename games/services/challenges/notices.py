@@ -1,6 +1,6 @@
 """What the entrants of a challenge are told."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ RESULT = News(
 
 
 def tell(
-    challenge: Challenge, users: Collection[User], wording: Wording, actor: User, deadline: datetime | None = None
+    challenge: Challenge, users: Iterable[User], wording: Wording, actor: User, deadline: datetime | None = None
 ) -> None:
     """Tells these users what the actor did, but for the actor and those whom a block keeps apart from them."""
     untold = {actor.pk, *apart_from(actor)}
@@ -39,8 +39,9 @@ def tell(
     inbox.notify(others, wording, challenge.url, actor=actor, deadline=deadline, club=challenge.club)
 
 
-def tell_news(challenge: Challenge, users: Collection[User], news: News, deadline: datetime | None = None) -> None:
+def tell_news(challenge: Challenge, users: Iterable[User], news: News, deadline: datetime | None = None) -> None:
     assert challenge.creator
+    users = list(users)
     if challenge.creator in users:
         inbox.notify([challenge.creator], news.for_creator, challenge.url, deadline=deadline, club=challenge.club)
     tell(challenge, users, news.for_others, challenge.creator, deadline)

@@ -1,19 +1,31 @@
 """A challenge's standings, and how they become final."""
 
+from collections import Counter
+from typing import Any, NamedTuple
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Window
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import Rank
 from django.utils import timezone
 
 from accounts.models import User
 from clubs.permissions import banned_users
 from clubs.scope import all_clubs, club_scope
+from games.live.verdict import Result, against_entrants
+from games.models import MatchSeat, Participant
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import inbox, news
 from games.services.challenges import notices
 from games.services.challenges.access import apart_from, entrants_of, invitable, invited_to, players_of
 from games.services.challenges.making import lock
+from games.services.finishing import finish
+
+
+class Standing(NamedTuple):
+    place: int
+    of: int
+    result: Result
 
 
 def contenders(challenge: Challenge) -> QuerySet[Entrant]:
@@ -21,21 +33,31 @@ def contenders(challenge: Challenge) -> QuerySet[Entrant]:
 
 
 def finishers(challenge: Challenge) -> QuerySet[Entrant]:
-    return contenders(challenge).filter(finished=True, rounds_played__gt=0)
+    """Those with a place, or who will have one."""
+    finished = contenders(challenge).filter(finished=True, rounds_played__gt=0)
+    return (
+        finished.filter(table__match__placed__gt=0) if challenge.closed_at and not challenge.is_practice else finished
+    )
 
 
 def standings(challenge: Challenge) -> QuerySet[Entrant]:
-    """By points, and then by time. Each row has its `place`."""
-    place = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
-    return finishers(challenge).annotate(place=place).select_related("user").order_by("-points", "time_ms", "pk")
+    """By points, and then by time. Each row has its `place`: so far, or once it is final, from its match's verdict."""
+    so_far = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
+    final = Subquery(MatchSeat.objects.filter(match__table=OuterRef("table"), index=0).values("place"))
+    placed = finishers(challenge).annotate(place=final if challenge.closed_at else so_far)
+    return placed.select_related("user").order_by("-points", "time_ms", "pk")
 
 
-def place_of(entrant: Entrant) -> int | None:
+def standing_of(entrant: Entrant) -> Standing | None:
     """For an attempt that is not ranked, the place that it would have had."""
     if not entrant.has_result:
         return None
+    own = Participant.objects.filter(match__table=entrant.table_id).select_related("match", "seat").first()
+    if own and own.seat.place:
+        return Standing(own.seat.place, own.match.placed, Result(own.result))
+    others = finishers(entrant.challenge)
     ahead = Q(points__gt=entrant.points) | Q(points=entrant.points, time_ms__lt=entrant.time_ms)
-    return 1 + finishers(entrant.challenge).filter(ahead).count()
+    return Standing(1 + others.filter(ahead).count(), others.count(), Result.UNPLACED)
 
 
 def without_result(challenge: Challenge) -> QuerySet[Entrant]:
@@ -45,7 +67,7 @@ def without_result(challenge: Challenge) -> QuerySet[Entrant]:
 
 @transaction.atomic
 def settle(challenge: Challenge) -> None:
-    """Closes it if its time has come. A table that still runs ends by itself at the deadline, and calls this again."""
+    """Closes it if its time has come. A table that still runs ends by itself soon after, and calls this again."""
     lock(challenge)
     if challenge.closed_at or _being_played(challenge):
         return
@@ -141,9 +163,19 @@ def _all_have_played(challenge: Challenge) -> bool:
 
 
 def _close(challenge: Challenge) -> None:
+    if not challenge.is_practice:
+        _give_verdicts(challenge)
     challenge.closed_at, challenge.remind_at = timezone.now(), None
     challenge.save(update_fields=["closed_at", "remind_at"])
     show_changes(challenge)
+
+
+def _give_verdicts(challenge: Challenge) -> None:
+    entrants: list[Any] = list(standings(challenge).select_related("table__match").defer("played"))
+    sharing = Counter(entrant.place for entrant in entrants)
+    for entrant in entrants:
+        match, shared = entrant.table.match, sharing[entrant.place] > 1
+        finish(match, against_entrants(match.verdict(), entrant.place, len(entrants), shared=shared))
 
 
 def _close_and_tell(challenge: Challenge) -> None:

@@ -8,64 +8,40 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
 from clubs.scope import all_clubs
-from games.engine.round import deal
-from games.models import Kind, Match, Player, Round
+from games.live.verdict import COUNTED, Result
+from games.models import Match, Participant
 from games.models.statistics import Career
-from games.services.history.matches import has_won
-from games.services.ranked import standings
-from games.signals import match_finished, round_archived
-from games.study.steps import races, steps
 
 SUMS = ("matches", "wins", "rounds", "calls", "points", "cards", "play_ms", "races_won", "races_lost")
 
 
-@receiver(round_archived)
-def count_round(round: Round, **kwargs: Any) -> None:
-    match, record, result = round.match, round.record, round.result
-    players = [player for player in _counted(match) if player.seat not in round.by_bot]
-    if not players:
+def update(match: Match) -> None:
+    """Credits each participant with what the match now gives them, less what it gave them before."""
+    if not match.kind.counts_in_careers:
         return
-    callers = [earlier.result.caller for earlier in match.rounds.filter(number__lt=round.number).defer("play")]
-    run = races(steps(deal(match.rules, record.piles, callers), record.events))
-    for player in players:
-        seat, score = player.seat, result.scores[player.seat]
-        _add(
-            player,
-            rounds=1,
-            calls=int(result.caller == seat),
-            points=score.points,
-            cards=score.played,
-            play_ms=round.duration_ms,
-            races_won=sum(race.winner == seat for race in run),
-            races_lost=sum(race.loser == seat for race in run),
-        )
+    # In the order of their ids, so that two matches with the same people cannot wait for each other's rows.
+    participants = match.participants.filter(user__deleted_at=None).order_by("user_id")
+    for participant in participants.prefetch_related("own_rounds"):
+        credit = _credit_of(participant)
+        if changes := {name: change for name in SUMS if (change := credit[name] - participant.credited.get(name, 0))}:
+            career, _ = Career.objects.get_or_create(club_id=match.club_id, user_id=participant.user_id)
+            Career.objects.filter(pk=career.pk).update(**{name: F(name) + change for name, change in changes.items()})
+            Participant.objects.filter(pk=participant.pk).update(credited=credit)
 
 
-@receiver(match_finished)
-def count_finished_match(match: Match, **kwargs: Any) -> None:
-    if match.kind != Kind.RANKED:  # which is counted when it is rated
-        count_match(match)
-
-
-def count_match(match: Match, times: int = 1) -> None:
-    """With -1, takes it back."""
-    if match.ending == "played":
-        for player in _counted(match):
-            _add(player, matches=times, wins=times * has_won(player, match))
-
-
-def _counted(match: Match) -> list[Player]:
-    """A challenge counts for nobody: its deal may be known, and until it closes its scores are sealed."""
-    if match.kind == Kind.CHALLENGE:
-        return []
-    # Rating a match takes this lock too. Taking it first keeps two archivings from waiting for each other's rows.
-    standings.lock(match.club)
-    return list(match.players.filter(user__isnull=False, user__deleted_at=None))
-
-
-def _add(player: Player, **amounts: int) -> None:
-    career, _ = Career.objects.get_or_create(club_id=player.club_id, user_id=player.user_id)
-    Career.objects.filter(pk=career.pk).update(**{name: F(name) + amount for name, amount in amounts.items()})
+def _credit_of(participant: Participant) -> dict[str, int]:
+    rounds = [] if participant.result == Result.VOID else list(participant.own_rounds.all())
+    return {
+        "matches": int(participant.result in COUNTED),
+        "wins": int(participant.result == Result.WON),
+        "rounds": len(rounds),
+        "calls": sum(round.called for round in rounds),
+        "points": sum(round.points for round in rounds),
+        "cards": sum(round.cards for round in rounds),
+        "play_ms": sum(round.duration_ms for round in rounds),
+        "races_won": sum(round.races_won for round in rounds),
+        "races_lost": sum(round.races_lost for round in rounds),
+    }
 
 
 @receiver(account_deleted)

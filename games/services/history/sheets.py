@@ -7,18 +7,14 @@ from itertools import accumulate
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from games.bots.profile import Profile
-from games.engine import round as engine
 from games.engine.rules import Rules
 from games.engine.scoring import Result
 from games.live.entries import Person
 from games.live.table import Seat
-from games.models import Match, Player, Round
-from games.models.statistics import UploadedRound
+from games.models import Match, MatchSeat
+from games.models.matches import StoredRound
 from games.services.history import matches, uploads
 from games.study.charts import Chart, Series, chart
-
-StoredRound = Round | UploadedRound
 
 
 class Sealed(PermissionDenied):
@@ -36,6 +32,10 @@ class Sheet:
     match: Match | None = None
 
     @property
+    def fixed_rounds(self) -> bool:
+        return bool(self.match and self.match.fixed_rounds)
+
+    @property
     def results(self) -> list[Result]:
         return [round.result for round in self.rounds]
 
@@ -43,10 +43,6 @@ class Sheet:
         if not 1 <= number <= len(self.rounds):
             raise Http404
         return self.rounds[number - 1]
-
-    def dealt(self, round: StoredRound) -> engine.Round:
-        callers = [result.caller for result in self.results[: round.number - 1]]
-        return engine.deal(self.rules, round.record.piles, callers)
 
     def seat_of(self, user_id: int | None) -> int | None:
         return next((at for at, seat in enumerate(self.seats) if seat.person and seat.person.id == user_id), None)
@@ -59,7 +55,9 @@ class Sheet:
             totals = accumulate((result.scores[at].points for result in ended), initial=0)
             series.append(Series(seat.name, seat.back, list(enumerate(totals)), bold=at == own_seat))
         # A target that nobody came near would only flatten the lines.
-        near = 2 * max(total for one in series for _, total in one.points) >= self.rules.target
+        near = (
+            not self.fixed_rounds and 2 * max(total for one in series for _, total in one.points) >= self.rules.target
+        )
         return chart(series, goal=self.rules.target if near else None) if ended else None
 
 
@@ -76,12 +74,10 @@ def sheet_for(key: str) -> Sheet:
         seats = [Seat(name, back) for back, name in enumerate(upload.names)]
         return Sheet(key, upload.rules, seats, list(upload.rounds.defer("play")))
     match = open_match(key)
-    seats = [_seat(player) for player in match.players.select_related("user")]
+    seats = [_seat(seat) for seat in match.named_seats()]
     return Sheet(match.table_id, match.rules, seats, list(match.rounds.defer("play")), match)
 
 
-def _seat(player: Player) -> Seat:
-    name = str(player)
-    if player.user_id:
-        return Seat(name, player.back, person=Person(player.user_id, name))
-    return Seat(name, player.back, bot=Profile(**player.bot or {}))
+def _seat(seat: MatchSeat) -> Seat:
+    people = [Person(participant.user_id, str(participant)) for participant in seat.participants.all()]
+    return Seat(str(seat), seat.back, person=people[0] if people else None, bot=seat.profile)

@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterable
 from datetime import UTC
 
+from django.db.models import QuerySet
+
+from games.models import Match
 from games.services.history.matches import Summary
 
+ROWS_A_FILE = 10_000
 HEADINGS = [
     "Finished (UTC)", "Club", "Kind", "Rules", "Result", "Place", "Seats", "Points", "Rating", "Rating change",
-    "Opponents", "Link",
+    "Opponents", "Link", "Out of",
 ]  # fmt: skip
 # A spreadsheet runs a cell that starts with one of these signs. Some also start a cell at a semicolon or a tab.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
@@ -18,6 +22,15 @@ FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 def as_text(cell: object) -> object:
     return FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def later_parts(matches: QuerySet[Match]) -> list[int]:
+    """For each file after the first that these matches need, the id of the match that it starts before."""
+    starts: list[int] = []
+    while len(ids := matches.values_list("id", flat=True)[ROWS_A_FILE - 1 : ROWS_A_FILE + 1]) == 2:
+        starts.append(ids[0])
+        matches = matches.filter(id__lt=ids[0])
+    return starts
 
 
 def write_csv(summaries: Iterable[Summary], site_url: str) -> bytes:
@@ -30,17 +43,18 @@ def write_csv(summaries: Iterable[Summary], site_url: str) -> bytes:
 def _row(summary: Summary, site_url: str) -> list[object]:
     match, own = summary.match, summary.own
     assert own and match.finished_at
-    rating = [own.ranked.value, own.ranked.change] if own.ranked and own.ranked.rated else [None, None]
+    rating = [own.rating.value, own.rating.change] if own.rating else [None, None]
     return [
         f"{match.finished_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         match.club.name,
-        match.kind,
-        summary.rules_name,
-        "void" if summary.void else summary.result,
-        own.player.place,
-        len(summary.lines),
-        own.player.total,
+        match.kind_name,
+        match.rules_name,
+        own.result,
+        own.seat.place,
+        len(summary.seats),
+        own.seat.total,
         *rating,
-        ", ".join(f"{line.player} ({line.player.total})" for line in summary.lines if line is not own),
+        ", ".join(f"{seat} ({seat.total})" for seat in summary.seats if seat != own.seat),
         site_url + match.url,
+        match.placed or None,
     ]

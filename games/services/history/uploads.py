@@ -75,6 +75,7 @@ def _round(upload: Upload, number: int, record: RoundRecord, replayed: ReplayedR
         upload=upload,
         number=number,
         duration_ms=max((event.t for at, event in enumerate(record.events) if at not in refused), default=0),
+        nertz_sizes=[len(hand.nertz) for hand in replayed.first.hands],
         outcome=msgspec.to_builtins(scoring.result(replayed.last)),
         play=msgspec.to_builtins(record),
     )

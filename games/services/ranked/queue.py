@@ -1,16 +1,17 @@
 """The ranked queue. It is rows in the database, and the polls of those who wait are what drives it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-import msgspec
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from accounts.blocks import kept_apart
 from accounts.models import User
@@ -19,24 +20,26 @@ from clubs.models import Club
 from clubs.permissions import why_cannot_play_ranked
 from clubs.scope import all_clubs
 from games.bots.profile import Profile
-from games.engine.rules import Rules
+from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
 from games.live import decide
+from games.live.policy import Policy
+from games.live.protocol import SeatView
 from games.live.store import LogGone, StoreUnavailable
-from games.models import Kind, Table, TableSeat
+from games.models import Table, TableSeat
+from games.models.inbox import Wording
 from games.models.ranked import RankedResult, Ticket
 from games.ranked import grouping, leavers
 from games.ranked.skill import NEWCOMER
-from games.services import archive, ladder, news, tables
+from games.services import archive, inbox, logs, news
+from games.services.club_rules import ranked_rules
+from games.services.levels import level_for
 from games.services.ranked import ratings
-from games.signals import table_copied
+from games.services.tables import Setup, open_table
 
 PRESENT_FOR = timedelta(seconds=10)  # after a poll; anybody quieter is neither counted nor seated
 PLACE_KEPT = timedelta(minutes=2)  # outlasts a restart, and a browser's slowed timers in a hidden tab
 CONSIDERED = 200  # at one go, of those who have waited longest
-
-
-def rules_of(club: Club) -> Rules:
-    return msgspec.convert(club.ranked_rules, Rules)
+DECLINED = Wording("ranked_declined", "{actor} declined the ranked match, so you are back in the queue")
 
 
 def waiting() -> QuerySet[Ticket]:
@@ -59,7 +62,7 @@ def why_cannot_join(user: User, club: Club) -> str | None:
 def join(user: User, club: Club) -> None:
     """Joining again keeps one's place. Joining in another club gives up the place in the first."""
     if reason := why_cannot_join(user, club):
-        raise ValidationError(reason)
+        raise ValidationError(reason, code="cannot_queue")
     with all_clubs():
         Ticket.objects.filter(user=user, table=None).exclude(club=club).delete()
         _lapsed().filter(user=user).delete()
@@ -69,7 +72,8 @@ def join(user: User, club: Club) -> None:
             Ticket.objects.create(club=club, user=user, rating=rating.mu, joined_at=now, seen_at=now)
     except IntegrityError:
         if (ticket := ticket_of(user)) and ticket.table:
-            raise ValidationError("Finish your ranked match before you start another.") from None
+            message = "Finish your ranked match before you start another."
+            raise ValidationError(message, code="in_a_ranked_match") from None
 
 
 def cancel(user: User) -> None:
@@ -82,7 +86,7 @@ def give_up(user: User) -> None:
     """Frees a player from their table to queue again. They cannot come back to it, so they never hold two seats."""
     if (ticket := Ticket.objects.filter(user=user).select_related("table").first()) and ticket.table:
         with suppress(LogGone):
-            if tables.submit(ticket.table, partial(decide.expel, user=user.pk)):
+            if logs.submit(ticket.table, partial(decide.expel, user=user.pk)):
                 raise StoreUnavailable
         archive.archive_table(ticket.table.id)
         Ticket.objects.filter(user=user, table=ticket.table).delete()
@@ -108,15 +112,51 @@ def forget_lapsed() -> None:
         _lapsed().delete()
 
 
-@receiver(table_copied)
-def release_tickets(table: Table, **kwargs: Any) -> None:
-    if table.kind != Kind.RANKED or table.status != Table.Status.FINISHED:
-        return
+def release_tickets(table: Table) -> None:
     tickets = Ticket.objects.filter(table=table)
     if table.ending == "unconfirmed":
-        # They count as absent until their page next polls.
-        tickets.filter(user__in=_let_down(table)).update(table=None, seen_at=timezone.now() - PRESENT_FOR)
+        with suppress(LogGone):
+            seats = logs.look(table).seats
+            # They count as absent until their page next polls.
+            tickets.filter(user__in=_players_to_requeue(seats)).update(table=None, seen_at=timezone.now() - PRESENT_FOR)
+            _tell_of_decline(table, seats)
     tickets.delete()
+
+
+RANKED = register(
+    Kind(
+        name="ranked",
+        label="Ranked",
+        policy=Policy(
+            hosted=False,
+            pausable=False,
+            confirmed=True,
+            hurried=True,
+            stand_ins=True,
+            resumable=False,
+            coached=False,
+            aids=False,
+            evened=True,
+            judging="people",
+        ),
+        watchable=True,
+        listed=Listed.WHILE_PLAYING,
+        chat=Chat.PLAYERS,
+        leads_back=True,
+        has_rematch=False,
+        table_template=None,
+        result_template="games/result/ranked.html",
+        archived=Archived.ONCE_DEALT,
+        seal=None,
+        in_club_history=True,
+        counts_in_careers=True,
+        rated=True,
+        round_stored=do_nothing,
+        match_finished=do_nothing,
+        table_closed=release_tickets,
+        reopening=None,
+    )
+)
 
 
 @receiver(account_deleted)
@@ -131,16 +171,19 @@ def _lapsed() -> QuerySet[Ticket]:
 def _why_wait(user: User) -> str | None:
     now = timezone.now()
     left = RankedResult.objects.filter(user=user, left=True, at__gt=now - leavers.REMEMBERED)
-    running = Table.objects.filter(kind=Kind.RANKED, status=Table.Status.PLAYING)
+    running = Table.objects.filter(kind_name=RANKED.name, status=Table.Status.PLAYING)
     still_on = TableSeat.objects.filter(user=user, left=True, table__in=running)
     moments = [*left.values_list("at", flat=True), *still_on.values_list("table__created_at", flat=True)]
     if not (penalty := leavers.penalty(moments, now)):
         return None
     minutes = -((now - penalty.until) // timedelta(minutes=1))
-    return (
-        f"You left {penalty.matches_left} ranked matches unfinished in the last {leavers.REMEMBERED.days} days, "
-        f"which spoils them for the others. You can queue again in {minutes} minute{'s' * (minutes > 1)}."
-    )
+    return ngettext(
+        "You left %(matches)d ranked matches unfinished in the last %(days)d days, which spoils them for the others. "
+        "You can queue again in %(minutes)d minute.",
+        "You left %(matches)d ranked matches unfinished in the last %(days)d days, which spoils them for the others. "
+        "You can queue again in %(minutes)d minutes.",
+        minutes,
+    ) % {"matches": penalty.matches_left, "days": leavers.REMEMBERED.days, "minutes": minutes}
 
 
 def _seat(club: Club, user_ids: list[int]) -> None:
@@ -149,21 +192,24 @@ def _seat(club: Club, user_ids: list[int]) -> None:
         Ticket.objects.filter(user__in=barred, table=None).delete()
         return
     # No stronger than the weakest person, so that the race is between the people.
-    bots = [Profile(min(map(ladder.level_for, users)))] * (grouping.SEATS - len(users))
+    bots = [Profile(min(map(level_for, users)))] * (grouping.SEATS - len(users))
     with transaction.atomic():
         tickets = Ticket.objects.filter(user__in=user_ids, table=None)
         if len(tickets.select_for_update().order_by("pk")) < len(users):
             return  # One of them has just cancelled, or been seated by another process.
-        tickets.update(table=tables.open_table(club, *users, kind="ranked", rules=rules_of(club), bots=bots))
+        tickets.update(table=open_table(club, RANKED, users, Setup(rules=ranked_rules(club), bots=bots)))
         for user in users:
             news.tell_user(user.pk, "queue")
 
 
-def _let_down(table: Table) -> list[int]:
+def _players_to_requeue(seats: Sequence[SeatView]) -> list[int]:
     """Those who confirmed; and if somebody declined, which closes the table at once, those who had no time to."""
-    try:
-        seats = tables.look(table).seats
-    except LogGone:
-        return []
     declined = any(seat.left for seat in seats)
     return [seat.user for seat in seats if seat.user and not seat.left and (seat.ready or declined)]
+
+
+def _tell_of_decline(table: Table, seats: Sequence[SeatView]) -> None:
+    """Those who are at the table read it there."""
+    if decliner := User.objects.filter(pk__in=[seat.user for seat in seats if seat.left]).first():
+        elsewhere = User.objects.filter(pk__in=[seat.user for seat in seats if not seat.left and not seat.connection])
+        inbox.notify(elsewhere, DECLINED, table.club.url("ranked"), actor=decliner, club=table.club)

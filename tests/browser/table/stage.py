@@ -10,6 +10,7 @@ from games.engine.cards import DECK, RANK, RANKS, SUITS
 from games.engine.foundations import Landing
 from games.engine.hand import Hand
 from games.engine.rules import Rules
+from games.kinds import KINDS
 from games.live import entries as e
 from games.live.fold import apply, fold
 from games.live.public import table_view
@@ -29,7 +30,7 @@ def log(seats=2, kind="casual", **rules):
     """As far as the waiting room, with the viewer and Ada connected."""
     bots = [e.NamedBot(Profile(level).name, Profile(level)) for level in range(3, seats + 1)]
     players = (e.Person(ME, "Robin"), e.Person(2, "Ada"), *bots)
-    opened = e.Opened(0, e.LOG_VERSION, kind, Rules(**rules), seats, players, "seed")
+    opened = e.Opened(0, e.LOG_VERSION, kind, Rules(**rules), seats, players, "seed", policy=KINDS[kind].policy)
     return [opened, e.Connected(0, 0, CONNECTION, "Robin"), e.Connected(0, 1, "there", "Ada")]
 
 

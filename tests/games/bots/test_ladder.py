@@ -14,13 +14,14 @@ from games.engine.rules import Rules
 from games.models import Table
 from games.models.ladder import Climb
 from games.services import ladder, tables
+from games.services.levels import level_for
 from tests.games.matches import stored_match
 
 
 def win(club, user, level):
     match = stored_match(club, [user], "ladder", levels=[10], bots=[level] * 2, rules=ladder.RULES)
     with club_scope(club):
-        assert match.players.get(won=True).user == user
+        assert match.participants.get(result="won").user == user
     return match
 
 
@@ -60,7 +61,7 @@ def test_a_visitor_starts_the_first_rung_in_one_click_and_a_second_click_finds_t
         table = Table.objects.get()
         assert [str(seat) for seat in table.seats.all()][1:] == ["Pip the Snail", "Mo the Snail"]
     assert first.url == second.url == table.url
-    assert (table.kind, table.rules) == ("ladder", ladder.RULES)
+    assert (table.kind_name, table.rules) == ("ladder", ladder.RULES)
 
 
 @pytest.mark.parametrize(("level", "message"), [(4, "Beat level 3 first."), (0, "from level 1 to 10"), (11, "1 to 10")])
@@ -129,4 +130,4 @@ def test_the_level_follows_how_somebody_plays_against_bots_or_people(club, membe
     users = [member] if bots else [member, owner, User.objects.create_user("Third")]
     rules, when = Rules(target=500, max_rounds=10), timezone.now() - timedelta(hours=3)
     stored_match(club, users, levels=[true_level] * len(users), bots=bots, rules=rules, when=when)
-    assert abs(ladder.level_for(member) - true_level) <= 1
+    assert abs(level_for(member) - true_level) <= 1

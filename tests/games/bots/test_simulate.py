@@ -62,10 +62,9 @@ def test_bad_arguments_are_explained(arguments, error):
         simulate(*arguments.split())
 
 
-@pytest.mark.parametrize("kind", ["casual", "ranked", "ladder", "challenge"])
-def test_a_simulated_log_is_a_real_one_with_people_and_bots(kind):
+def test_a_simulated_log_is_a_real_one_with_people_and_bots():
     cast = [Actor(e.Person(7, "Ann"), Profile(6)), e.NamedBot("Frog", Profile(5))]
-    log = play_match(cast, Rules(nertz_size=5, max_rounds=2), kind=kind, at=1000)
+    log = play_match(cast, Rules(nertz_size=5, max_rounds=2))
     assert fold(log).ending == "played"
     assert [entry.at for entry in log] == sorted(entry.at for entry in log)
     assert {round.by_bot for round in history(log).rounds} == {(1,)}

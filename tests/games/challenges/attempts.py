@@ -9,7 +9,7 @@ from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.live import entries as e
 from games.live.history import history
-from games.live.simulation import Actor, steps
+from games.live.simulation import steps_from
 from games.live.store import to_entry
 from games.models.challenges import Audience, Challenge
 from games.models.inbox import Notice
@@ -34,8 +34,7 @@ def opening(table):
 def log_of(table, level=7, rounds=None):
     """The table's own first entry, played by a bot of this level to its end, or for so many rounds."""
     opened, log = opening(table), []
-    cast = [Actor(opened.players[0], Profile(level)), *opened.players[1:]]
-    for entry, state in steps(cast, opened.rules, opened.seed, kind=opened.kind, at=opened.at, deals=opened.deals):
+    for entry, state in steps_from(opened, [Profile(level), *(bot.profile for bot in opened.players[1:])]):
         log.append(entry)
         if len(state.results) == rounds:
             break

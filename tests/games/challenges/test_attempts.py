@@ -10,9 +10,10 @@ from clubs.models import Membership, Sanction
 from clubs.scope import club_scope
 from games.engine.record import Record, SeatRecord
 from games.engine.replay import outcome
+from games.live import decide
 from games.models import Table
 from games.models.challenges import Audience, Entrant
-from games.services import archive, runtime
+from games.services import archive, logs, runtime
 from games.services.challenges import attempts, results
 from games.tasks.challenges import keep_deadlines
 from moderation.services import sanctions
@@ -97,7 +98,7 @@ def test_standings_go_by_points_and_then_by_time(club, owner, member, moderator,
             Entrant.objects.update_or_create(club=club, challenge=challenge, user=user, defaults=result)
         rows = list(results.standings(challenge))
         assert [(str(row), row.place) for row in rows] == [("Morgan", 1), ("Mabel", 2), ("Otto", 2), ("Olive", 4)]
-        assert [results.place_of(row) for row in rows] == [1, 2, 2, 4]
+        assert [results.standing_of(row).place for row in rows] == [1, 2, 2, 4]
 
 
 def test_a_round_that_was_never_played_counts_as_untouched(club, owner):
@@ -186,15 +187,16 @@ def test_after_an_outage_nobody_enters_late_or_is_reminded_in_vain(club, owner, 
     assert notices(member)[1:] == ["The result is in for Olive’s challenge in Harbour Aces"]
 
 
-def test_the_standings_wait_for_a_table_that_has_yet_to_be_archived(club, owner):
+def test_the_standings_wait_for_a_table_that_has_yet_to_be_archived(club, owner, monkeypatch):
+    monkeypatch.setattr(runtime, "_report_marked", lambda table_id: None)
     challenge = challenge_in(club, owner)
     with club_scope(club):
         table = attempts.enter(challenge, owner).table
     move_deadline(challenge, seconds=-1)
     keep_deadlines()
     assert not is_closed(challenge)
-    with club_scope(club):
-        archive.interrupt(table)
+    logs.submit(table, partial(decide.close, ending="expired"))
+    archive.archive_table(table.id)
     assert is_closed(challenge) and not notices(owner)
 
 

@@ -9,7 +9,7 @@ from clubs.scope import all_clubs, club_scope
 from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.models.challenges import Audience, Challenge
-from games.services.challenges import making, seals
+from games.services.challenges import making
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, notices, opening, play
 from tests.games.matches import stored_match
@@ -154,7 +154,6 @@ def test_a_past_round_is_practised_with_ones_own_cards_as_a_known_deal(club, own
         theirs, own, bots = source.rounds.get(number=2).record.piles
         assert table.url == table_url and opening(table).deals == ((own, theirs, bots),)
         assert practice.profiles[1] == Profile(2)
-        assert seals.is_known_deal(table.match) and not seals.is_sealed(table.match)
     assert "sets no record" in client_for(member).get(club.url("table_result", table.id)).text
     assert "Known deal" in client_for(member).get(club.url("match", table.id)).text
     assert not notices(member)

@@ -8,7 +8,7 @@ from tests.harness.waiting import eventually
 SECONDS = 10
 
 
-async def test_a_deadline_that_passed_during_an_outage_scores_the_round_as_it_stood(new_site):
+async def test_a_round_whose_deadline_passed_during_an_outage_is_played_out(new_site):
     site = new_site("standalone")
     site.start()
     player = Player(site.url)
@@ -23,8 +23,14 @@ async def test_a_deadline_that_passed_during_an_outage_scores_the_round_as_it_st
     await eventually(lambda: time.time() > deadline)
     site.restart()
 
+    assert "finish the round that you were dealt" in player.get(challenge)
+    async with player.at(table) as tab:
+        await tab.phase("playing")
+        for card in ("2S", "3S", "4S", "5S"):
+            await tab.move("play", card=card, to="f")
+        await tab.move("call")
     await eventually(lambda: "Final standings" in player.get(challenge))
-    assert "You scored −7" in player.get(challenge)
+    assert "You scored 5" in player.get(challenge)
     assert player.get("/inbox/").count("The result is in") == 1
-    *_, last_move, end = read_record(player.record(table)).rounds[0].events
-    assert (end.do, end.t) == ("stall", last_move.t), "the time that the site was down is not the player's"
+    first, second, *_ = read_record(player.record(table)).rounds[0].events
+    assert second.t - first.t < SECONDS * 500, "the time that the site was down is not the player's"

@@ -9,8 +9,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from clubs.scope import club_scope
-from games.models import Kind, Match
-from games.services.challenges import seals
+from games.services.history.matches import unsealed
 from games.tasks.challenges import keep_deadlines
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
@@ -103,7 +102,6 @@ def test_the_admin_shows_neither_cards_nor_seed(deal, table, administrator, clie
 
 
 def test_a_challenge_match_that_has_lost_its_challenge_stays_sealed(default_club, owner):
-    stray, casual = (stored_match(default_club, [owner], kind, bots=[3]) for kind in (Kind.CHALLENGE, Kind.CASUAL))
+    _, casual = (stored_match(default_club, [owner], kind, bots=[3]) for kind in ("challenge", "casual"))
     with club_scope(default_club):
-        assert seals.is_sealed(stray) and not seals.is_sealed(casual)
-        assert list(seals.open_matches(Match.objects.all())) == [casual]
+        assert list(unsealed()) == [casual]

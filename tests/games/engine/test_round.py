@@ -2,7 +2,7 @@ import pytest
 
 from games.engine.cards import DECK
 from games.engine.moves import Call, Flip, Illegal
-from games.engine.round import deal, make_move, rotate, stall
+from games.engine.round import deal, make_move, nertz_sizes, rotate, stall
 from games.engine.rules import Rules
 from games.engine.scoring import score
 from tests.games.engine.positions import hand, play, position, tops, work
@@ -17,7 +17,8 @@ def test_the_deal_takes_the_nertz_pile_then_the_work_piles_then_the_stock():
 
 @pytest.mark.parametrize(("handicap", "sizes"), [(True, [20, 19, 18]), (False, [18, 18, 18])])
 def test_a_handicap_adds_a_card_for_each_call_up_to_twenty(handicap, sizes):
-    round = deal(Rules(nertz_size=18, handicap=handicap), [DECK] * 3, earlier_callers=[0, None, 0, 1, 0])
+    rules = Rules(nertz_size=18, handicap=handicap)
+    round = deal(rules, [DECK] * 3, nertz_sizes(rules, 3, earlier_callers=[0, None, 0, 1, 0]))
     assert [len(hand.nertz) for hand in round.hands] == sizes
 
 

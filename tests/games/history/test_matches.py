@@ -64,7 +64,7 @@ def test_a_ranked_match_without_a_round_says_why_it_is_void(club, owner, member,
     go = next(at for at, entry in enumerate(log) if isinstance(entry, e.Go))
     match = stored_log(club, [*log[: go + 1], e.Closed(log[go].at, "abandoned")])
     page = client.get(match.url).text
-    assert "somebody never made a move" in page and "No round was finished" in page
+    assert "not enough people made a move" in page and "No round was finished" in page
     assert "Void" in client.get(club.url("player", owner.pk)).text
 
 

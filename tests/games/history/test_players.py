@@ -12,10 +12,8 @@ from clubs.scope import club_scope
 from games.engine.rules import Rules
 from games.live import entries as e
 from games.live.history import history
-from games.models import Player
 from games.models.statistics import Career
-from games.services import archive
-from games.services.ranked import ratings
+from games.services import archive, finishing
 from games.tasks.challenges import keep_deadlines
 from games.views import players
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
@@ -53,9 +51,9 @@ def test_a_career_sums_the_players_rounds_once_however_often_they_are_archived(c
     career, scores = career_of(owner, club), [round.result.scores[0] for round in played.rounds]
     assert (career.matches, career.rounds) == (1, len(scores))
     assert career.calls == sum(round.result.caller == 0 for round in played.rounds)
-    assert career.points_a_round == played.table.totals[0] / len(scores)
+    assert career.points_per_round == played.table.totals[0] / len(scores)
     minutes = sum(round.duration_ms for round in played.rounds) / 60_000
-    assert career.cards_a_minute == pytest.approx(sum(score.played for score in scores) / minutes)
+    assert career.cards_per_minute == pytest.approx(sum(score.played for score in scores) / minutes)
     lost = [entry.seat for entry in log if isinstance(entry, e.LostRace)]
     assert career.races_lost == lost.count(0) > 0
 
@@ -66,21 +64,12 @@ def test_a_stand_ins_round_is_not_the_players_speed_and_its_win_is_not_theirs(cl
     log.insert(go + 1, e.Left(log[go].at, 0))
     match = stored_log(club, log)
     career = career_of(owner, club)
-    assert (career.matches, career.wins, career.rounds, career.cards_a_minute) == (1, 0, 0, None)
+    assert (career.matches, career.wins, career.rounds, career.cards_per_minute) == (1, 0, 0, None)
     assert career_of(member, club).rounds == 1
     assert not personal_data(owner)["matches"][0]["won"]
     page = client_for(member).get(club.url("player", owner.pk), {"result": "lost"})
     assert [summary.match for summary in page.context["summaries"]] == [match]
     assert page.context["against"] == {"matches": 1, "ahead": 1, "level": 0, "behind": 0}
-
-
-def test_a_ranked_win_with_a_long_stand_in_is_listed_as_lost(club, owner, member, client):
-    match = stored_match(club, [owner, member], "ranked", **WIN)
-    with club_scope(club):
-        Player.objects.filter(user=owner).update(stand_in_ms=61_000)
-    assert listed(client, club.url("player", owner.pk), result="won") == []
-    assert listed(client, club.url("player", owner.pk), result="lost") == [match]
-    assert rows_of(client.get(club.url("player_csv", owner.pk)))[0]["Result"] == "lost"
 
 
 def test_a_players_page_has_their_totals_rating_graph_and_record_against_you(club, owner, member, client_for):
@@ -217,10 +206,9 @@ def test_a_void_match_is_neither_won_nor_lost_anywhere(club, owner, member, clie
     void = stored_log(club, log)
     if cause == "moderator":
         with club_scope(club):
-            ratings.void_match(void)
-            ratings.void_match(void)
+            finishing.void(void)
     careers = [career_of(user, club) for user in (owner, member)]
-    assert [(career.matches, career.wins) for career in careers] == [(1, 1), (1, 0)]
+    assert [(career.matches, career.wins, career.rounds) for career in careers] == [(1, 1, 1), (1, 0, 1)]
     assert listed(client, url, result="won") == [counted]
     assert listed(client, club.url("player", member.pk), result="lost") == [counted]
     assert client.get(url).context["against"]["matches"] == 1
@@ -228,19 +216,6 @@ def test_a_void_match_is_neither_won_nor_lost_anywhere(club, owner, member, clie
     assert [own["won"] for own in personal_data(owner)["matches"]] == [True, False]
     row = rows_of(client.get(club.url("player_csv", owner.pk)))[0]
     assert (row["Result"], row["Rating change"]) == ("void", "")
-
-
-def test_a_ranked_leaver_is_last_everywhere_and_the_win_goes_to_who_stayed(club, owner, member, client):
-    *log, last = played_log([owner, member], "ranked", **WIN)
-    match = stored_log(club, [*log, e.Left(last.at, 0), last])
-    lines = client.get(match.url).context["summary"].lines
-    assert lines[0].player.total < lines[1].player.total
-    assert [(line.player.user, line.player.place, line.won) for line in lines] == [(member, 1, True), (owner, 2, False)]
-    for user, result, place in [(member, "won", 1), (owner, "lost", 2)]:
-        assert listed(client, club.url("player", user.pk), result=result) == [match]
-        [row], [own] = rows_of(client.get(club.url("player_csv", user.pk))), personal_data(user)["matches"]
-        assert (row["Result"], row["Place"]) == (result, str(place))
-        assert (own["place"], own["won"], career_of(user, club).wins) == (place, place == 1, place == 1)
 
 
 def test_a_player_downloads_their_matches_and_a_deleted_one_stays_nameless(club, owner, member, client):

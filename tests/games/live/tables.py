@@ -6,6 +6,7 @@ from random import Random
 from games.bots.profile import Profile
 from games.engine.cards import DECK
 from games.engine.rules import Rules
+from games.kinds import KINDS
 from games.live import deadlines, decide, public
 from games.live import entries as e
 from games.live import protocol as p
@@ -29,7 +30,8 @@ WAITING_ACE = deck("AS AH AD KS KH KD KC QS QH AC")  # one ace is in the stock
 
 def opening(*players, kind="casual", rules=SHORT, size=None, deal=None, at=0, **more):
     deals = (tuple(deal),) * 3 if deal else ()
-    return e.Opened(at, e.LOG_VERSION, kind, rules, size or len(players), players, "seed", deals=deals, **more)
+    more = {"deals": deals, "policy": KINDS[kind].policy} | more
+    return e.Opened(at, e.LOG_VERSION, kind, rules, size or len(players), players, "seed", **more)
 
 
 class Driver:

@@ -8,6 +8,7 @@ from games.engine.rules import Rules
 from games.live import decide
 from games.live import entries as e
 from games.live import protocol as p
+from games.live.conduct import facts_of
 from games.live.deadlines import ABANDON_MS, CONFIRM_MS, COUNTDOWN_MS, READY_MS, STAND_IN_MS, WAITING_ROOM_ABSENCE_MS
 from games.live.history import history
 from games.live.protocol import Denied
@@ -104,7 +105,7 @@ def test_a_bot_stands_in_after_thirty_seconds_and_the_player_takes_the_same_card
     table.wait(2000)
     table.connect(BEN)
     assert (table.view.seats[1].bot, table.view.hands[1]) == (None, cards)
-    assert [conduct.stand_in_ms for conduct in history(table.log).conduct] == [0, 2000]
+    assert [conduct.stand_in_ms for conduct in facts_of(table.table).people] == [0, 2000]
 
 
 def test_a_bot_stands_in_at_once_for_a_leaver_who_may_come_back_unless_removed():

@@ -6,7 +6,8 @@ from clubs.scope import club_scope
 from games.engine.cards import DECK
 from games.live import decide, entries
 from games.models import Table
-from games.services import archive, runtime, tables
+from games.services import archive, logs, runtime
+from tests.games.tables import table_for
 
 
 @pytest.fixture(autouse=True)
@@ -20,8 +21,7 @@ class Scene:
 
     def __init__(self, client_for, club, *users, **options):
         self.client_for, self.clients = client_for, {}
-        with club_scope(club):
-            self.table = tables.open_table(club, *users, **{"size": 4, **options})
+        self.table = table_for(club, *users, **{"size": 4, **options})
 
     def url(self, route, *args):
         return self.table.club.url(route, self.table.id, *args)
@@ -42,7 +42,7 @@ class Scene:
         return response.text.strip()
 
     def submit(self, decision, **arguments):
-        assert tables.submit(self.table, partial(decision, **arguments)) is None
+        assert logs.submit(self.table, partial(decision, **arguments)) is None
         self.sync()
 
     def connect(self, user):
@@ -58,7 +58,7 @@ class Scene:
 
     @property
     def view(self):
-        return tables.look(self.table)
+        return logs.look(self.table)
 
     @property
     def names(self):
@@ -67,5 +67,5 @@ class Scene:
 
 @pytest.fixture
 def scene(client_for, default_club):
-    """scene(*users, club=the default, **the options of open_table)"""
+    """scene(*users, club=the default, **the options of table_for)"""
     return lambda *users, club=default_club, **options: Scene(client_for, club, *users, **options)

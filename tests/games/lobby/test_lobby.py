@@ -13,6 +13,7 @@ from games.engine.rules import PRESETS, Rules
 from games.live import decide
 from games.models import Table
 from games.services import lobby
+from games.services.casual import PUBLIC_TABLES_A_HOST
 
 NEW = {"public": "True", "seats": 4, "bots": 0, "level": 3, "preset": "Classic"}
 
@@ -110,7 +111,7 @@ def test_a_refused_table_keeps_what_was_typed(client, default_club):
 
 def test_one_host_cannot_fill_the_lobby(scene, client, owner):
     client.force_login(owner)
-    for _ in range(lobby.PUBLIC_TABLES_A_HOST):
+    for _ in range(PUBLIC_TABLES_A_HOST):
         assert client.post("/lobby/new/", NEW).status_code == 302
     assert "Leave one first" in client.post("/lobby/new/", NEW).text
     assert "Leave one first" in scene(owner).post(owner, "table_public", public="True")

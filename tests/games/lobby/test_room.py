@@ -8,7 +8,7 @@ from accounts.models import User
 from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.live import decide, entries
-from games.services import tables
+from games.services import logs, tables
 
 
 def test_a_newcomer_is_offered_a_seat_and_only_the_host_the_controls(scene, owner, outsider):
@@ -85,7 +85,7 @@ def test_of_two_who_take_the_last_seat_at_once_one_gets_it(scene, owner, outside
     room = scene(owner, size=2)
     sittings = [partial(decide.sit, person=tables.person_of(user)) for user in (outsider, guest)]
     with ThreadPoolExecutor() as pool:
-        refusals = list(pool.map(partial(tables.submit, room.table), sittings))
+        refusals = list(pool.map(partial(logs.submit, room.table), sittings))
     assert sorted(map(str, refusals)) == ["None", "table_full"]
     assert "Every seat at this table is taken" in room.post(outsider if refusals[0] else guest, "sit")
 

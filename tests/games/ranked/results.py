@@ -3,26 +3,32 @@
 from django.db import transaction
 from django.utils import timezone
 
-from games.models import Match, Player, Round, Table
+from games.live.verdict import judge
+from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table
 from games.models.ranked import RankedResult, Rating, Standing, Tie
-from games.services.ranked.ratings import rate_match
+from games.services import finishing, match_rows
 
 
 @transaction.atomic
 def finish(club, totals, *, ending="played", when=None, conduct=None, call_ms=60_000, by_bot=(), rules=None):
-    """One round, called by the first of `totals`. `conduct` has a player's fields that differ from the usual."""
+    """One round, called by the first of `totals`. `conduct` has a participant's fields that differ from the usual."""
     when = when or timezone.now()
-    facts = {"club": club, "kind": "ranked", "ending": ending, "rule_changes": rules or club.ranked_rules}
+    facts = {"club": club, "kind_name": "ranked", "ending": ending, "rule_changes": rules or club.ranked_rules}
     table = Table.objects.create(size=len(totals), status="finished", **facts)
     match = Match.objects.create(table=table, started_at=when, finished_at=when, **facts)
-    for seat, (user, total) in enumerate(totals.items()):
-        fields = {"total": total, "moved": True} | (conduct or {}).get(user, {})
-        Player.objects.create(club=club, match=match, seat=seat, user=user, **fields)
     scores = [{"played": total, "left": 0, "bonus": 0, "points": total} for total in totals.values()]
-    outcome = {"end": "called", "caller": 0, "scores": scores}
-    round = {"ended_at": when, "duration_ms": call_ms, "outcome": outcome, "by_bot": list(by_bot), "play": {}}
-    Round.objects.create(club=club, match=match, number=1, **round)
-    rate_match(match)
+    played = {"outcome": {"end": "called", "caller": 0, "scores": scores}, "play": {}, "nertz_sizes": []}
+    round = Round.objects.create(club=club, match=match, number=1, ended_at=when, duration_ms=call_ms, **played)
+    for index, (user, total) in enumerate(totals.items()):
+        seat = MatchSeat.objects.create(club=club, match=match, index=index, total=total)
+        fields = {"rounds_played": 1} | (conduct or {}).get(user, {})
+        participant = Participant.objects.create(club=club, match=match, seat=seat, user=user, **fields)
+        if index not in by_bot:
+            figures = {"duration_ms": call_ms, "called": index == 0, "points": total, "cards": total}
+            OwnRound.objects.create(
+                club=club, participant=participant, round=round, races_won=0, races_lost=0, **figures
+            )
+    finishing.finish(match, judge(match_rows.facts_of(match)))
     return match
 
 

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from bench.league import league
 from games.engine.rules import Rules
 from games.ranked.grouping import PATIENCE_S, Waiter, groups, suit
-from games.ranked.leavers import Conduct, Verdict, judge, penalty, seat_places
+from games.ranked.leavers import penalty
 from games.ranked.skill import NEWCOMER, Skill, rate, season_points
+from tests.games.live.verdicts import Person, verdict_among
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
 skills = st.builds(Skill, st.floats(0, 3500), st.floats(30, 350))
-conducts = st.builds(Conduct, st.integers(-5, 5), st.booleans(), st.just(True), st.sampled_from([0, 60_000, 60_001]))
+conducts = st.builds(Person, st.integers(-5, 5), gone=st.booleans(), stand_in_ms=st.sampled_from([0, 60_000, 60_001]))
 endings = st.sampled_from(["played", "abandoned"])
 queues = st.lists(st.tuples(st.integers(500, 2500), st.integers(0, 60)), max_size=14).map(
     lambda rows: [Waiter(user, *row) for user, row in enumerate(rows)]
@@ -70,8 +71,8 @@ def test_a_stream_of_newcomers_does_not_starve_the_best_player():
 def test_from_one_rating_a_better_place_never_earns_less_and_a_tie_earns_the_same(twin, others, people, ending, chance):
     table = [twin, twin, *others]
     chance.shuffle(table)
-    verdict = judge(ending, people[: len(table)])
-    after = rate(table, verdict.places, verdict.left)
+    verdict = verdict_among(*people[: len(table)], ending=ending)
+    after = rate(table, verdict.places, [person.left for person in verdict.people])
     for one, other in permutations([seat for seat, skill in enumerate(table) if skill is twin]):
         if verdict.places[one] < verdict.places[other]:
             assert after[one].mu >= after[other].mu
@@ -83,12 +84,13 @@ def test_from_one_rating_a_better_place_never_earns_less_and_a_tie_earns_the_sam
 @given(st.lists(st.tuples(skills, conducts), min_size=2, max_size=4), endings)
 def test_a_leaver_never_gains_and_is_behind_all_who_stayed(people, ending):
     before = [skill for skill, _ in people]
-    verdict = judge(ending, [conduct for _, conduct in people])
-    after = rate(before, verdict.places, verdict.left)
+    verdict = verdict_among(*(conduct for _, conduct in people), ending=ending)
+    left = [person.left for person in verdict.people]
+    after = rate(before, verdict.places, left)
     for seat, other in permutations(range(len(people)), 2):
-        if verdict.left[seat]:
+        if left[seat]:
             assert after[seat].mu <= before[seat].mu
-            assert verdict.left[other] or verdict.places[seat] > verdict.places[other]
+            assert left[other] or verdict.places[seat] > verdict.places[other]
 
 
 def test_tied_winners_gain_more_than_third_place_and_everybody_grows_more_certain():
@@ -97,40 +99,6 @@ def test_tied_winners_gain_more_than_third_place_and_everybody_grows_more_certai
     assert first.mu > NEWCOMER.mu > third.mu > last.mu
     assert all(skill.sigma < NEWCOMER.sigma for skill in after)
     assert [season_points(place, [1, 1, 3, 4]) for place in (1, 3, 4)] == [5, 2, 0]
-
-
-@pytest.mark.parametrize(
-    ("leader", "places"),
-    [
-        (Conduct(50, stand_in_ms=60_000), [1, 2]),
-        (Conduct(50, stand_in_ms=60_001), [2, 1]),
-        (Conduct(50, left=True), [2, 1]),
-    ],
-)
-def test_leaving_or_over_a_minute_away_means_last_place(leader, places):
-    assert judge("played", [leader, Conduct(10)]).places == places
-
-
-def test_a_match_in_which_somebody_never_moved_is_void_and_held_against_them_alone():
-    verdict = judge("abandoned", [Conduct(9, left=True), Conduct(0, moved=False)])
-    assert (verdict.void, verdict.left) == ("unplayed", [False, True])
-
-
-@pytest.mark.parametrize("ending", ["interrupted", "closed", "expired"])
-def test_a_match_that_the_server_or_a_moderator_ended_counts_against_nobody(ending):
-    verdict = judge(ending, [Conduct(9, left=True), Conduct(0, moved=False)])
-    assert (verdict.void, verdict.left) == (ending, [False, False])
-
-
-def test_leading_everybody_out_of_a_lost_match_does_not_dodge_the_loss():
-    assert judge("abandoned", [Conduct(3), Conduct(20, left=True)]) == Verdict([2, 1], [True, True])
-    assert judge("abandoned", [Conduct(0, stand_in_ms=4000), Conduct(0)]).places == [2, 1]
-
-
-def test_whoever_outlasts_all_the_others_by_a_minute_wins_without_playing_on():
-    assert judge("abandoned", [Conduct(30, stand_in_ms=61_000), Conduct(2, left=True)]) == Verdict(
-        [2, 1], [True, False]
-    )
 
 
 @pytest.mark.parametrize(("left", "minutes"), [(0, 0), (1, 0), (2, 5), (3, 15), (4, 45), (5, 120), (30, 120)])
@@ -144,8 +112,3 @@ def test_the_wait_grows_with_the_matches_left_in_a_week(left, minutes):
 @pytest.mark.slow
 def test_a_league_of_forty_bots_is_in_order_within_fifteen_matches_each():
     assert any(correlation >= 0.95 for correlation in league(seed=0, rules=Rules(target=20)))
-
-
-def test_bots_take_places_at_the_table_and_a_leaver_is_behind_them_too():
-    verdict = judge("played", [Conduct(30, left=True), Conduct(10)])
-    assert seat_places(verdict, [30, 10], bots=[20, -5]) == [4, 2, 1, 3]

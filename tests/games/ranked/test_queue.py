@@ -15,7 +15,7 @@ from games.live import deadlines, decide, protocol
 from games.live.store import StoreUnavailable
 from games.models import Table, TableSeat
 from games.models.ranked import Ticket
-from games.services import archive, runtime, tables
+from games.services import archive, logs, runtime
 from games.services.ranked import queue
 from games.tasks.ranked import retire_inactive_players
 from tests.games.ranked.results import finish
@@ -47,12 +47,12 @@ def table_for(club, users):
 
 def confirm(table, user):
     seat = {"user": user.pk, "connection": str(user)}
-    assert not tables.submit(table, partial(decide.connect, name=str(user), if_vacant=False, **seat))
-    assert not tables.submit(table, partial(decide.seat_command, command=protocol.Ready(round=0), **seat))
+    assert not logs.submit(table, partial(decide.connect, name=str(user), if_vacant=False, **seat))
+    assert not logs.submit(table, partial(decide.seat_command, command=protocol.Ready(round=0), **seat))
 
 
 def close(table, ending):
-    tables.submit(table, partial(decide.close, ending=ending))
+    logs.submit(table, partial(decide.close, ending=ending))
     archive.archive_table(table.id)
 
 
@@ -69,7 +69,7 @@ def test_two_players_are_sent_to_a_table_with_the_clubs_rules_and_two_bots(in_cl
     wait(in_club, people[:2])
     assert poll(ann)["HX-Redirect"] == poll(ben)["HX-Redirect"] == Table.objects.get().url
     table = Table.objects.get()
-    assert (table.kind, table.rule_changes, table.status) == ("ranked", {"target": 50}, "waiting")
+    assert (table.kind_name, table.rule_changes, table.status) == ("ranked", {"target": 50}, "waiting")
     assert [seat.user is None for seat in table.seats.all()] == [False, False, True, True]
 
 
@@ -168,10 +168,10 @@ def test_giving_up_frees_a_player_for_good_and_counts_before_the_match_has_ended
     table = table_for(in_club, [ann, ben])
     for user in (ann, ben):
         confirm(table, user)
-    tables.submit(table, partial(deadlines.overdue, chance=Random(0)))
+    logs.submit(table, partial(deadlines.overdue, chance=Random(0)))
     assert "Play ranked</button>" in client_for(ann).post("/ranked/give-up/", follow=True).text
     back = partial(decide.connect, user=ann.pk, name="Ann", connection="again", if_vacant=False)
-    assert tables.submit(table, back) == protocol.Denied.REMOVED
+    assert logs.submit(table, back) == protocol.Denied.REMOVED
     finish(in_club, {ann: 9, people[2]: 1}, conduct={ann: {"left": True}})
     assert "You left 2" in queue.why_cannot_join(ann, in_club)
     close(table, "closed")
@@ -189,7 +189,7 @@ def test_those_who_confirmed_go_back_to_their_old_place(in_club, people, client_
 
 def test_when_one_declines_the_others_go_back_even_if_they_had_no_time_to_confirm(in_club, people):
     table = table_for(in_club, people[:3])
-    tables.submit(table, partial(decide.leave, user=people[0].pk))
+    logs.submit(table, partial(decide.leave, user=people[0].pk))
     close(table, "unconfirmed")
     assert {ticket.user for ticket in Ticket.objects.filter(table=None)} == set(people[1:3])
 
@@ -220,7 +220,7 @@ def test_a_repeated_leaver_waits_and_is_told_why(in_club, people, client_for):
     finish(in_club, {ann: 9, ben: 1}, conduct={ann: {"left": True}})
     finish(in_club, {ann: 9, ben: 1}, conduct={ann: {"left": True}}, ending="interrupted")
     assert queue.why_cannot_join(ann, in_club) is None
-    finish(in_club, {ann: 9, ben: 1}, conduct={ann: {"moved": False}})
+    finish(in_club, {ann: 9, ben: 1}, conduct={ann: {"rounds_played": 0}})
     client = client_for(ann)
     client.post("/ranked/join/")
     page = client.get("/ranked/").text

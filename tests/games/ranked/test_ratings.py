@@ -16,6 +16,7 @@ from games.live import entries as e
 from games.live.history import history
 from games.models import Match, Table
 from games.models.ranked import RankedResult, Rating, Standing, Tie
+from games.services import finishing
 from games.services.archive import archive_history
 from games.services.ranked import ratings
 from games.signals import match_finished
@@ -31,7 +32,7 @@ def play_season(club, people, seed, matches=12, skip=None):
     chance, now, played = Random(seed), timezone.now().replace(minute=0, second=0, microsecond=0), []
     for number in range(matches):
         totals = {user: chance.randint(0, 4) for user in chance.sample(people, chance.randint(2, 4))}
-        conduct = {chance.choice(people): chance.choice([{}, {"left": True}, {"left": True}, {"moved": False}])}
+        conduct = {chance.choice(people): chance.choice([{}, {"left": True}, {"left": True}, {"rounds_played": 0}])}
         facts = {"when": now - timedelta(days=chance.randint(0, 70)), "call_ms": chance.randint(30_000, 90_000)}
         if number != skip:
             played.append(finish(club, totals, conduct=conduct, **facts))
@@ -65,17 +66,9 @@ def test_a_leaver_is_last_even_when_the_stand_in_wins(in_club, people):
     log = played_log([ann, ben], "ranked", levels=[10, 1], rules=Rules(max_rounds=1))
     last = log.pop()
     match = stored_log(in_club, [*log, e.Left(last.at, 0), last])
-    assert match.players.order_by("-total")[0].user == ann
+    assert match.participants.order_by("-seat__total")[0].user == ann
     assert changes(match)[ann] < 0 < changes(match)[ben]
     assert list(RankedResult.objects.filter(left=True).values_list("user", "place", "won")) == [(ann.pk, 2, False)]
-
-
-def test_who_outlasted_the_others_is_first_and_is_not_shown_as_a_leaver(in_club, people, client):
-    ann, ben = people[:2]
-    conduct = {ann: {"left": True, "stand_in_ms": 61_000}, ben: {"left": True}}
-    match = finish(in_club, {ann: 20, ben: 5}, ending="abandoned", conduct=conduct)
-    lines = client.get(match.url).context["summary"].lines
-    assert [(line.player.user, line.player.place, line.left) for line in lines] == [(ben, 1, False), (ann, 2, True)]
 
 
 def test_tied_equals_move_equally_and_neither_has_won(in_club, people):
@@ -87,7 +80,7 @@ def test_tied_equals_move_equally_and_neither_has_won(in_club, people):
 
 @pytest.mark.parametrize(
     ("ending", "conduct", "reason"),
-    [("played", {"moved": False}, "never made a move"), ("interrupted", {}, "server lost"), ("closed", {}, "closed")],
+    [("played", {"rounds_played": 0}, "made a move"), ("interrupted", {}, "server lost"), ("closed", {}, "closed")],
 )
 def test_a_void_match_changes_nothing_and_says_why(in_club, people, client_for, ending, conduct, reason):
     ann, ben = people[:2]
@@ -112,7 +105,7 @@ def test_an_archive_that_fails_leaves_no_rating_and_its_retry_writes_it_once(in_
         raise OSError
 
     played = history(played_log(people[:2], "ranked"))
-    table = Table.objects.create(club=in_club, kind="ranked", size=2)
+    table = Table.objects.create(club=in_club, kind_name="ranked", size=2)
     match_finished.connect(fail)
     with pytest.raises(OSError):
         archive_history(table, played)
@@ -128,7 +121,7 @@ def test_matches_with_a_shared_player_that_are_all_archived_twice_at_once_are_ra
     jobs = []
     for other in others:
         played = history(played_log([ann, other], "ranked", seed=other.username))
-        table = Table.objects.create(club=in_club, kind="ranked", size=2)
+        table = Table.objects.create(club=in_club, kind_name="ranked", size=2)
         jobs += [partial(archive_history, Table.objects.get(pk=table.pk), played) for _ in range(2)]
     at_once(*jobs, club=in_club)
     results = list(ratings.results_of(ann))
@@ -144,7 +137,7 @@ def test_matches_that_finish_at_once_with_a_rebuild_and_a_voiding_lose_nothing(i
     ann, *others = people
     first = finish(in_club, {ann: 1, others[0]: 2})
     jobs = [partial(finish, in_club, {ann: 3, other: 2}) for other in others]
-    at_once(*jobs, partial(ratings.rebuild, in_club), partial(ratings.void_match, first), club=in_club)
+    at_once(*jobs, partial(ratings.rebuild, in_club), partial(finishing.void, first), club=in_club)
     assert ratings.rating_of(ann).matches == len(others)
     live = everything()
     ratings.rebuild(in_club)
@@ -153,7 +146,7 @@ def test_matches_that_finish_at_once_with_a_rebuild_and_a_voiding_lose_nothing(i
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_rebuild_gives_the_very_same_values(in_club, people, seed, monkeypatch):
-    ratings.void_match(play_season(in_club, people, seed)[3])
+    finishing.void(play_season(in_club, people, seed)[3])
     delete_account(people[0])
     live = everything()
     RankedResult.objects.update(mu=0, place=4)
@@ -179,16 +172,17 @@ def test_voiding_leaves_everything_as_if_the_match_had_never_been(in_club, peopl
         transaction.set_rollback(True)
     match = play_season(in_club, people, seed)[voided]
     assert everything() != without_it
-    for _ in range(2):
-        ratings.void_match(match)
-        assert everything() == without_it
+    finishing.void(match)
+    with pytest.raises(ValidationError, match="already"):
+        finishing.void(match)
+    assert everything() == without_it
 
 
 @pytest.mark.parametrize("kind", ["casual", "ladder"])
 def test_only_a_finished_ranked_match_can_be_voided(in_club, people, kind):
     stored_match(in_club, people[:1], kind, bots=[1])
     with pytest.raises(ValidationError, match="ranked"):
-        ratings.void_match(Match.objects.get())
+        finishing.void(Match.objects.get())
 
 
 def test_the_data_download_has_ones_own_ratings_and_results(in_club, people):

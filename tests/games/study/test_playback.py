@@ -37,7 +37,7 @@ def test_a_replay_has_the_very_moves_and_races_that_the_socket_sent():
     rounds = history(log).rounds
     assert any(isinstance(event, p.Lost) for events in sent.values() for event in events)
     for number, round in enumerate(rounds, 1):
-        played = playback(rules, table.seats, table.results[: number - 1], round.record)
+        played = playback(rules, table.seats, table.results[: number - 1], round.record, round.nertz_sizes)
         assert moves(played.events) == moves(sent[number])
         assert played.events[-1].table.hands == sent[number][-1].table.hands
         assert played.events[-1].table.results == table.results[:number]
@@ -47,9 +47,10 @@ def test_a_replay_has_the_very_moves_and_races_that_the_socket_sent():
 def test_a_records_last_round_plays_to_its_known_outcome_past_its_illegal_events(path):
     record = read_record(path.read_bytes())
     expected = json.loads(path.with_suffix(".outcome.json").read_text())["rounds"][-1]
-    earlier = [scoring.result(round.last) for round in replay(record)][:-1]
+    *before, last = replay(record)
+    earlier = [scoring.result(round.last) for round in before]
     seats = [Seat(seat.name, back) for back, seat in enumerate(record.seats)]
-    played = playback(record.rules, seats, earlier, record.rounds[-1])
+    played = playback(record.rules, seats, earlier, record.rounds[-1], [len(hand.nertz) for hand in last.first.hands])
     hands = list(played.snapshot.table.hands)
     for event in played.events:
         if isinstance(event, p.Update):
@@ -62,6 +63,6 @@ def test_a_records_last_round_plays_to_its_known_outcome_past_its_illegal_events
 def test_no_face_down_card_is_in_a_replay():
     record = read_record(RECORDS[0].read_bytes())
     deal = RoundRecord(record.rounds[0].decks)
-    played = playback(Rules(), [Seat("North", 0), Seat("South", 1)], [], deal)
+    played = playback(Rules(), [Seat("North", 0), Seat("South", 1)], [], deal, [13, 13])
     shown = re.findall(r'"([A2-9TJQK][SHDC])"', msgspec.json.encode(played).decode())
     assert sorted(shown) == sorted(card for deck in deal.piles for card in deck[12:17])

@@ -6,7 +6,6 @@ import { Renderer } from "./render.js";
 import { compose } from "./scene.js";
 import { Seats } from "./seats.js";
 
-const UNAIDED = ["ranked", "challenge"];
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
@@ -56,7 +55,7 @@ export class Board {
     this.#shape = shape;
 
     const mine = store.seat !== null;
-    const highlight = preferences.highlight && store.position !== null && !UNAIDED.includes(table.kind);
+    const highlight = preferences.highlight && store.position !== null && table.can_highlight;
     const still = preferences.reduced_motion || STILL.matches || document.hidden;
     element.classList.toggle("still", still || !animated);
     element.classList.toggle("around", Boolean(this.layout.standings));

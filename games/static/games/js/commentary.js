@@ -24,6 +24,7 @@ export function toast(text, ms = TOAST_MS) {
 export function commentate(store, sound) {
   const announce = (/** @type {string} */ text) => setText(part("announcer"), text);
   let rounds = 0;
+  let gone = "";
   let nertzCard = /** @type {Card | null} */ (null);
 
   store.subscribe((change) => {
@@ -58,6 +59,13 @@ export function commentate(store, sound) {
         announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
       } else if (change.cause === "warned") sound.play("warning");
       else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
+    }
+    if (change.type === "update" || change.type === "snapshot") {
+      // The server says what it means for this player that somebody is gone, or that a ranked round went by unplayed.
+      const goneNow = `${table.seats.map((other) => other.user !== null && other.bot !== null)}`;
+      const news = goneNow !== gone && (goneNow + gone).includes("true");
+      if (seat !== null && (news || (table.must_confirm && table.results.length > rounds))) document.body.dispatchEvent(new Event("nertz:gone"));
+      gone = goneNow;
     }
     rounds = table.results.length;
     nertzCard = hand?.top ?? null;

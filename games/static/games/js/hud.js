@@ -1,7 +1,7 @@
 // Everything around the cards: the bar, the notice, and the panel of each phase.
 
 import { figure, fill, make, part, setAttribute, setText, show, signed } from "./dom.js";
-import { awaited, byRounds, celebrate, drawScores } from "./scores.js";
+import { awaited, celebrate, drawScores } from "./scores.js";
 import { role } from "./seats.js";
 
 /** @type {Record<number, string>} */
@@ -40,7 +40,7 @@ export function mountHud(root, board, sound) {
     fill(status, {
       "table-name": hand ? "" : table.rules_name,
       round: max_rounds <= 10 && table.round <= max_rounds ? `${table.round} of ${max_rounds}` : table.round,
-      standing: byRounds(table.rules) ? total : `${total} / ${target}`,
+      standing: table.fixed_rounds ? total : `${total} / ${target}`,
       running: live ? signed(hand.points) : "",
     });
     show(part("round-box", status), hand);
@@ -48,7 +48,7 @@ export function mountHud(root, board, sound) {
     show(part("running-box", status), live);
     const { may_vote = [], votes = [] } = table.jam ?? {};
     const people = table.seats.filter((other) => other.connection).length;
-    show(stuck, seat !== null && table.phase === "playing" && table.kind !== "lesson");
+    show(stuck, seat !== null && table.phase === "playing" && !table.coached);
     stuck.toggleAttribute("disabled", !store.inControl || !may_vote.includes(viewpoint) || votes.includes(viewpoint));
     setText(stuck, votes.length ? `Stuck ${votes.length}/${people}` : "Stuck");
   }
@@ -57,7 +57,7 @@ export function mountHud(root, board, sound) {
   function drawPanels(table, live) {
     const { seat, me, inControl } = store;
     const { phase } = table;
-    const name = phase === "waiting" && table.kind === "ranked" ? "confirm" : phase === "finished" ? "scores" : phase;
+    const name = phase === "waiting" && table.must_confirm ? "confirm" : phase === "finished" ? "scores" : phase;
     const changed = name !== shownPanel;
     shownPanel = name;
     setAttribute(root, "data-phase", phase);
@@ -77,7 +77,7 @@ export function mountHud(root, board, sound) {
       const line = (other) => (other.bot ? `${other.name} (${role(other)}): ready` : other.ready ? `${other.name}: ready` : `${other.name}: not ready yet`);
       part("confirmed").replaceChildren(...table.seats.map((other) => make("li", other.ready || other.bot ? "ready" : "", line(other))));
     }
-    const hero = table.winner ?? table.results.at(-1)?.caller ?? null;
+    const hero = table.winner ?? (table.verdict?.placed ? null : (table.results.at(-1)?.caller ?? null));
     if (live && table.results.length > rounds && hero !== null && !board.element.classList.contains("still")) {
       celebrate(part("confetti"), table.seats[hero].back);
     }

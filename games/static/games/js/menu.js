@@ -48,11 +48,9 @@ export function mountMenu(store, home) {
       const table = store.confirmed;
       if (!table || !store.inControl || table.phase === "finished") return;
       event.preventDefault();
-      if (table.phase === "waiting" || table.kind === "lesson") return leave();
-      show(part("leave-ranked"), table.kind === "ranked");
-      const shared = table.seats.filter((seat) => seat.user !== null).length > 1;
-      show(part("leave-shared"), shared);
-      show(part("leave-alone"), !shared);
+      if (table.phase === "waiting" || table.coached) return leave();
+      part("leaving").replaceChildren();
+      document.body.dispatchEvent(new Event("nertz:leaving"));
       dialog("leave").showModal();
     });
   }

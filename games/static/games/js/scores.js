@@ -1,21 +1,11 @@
 // The end of a round and of the match, on the markup of templates/games/table/scores.html.
 
 import { figure, fill, fromTemplate, make, part, show, signed } from "./dom.js";
+import { headline } from "./headline.js";
 import { identify, role } from "./seats.js";
 
-/** @type {Record<string, string>} */
-const ENDINGS = {
-  abandoned: "Everybody left, so this table has closed.",
-  unconfirmed: "Not everybody was ready in time, so the match is off.",
-  expired: "This table ran out of time, and has closed.",
-  closed: "A moderator closed this table.",
-  interrupted: "A server fault ended this match. The finished rounds are kept.",
-};
 const CONFETTI = 28;
 const LIST = new Intl.ListFormat(document.documentElement.lang);
-
-/** Whether the match is really a number of rounds, since nobody could reach its target. @param {Rules} rules */
-export const byRounds = (rules) => rules.max_rounds <= 5 && rules.target > 52 * rules.max_rounds;
 
 /** Says who is not ready. @param {Table} table @param {number | null} me */
 export function awaited(table, me) {
@@ -26,29 +16,19 @@ export function awaited(table, me) {
   return others.length ? `Waiting for ${LIST.format(others)}.` : "";
 }
 
-/** @param {Table} table @param {number | null} me @returns {[string, string]} */
-function headline(table, me) {
-  const who = (/** @type {number} */ seat) => (seat === me ? "You" : table.seats[seat].name);
-  const caller = table.results.at(-1)?.caller ?? null;
-  const how = caller === null ? `Round ${table.results.length} stalled, and is scored as it stood.` : `${who(caller)} called Nertz in round ${table.results.length}.`;
-  if (table.ending && table.ending !== "played") return ["Table closed", ENDINGS[table.ending] ?? ""];
-  if (table.winner !== null) return [`${who(table.winner)} win${table.winner === me ? "" : "s"}!`, how];
-  if (table.ending) return ["Match over", how];
-  const tied = table.results.length >= table.rules.max_rounds || table.seats.some((seat) => seat.total >= table.rules.target);
-  return [caller === null ? "Stalled" : "Nertz!", tied && table.kind !== "challenge" ? `${how} The lead is shared, so play goes on.` : how];
-}
-
 /** @param {HTMLElement} panel @param {Table} table @param {number | null} me */
 export function drawScores(panel, table, me) {
   const result = table.results.at(-1);
   const [title, subtitle] = headline(table, me);
   const { target, penalty } = table.rules;
-  fill(panel, { title, subtitle, target: byRounds(table.rules) ? "" : `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
+  fill(panel, { title, subtitle, target: table.fixed_rounds ? "" : `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
   show(part("sums", panel), result);
   if (!result) return;
   panel.classList.toggle("no-bonus", !result.scores.some((score) => score.bonus));
-  const goal = byRounds(table.rules) ? Math.max(1, ...table.seats.map((seat) => seat.total)) : target;
-  const order = [...table.seats.keys()].sort((a, b) => table.seats[b].total - table.seats[a].total);
+  const goal = table.fixed_rounds ? Math.max(1, ...table.seats.map((seat) => seat.total)) : target;
+  // A seat that takes no place comes after all that do.
+  const place = (/** @type {number} */ seat) => table.verdict?.places[seat] ?? table.seats.length + 1;
+  const order = [...table.seats.keys()].sort((a, b) => place(a) - place(b) || table.seats[b].total - table.seats[a].total);
   const rows = order.map((index) => {
     const [seat, score, row] = [table.seats[index], result.scores[index], fromTemplate("score")];
     const ready = table.phase === "scores" && seat.ready && !seat.bot;

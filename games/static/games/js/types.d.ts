@@ -21,11 +21,16 @@ interface Seat {
 interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
 interface Score { played: number; left: number; bonus: number; points: number }
 interface Result { end: "called" | "stalled"; caller: number | null; scores: Score[] }
+interface Verdict {
+  places: (number | null)[]; placed: number; void: string | null;
+  people: { user: number; seat: number; result: string; left: boolean }[];
+}
 interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
   stocks: (Card | null)[][];
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
+  verdict: Verdict | null; fixed_rounds: boolean; can_highlight: boolean; must_confirm: boolean; coached: boolean;
 }
 
 type ServerEvent =

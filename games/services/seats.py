@@ -1,0 +1,71 @@
+"""What a player does at a table from outside its socket: sitting, leaving, and the host's commands.
+
+Each may also raise LogGone or StoreUnavailable. Call these in the club's scope.
+"""
+
+from functools import partial
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User
+from clubs.permissions import Visitor
+from games.live import decide
+from games.live import protocol as p
+from games.live import table as live
+from games.live.protocol import Denied, Refusal
+from games.models import Table
+from games.services import archive, logs
+from games.services.access import require_player, why_cannot_sit
+from games.services.tables import person_of
+
+UNAVAILABLE = "The tables cannot be reached just now. Please try again in a moment."
+SENTENCES: dict[Refusal, str] = {
+    Denied.TABLE_FULL: "Every seat at this table is taken. You can stay and watch.",
+    Denied.REMOVED: "You were removed from this table, so you can only watch it.",
+    Denied.NOT_HOST: "Only the table’s host can do that.",
+    Denied.NOT_NOW: "It is too late for that: the table has moved on.",
+    Denied.NOT_AT_THIS_TABLE: "This kind of table does not allow that.",
+    Denied.NOT_SEATED: "You have no seat at this table.",
+    Denied.NO_SUCH_SEAT: "That seat has changed. Please look again.",
+    Denied.TOO_FEW_PLAYERS: "A match needs two players. Invite a friend, or add a bot.",
+    Denied.TOO_MANY_PLAYERS: "More players are seated than that. Remove somebody first.",
+}
+
+
+def sit(table: Table, actor: User) -> None:
+    """Sitting down again is harmless."""
+    if reason := why_cannot_sit(table, actor):
+        raise ValidationError(reason, code="cannot_sit")
+    refusal = logs.submit(table, partial(decide.sit, person=person_of(actor)))
+    raise_for(None if refusal is Denied.ALREADY_SEATED else refusal)
+
+
+def leave(table: Table, actor: Visitor) -> None:
+    raise_for(logs.submit(table, partial(decide.leave, user=actor.pk)))
+    archive.archive_table(table.id)  # now, or the next page would still lead back to it
+
+
+def command(table: Table, actor: User, command: p.HostCommand, occupant: str | None = None) -> None:
+    """A command about a seat names its `occupant`: seats close up when somebody leaves, so a number is not enough."""
+    require_player(actor, table.club)
+
+    def if_still_there(state: live.Table, at: int) -> decide.Decision:
+        decision = decide.host_command(state, at, user=actor.pk, command=command)
+        if isinstance(decision, str) or not isinstance(command, p.SetBot | p.Remove):
+            return decision
+        return decision if state.seats[command.seat].name == occupant else Denied.NO_SUCH_SEAT
+
+    raise_for(logs.submit(table, if_still_there))
+
+
+def require_host(table: Table, actor: User) -> None:
+    require_player(actor, table.club)
+    state, _ = logs.state_of(table)
+    raise_for(Denied.NOT_AT_THIS_TABLE if not state.policy.hosted else None)
+    raise_for(Denied.NOT_HOST if state.host != actor.pk else None)
+
+
+def raise_for(refusal: Refusal | None) -> None:
+    """The error's code is the reason that the socket gives."""
+    if refusal:
+        raise ValidationError(SENTENCES.get(refusal, UNAVAILABLE), code=refusal.value)
