@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.decorators import PlayerRequest
-from accounts.models import Block, FormerName, SiteSettings, User
+from accounts.models import Block, FormerName, QueuedMail, SiteSettings, User
 from accounts.text import name_key
 from clubs.models import Sanction
 from moderation.admin.base import Facts, ReasonForm, action, request_action
@@ -71,6 +71,11 @@ class UserAdmin(Facts):
 
     def view_on_site(self, user: User) -> str:
         return reverse("mod_player", args=[user.pk])
+
+
+@admin.register(QueuedMail)
+class QueuedMailAdmin(Facts):
+    exclude = ["body", "headers"]  # their links open the account
 
 
 @admin.register(SiteSettings)

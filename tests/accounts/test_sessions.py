@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.preferences import VISITORS_COOKIE, preferences_of
 from accounts.sessions import RENEWED_ON, SHARED_COOKIE_NAME
 from tests.accounts.steps import log_in, logged_in
+from tests.harness.player import Player
 
 pytestmark = pytest.mark.usefixtures("default_club")
 
@@ -48,6 +49,16 @@ def test_another_sites_cookie_is_left_alone(client):
     client.cookies[SHARED_COOKIE_NAME] = "set-by-another-site"
     for response in (client.get("/"), client.post("/play/"), client.post("/accounts/logout/")):
         assert SHARED_COOKIE_NAME not in response.cookies
+
+
+def test_two_sites_on_one_host_each_keep_their_guest(site, full_site):
+    browser = Player(site.url)
+    browser.post("/play/friends/", name="Harbor Guest")
+    browser.url = full_site.url
+    browser.post("/play/friends/", name="Valley Guest")
+    for url, name in [(site.url, "Harbor Guest"), (full_site.url, "Valley Guest")]:
+        browser.url = url
+        assert name in browser.get("/accounts/settings/")
 
 
 def test_a_slow_request_from_before_a_log_in_does_not_delete_the_new_cookie(client, settings):
