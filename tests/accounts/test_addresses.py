@@ -55,9 +55,10 @@ def test_an_unconfirmed_address_does_not_keep_its_owner_from_changing_to_it(clie
 
 
 def test_the_front_page_offers_to_confirm_an_address_until_it_is(typist, outbox):
+    typist.get("/")  # which says that a link is on its way
     assert "Send a confirmation link" in typist.get("/").text
     typist.post("/accounts/confirm-email/")
-    typist.post(link_in(outbox[1].body))
+    typist.post(link_in(outbox[1].body), follow=True)
     assert "Send a confirmation link" not in typist.get("/").text
 
 

@@ -22,7 +22,8 @@ addEventListener("submit", async (event) => {
   const { once, csrfmiddlewaretoken: token } = /** @type {Record<string, any>} */ (form.elements);
   if (event.defaultPrevented || !once) return;
   event.preventDefault();
-  if (form.hasAttribute("aria-busy")) return;
+  // One at a time, or a visitor who tapped two buttons would become two guests.
+  if (document.querySelector("form[aria-busy]")) return;
   once.value = pageKey;
   token.value = csrfToken() || token.value;
   form.setAttribute("aria-busy", "true");
@@ -146,7 +147,7 @@ function showRefusal(page) {
 /** @param {string} text */
 function showFailure(text) {
   clearFailure();
-  const notice = Object.assign(document.createElement("p"), { className: "form-failure", textContent: text, onclick: clearFailure });
+  const notice = Object.assign(document.createElement("div"), { className: "form-failure", textContent: text, onclick: clearFailure });
   notice.setAttribute("role", "alert");
   // A dialog covers the rest of the page.
   (document.querySelector("dialog[open]") ?? document.body).append(notice);
