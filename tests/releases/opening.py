@@ -28,7 +28,7 @@ def open_site(folder):
     found = {"figures": figures()}
 
     call_command("ratings", "rebuild", stdout=StringIO())
-    found["rebuilt"] = {"ranked results": list(figures()["ranked results"].values())}
+    found["rebuilt"] = list(figures()["ranked results"].values())
 
     guest, player = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
     guest.cookies["sessionid"] = expected["guest"]["session"]

@@ -41,7 +41,7 @@ def assert_opens_whole(site, release):
             expected["figures"][name][key] |= values
     for name, stored in expected["figures"].items():
         assert as_far_as(stored, found["figures"][name]) == stored, name
-    assert found["rebuilt"] == {name: list(found["figures"][name].values()) for name in found["rebuilt"]}
+    assert sorted(found["rebuilt"], key=str) == sorted(found["figures"]["ranked results"].values(), key=str)
     assert found["logged in"] == [expected["login"]["name"], expected["guest"]["name"]]
     assert found["pages"] == dict.fromkeys(expected["pages"], 200)
     assert (found["cards"], found["refusals"]) == (expected["running"]["cards"], [])

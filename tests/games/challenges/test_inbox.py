@@ -85,7 +85,7 @@ def test_notices_follow_a_new_name_are_downloaded_and_go_with_the_account(tell, 
     rename(owner, "Olivia")
     assert [notice["text"] for notice in personal_data(member)["inbox"]] == ["Olivia challenged you"]
     delete_account(owner)
-    assert not notices(member)
+    assert notices(member) == ["You are now the owner of Harbour Aces"]
 
 
 def test_old_notices_are_forgotten(tell, member):

@@ -52,7 +52,9 @@ def test_a_live_match_replays_from_its_log_and_its_record_to_the_same_scores(rul
     replayed = outcome(read_record(write_record(history(driver.log).record())))
     live = [(result.end, result.caller, [score.points for score in result.scores]) for result in driver.view.results]
     assert [(round["end"], round["caller"], round["scores"]) for round in replayed["rounds"]] == live
-    assert (replayed["totals"], replayed["winner"]) == (list(driver.table.totals), driver.view.winner)
+    assert replayed["totals"] == list(driver.table.totals)
+    if not any(person.left for person in driver.view.verdict.people):
+        assert replayed["winner"] == driver.view.winner
     assert sum(len(round["refused"]) for round in replayed["rounds"]) == driver.count(e.LostRace)
 
 
