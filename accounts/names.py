@@ -6,7 +6,7 @@ import unicodedata
 import regex
 from django.core.exceptions import ValidationError
 
-from accounts.text import INVISIBLE, name_key
+from accounts.text import INVISIBLE, LONGEST, name_key
 from accounts.words import check_words
 
 MAX_LENGTH = 24
@@ -39,7 +39,7 @@ ANIMALS = """
 
 def tidy(name: str) -> str:
     """A name as it is stored: wide and ornate letters become plain ones."""
-    name = PASTED_MARKS.sub("", name).translate(KEYBOARD_PUNCTUATION)
+    name = PASTED_MARKS.sub("", name[:LONGEST]).translate(KEYBOARD_PUNCTUATION)
     # Unicode's compatibility form would take apart the Thai and Lao vowel "am", and Korean letters that stand alone.
     name = regex.sub("[^ำຳㄱ-ㅣ]+", lambda run: unicodedata.normalize("NFKC", run[0]), name)
     return " ".join(name.translate(KEYBOARD_PUNCTUATION).split())

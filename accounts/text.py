@@ -12,6 +12,9 @@ from functools import lru_cache
 import idna
 import regex
 
+# More than any field takes. The rest is never read, because normalizing a flood of accents takes quadratic time.
+LONGEST = 6000
+
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\ufff9-\ufffc\U0001d159]")
 SPACE = regex.compile(r"[\s\u2800]")  # the second is the Braille pattern with no dots
 MEANINGFUL_OR_INVISIBLE = regex.compile(
@@ -51,14 +54,14 @@ LOOK_ALIKES = str.maketrans(
 
 def clean_line(text: str) -> str:
     """One line as it is stored. It is empty if there is nothing to see."""
-    shown = MEANINGFUL_OR_INVISIBLE.sub(r"\1", SPACE.sub(" ", text))
+    shown = MEANINGFUL_OR_INVISIBLE.sub(r"\1", SPACE.sub(" ", text[:LONGEST]))
     line = unicodedata.normalize("NFC", " ".join(shown.split()))
     return line if regex.search(r"[^\p{M}\p{Cf} ]", line) else ""
 
 
 def clean_paragraphs(text: str) -> str:
     """Several lines as they are stored, with at most one empty line in a row."""
-    return regex.sub(r"\n{3,}", "\n\n", "\n".join(map(clean_line, text.splitlines()))).strip()
+    return regex.sub(r"\n{3,}", "\n\n", "\n".join(map(clean_line, text[:LONGEST].splitlines()))).strip()
 
 
 def isolated(text: str) -> str:
@@ -74,10 +77,10 @@ def split_list(text: str) -> list[str]:
 
 def clean_address(text: str) -> str:
     """An e-mail address as it is stored: in lower case, with its domain in ASCII. It may still be no valid address."""
-    lowered = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).strip().lower()
+    lowered = unicodedata.normalize("NFKC", INVISIBLE.sub("", text[:LONGEST])).strip().lower()
     address = unicodedata.normalize("NFC", lowered)
-    if pasted := regex.fullmatch(r"(?:[^<>]*<)?(?:mailto:)?([^<>\s:]+@[^<>\s]+?)>?[.,;]*", address):
-        address = pasted[1]
+    if pasted := regex.fullmatch(r"(?:[^<>]*+<)?(?:mailto:)?([^<>\s:@]++@[^<>\s]++)>?[.,;]*", address):
+        address = pasted[1].rstrip(".,;")
     mailbox, at, domain = address.rpartition("@")
     if at:
         with suppress(UnicodeError):

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import QueryDict
 
 from accounts.models import User
 from accounts.names import tidy
+from accounts.search import player_named
 from clubs.models import Club
 from games.models import Match
 from games.services.history.matches import matches_of
@@ -52,6 +54,16 @@ class FilterForm(PageForm):
     def matches(self, player: User) -> QuerySet[Match]:
         club, opponent, kind, result = (self.chosen.get(name, "") for name in ("club", "opponent", "kind", "result"))
         return matches_of(player, self.clubs[club], tidy(opponent), kind, result)
+
+    @property
+    def why_none(self) -> str:
+        """For when no match fits."""
+        try:
+            player_named(self.chosen.get("opponent", ""))
+        except ValidationError as refusal:
+            if refusal.code == "similar_name":
+                return refusal.messages[0]
+        return "None fits these filters."
 
 
 class UploadForm(forms.Form):

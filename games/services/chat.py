@@ -1,6 +1,5 @@
 """Table chat: who may say what, and who is shown it."""
 
-import unicodedata
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import cache
@@ -17,7 +16,7 @@ from django.utils import timezone
 from accounts.limits import allow
 from accounts.models import Block, User
 from accounts.signals import account_deleted, collect_data
-from accounts.words import has_bad_word
+from accounts.text import clean_line
 from clubs.permissions import Visitor, why_cannot_chat
 from clubs.scope import all_clubs
 from games.kinds import Chat
@@ -29,7 +28,6 @@ from games.services.access import is_seated, open_to
 MESSAGES, IN_SECONDS = 5, 10
 SHOWN = 50
 LOOKED_THROUGH = 200  # for those that a reader is shown
-JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
 
 
 def why_silent(table: Table, user: Visitor) -> str | None:
@@ -69,8 +67,10 @@ def say(table: Table, user: Visitor, *, text: str = "", phrase: str = "") -> Mes
     text = "" if phrase else _one_line(text)
     if not allow("chat", user.pk, MESSAGES, IN_SECONDS):
         raise ValidationError(f"You can send {MESSAGES} messages in {IN_SECONDS} seconds. Wait a moment.")
-    if has_bad_word(text, table.club.extra_words.splitlines()):
-        raise ValidationError("That has a word that is not allowed here, so it was not sent.")
+    if word := table.club.bad_word_in(text):
+        raise ValidationError(
+            "“%(word)s” is not allowed here, so your message was not sent.", "bad_word", {"word": word}
+        )
     message = Message.objects.create(club=table.club, table=table, author=user, text=text, phrase=phrase)
     news.tell_of_line(table.id, message.pk)
     return message
@@ -146,12 +146,10 @@ def _is_for_players_only(table: Table) -> bool:
 
 
 def _one_line(text: str) -> str:
-    """Without control characters, or those that turn the writing round."""
-    if len(text := text.strip()) > MAX_LENGTH:
-        raise ValidationError(f"A message can have {MAX_LENGTH} characters, and this one has {len(text):,}.")
-    kept = (c for c in text if c.isspace() or c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    line = " ".join("".join(kept).split())
-    if not line.strip(JOINERS + " "):
+    line = clean_line(text)
+    if len(line) > MAX_LENGTH:
+        raise ValidationError(f"A message can have {MAX_LENGTH} characters, and this one has {len(text.strip()):,}.")
+    if not line:
         raise ValidationError("Type a message first.")
     return line
 

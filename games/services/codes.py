@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +10,8 @@ from django.db import IntegrityError, transaction
 from django.dispatch import receiver
 
 from accounts.limits import allow
+from accounts.names import tidy
+from accounts.text import clean_line
 from clubs.permissions import Visitor, can_see
 from clubs.scope import all_clubs
 from games.models import Table
@@ -41,7 +42,7 @@ def keep_code(table: Table, **kwargs: Any) -> None:
 
 def find(typed: str, user: Visitor, address: str) -> Table:
     """The table of a code or a pasted link, in any club. To an outsider, a private club's code is a wrong one."""
-    typed = unicodedata.normalize("NFKC", typed)
+    typed = tidy(clean_line(typed))
     if link := LINK.search(typed.lower()):
         if table := _visible(user, id=link[1]):
             return table

@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import FormerName, User
+from accounts.search import matching
 from accounts.text import name_key
 from clubs.forms import SearchForm
 from clubs.models import Membership, Sanction
@@ -31,9 +32,9 @@ PAST_SHOWN = 20
 @mod_page
 def player_list(request: ClubRequest, actor: User) -> HttpResponse:
     if query := SearchForm(request.GET).text:
-        named = Q(name_key__contains=name_key(query))
-        if powers.is_administrator(actor):
-            named |= Q(pk__in=FormerName.objects.filter(key__contains=name_key(query)).values("user"))
+        named = matching(query, "username")
+        if powers.is_administrator(actor) and (key := name_key(query)):
+            named |= Q(pk__in=FormerName.objects.filter(key__contains=key).values("user"))
         found = User.objects.filter(named, deleted_at=None).order_by("username")
         if not request.club.is_default:
             places = [Q(pk__in=model.objects.values("user")) for model in (Membership, TableSeat, Sanction)]

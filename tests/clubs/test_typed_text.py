@@ -29,7 +29,7 @@ def test_a_club_is_stored_as_typed_and_found(client_for, club, outsider, typed, 
 def test_every_search_for_people_forgives_the_same(client_for, club, administrator, enrol):
     sought = enrol(User.objects.create_user("Анна Marie O’Néil"), club)
     record(club, administrator, "noted", sought)
-    pages = [*map(club.url, ["club_members", "mod_log"]), "/admin/accounts/user/"]
+    pages = [*map(club.url, ["club_members", "mod_players", "mod_log"]), "/admin/accounts/user/"]
     for page in [*pages, "/admin/clubs/membership/"]:
         assert sought.username in client_for(administrator).get(page, {"q": "o'neil анна"}).text, page
         assert sought.username not in client_for(administrator).get(page, {"q": "o'neil вера"}).text, page

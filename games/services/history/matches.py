@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
+from accounts.search import matching, player_named
 from accounts.signals import collect_data
-from accounts.text import name_key
 from clubs.models import DEFAULT_SLUG, Club, Membership
 from clubs.scope import all_clubs
 from games import kinds
@@ -61,10 +62,14 @@ def matches_of(
         matches = matches.filter(kind_name__in=kinds.names(lambda one: one.rated == (kind == "ranked")))
     if not opponent:
         return matches
-    named = Q(bot_name__iexact=opponent) | Q(bot_name__iendswith=f" {opponent}")  # "Panda" finds "Pip the Panda"
-    if other := User.objects.filter(name_key=name_key(opponent)).exclude(pk=user.pk).first():
-        named |= Q(participants__user=other)
-    return matches.filter(Exists(MatchSeat.objects.filter(named, match=OuterRef("pk"))))
+    try:
+        # A whole name means that player alone, so that Ann's matches come without Anna's.
+        person = Q(user=player_named(opponent, User.objects.all()))
+        bot = Q(bot_name__iexact=opponent) | Q(bot_name__iendswith=f" {opponent}")  # "Panda" is "Pip the Panda"
+    except ValidationError:
+        person, bot = matching(opponent, "user__username"), matching(opponent, "bot_name")
+    people = Participant.objects.filter(person, match=OuterRef("pk")).exclude(user=user)
+    return matches.filter(Exists(people) | Exists(MatchSeat.objects.filter(bot, match=OuterRef("pk"))))
 
 
 def summaries(matches: QuerySet[Match], user_id: int | None) -> list[Summary]:

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.text import clean_line
 from clubs.models import Club
 from clubs.scope import all_clubs
 from games.engine import scoring
@@ -65,7 +66,7 @@ def _check_size(record: Record) -> None:
 
 
 def _name(text: str, number: int) -> str:
-    return "".join(char if char.isprintable() else "?" for char in text[:40]).strip() or f"Seat {number}"
+    return clean_line(text[:40]) or f"Seat {number}"
 
 
 def _round(upload: Upload, number: int, record: RoundRecord, replayed: ReplayedRound) -> UploadedRound:

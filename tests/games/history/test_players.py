@@ -100,6 +100,8 @@ def test_matches_are_filtered_by_opponent_kind_and_result(club, owner, member, m
         ({}, [unfinished, lost, won]),
         ({"opponent": "  mABEL "}, [won]),
         ({"opponent": "panda"}, [unfinished]),
+        ({"opponent": "MÓRG"}, [lost]),
+        ({"opponent": "MabeI"}, []),
         ({"opponent": "Olive"}, []),
         ({"opponent": "%"}, []),
         ({"kind": "ranked"}, [won]),
@@ -111,6 +113,7 @@ def test_matches_are_filtered_by_opponent_kind_and_result(club, owner, member, m
     ]:
         assert listed(client, club.url("player", owner.pk), **query) == expected, query
     assert career_of(owner, club).matches == 2
+    assert "Did you mean Mabel?" in client.get(club.url("player", owner.pk), {"opponent": "MabeI"}).text
 
 
 @pytest.mark.parametrize("query", [{"before": "x"}, {"before": "9" * 30}, {"kind": "x"}, {"opponent": "a\0"}])

@@ -58,6 +58,10 @@ def test_an_odd_but_valid_record_opens_on_every_page(upload, client, data):
         assert page.status_code == 200 and "<script>alert" not in page.text and "x" * 41 not in page.text
 
 
+def test_a_name_is_shown_as_typed(upload):
+    assert "علی\u200cرضا" in upload(record([STALL], names=["علی\u200cرضا", "South"])).text
+
+
 def test_a_record_without_rounds_says_so(upload):
     assert "No round was finished" in upload(record()).text
 

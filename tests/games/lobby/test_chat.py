@@ -31,6 +31,14 @@ def test_everybody_at_a_table_by_invitation_chats_and_markup_stays_text(scene, o
     assert heard(elsewhere, owner) == []
 
 
+def test_innocent_text_is_sent_as_typed(scene, owner):
+    scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    lines = ["cleared it in 45s", "Shh it's late", "gracias por no jugar", f"{scotland} 👩🏽\u200d🚀", "می\u200cروم!"]
+    room = scene(owner)
+    assert not any(room.post(owner, "chat_say", text=line) for line in lines)
+    assert heard(room, owner) == lines
+
+
 @pytest.mark.parametrize(
     ("sent", "refusal"),
     [
@@ -38,7 +46,10 @@ def test_everybody_at_a_table_by_invitation_chats_and_markup_stays_text(scene, o
         ({"text": " \u200b\u200d "}, "Type a message"),
         ({"phrase": "anything at all"}, "not one of the quick phrases"),
         ({"text": "oh S H I T"}, "not allowed here"),
-        ({"text": "you TÜRNIP"}, "not allowed here"),
+        ({"text": "you TÜRNIP"}, "“TÜRNIP” is not allowed here"),
+        ({"text": "shitface"}, "“shitface”"),
+        ({"text": "you motherf*cker"}, "“motherf*cker”"),
+        ({"text": "\u3164\u2800 \ufe0f\u034f"}, "Type a message"),
     ],
 )
 def test_a_refused_message_says_why_and_is_not_kept(scene, club, owner, sent, refusal):
