@@ -81,6 +81,7 @@ async def test_eight_who_queue_through_two_processes_get_two_tables_and_one_seat
 async def test_a_socket_outlives_the_idle_time_out_of_redis(hosted):
     ann, bob = map(Player, hosted.urls)
     table, primary = ann.post("/play/friends/"), hosted.redis.primary
+    subscribers_lost = hosted.log.count("channels_redis")
     async with ann.at(table) as tab:
 
         def connections():
@@ -94,7 +95,7 @@ async def test_a_socket_outlives_the_idle_time_out_of_redis(hosted):
         await asyncio.to_thread(bob.post, f"{table}sit/")
         await tab.until(lambda: len(tab.table["seats"]) == 2)
         assert (await asyncio.to_thread(ann.post, "/play/friends/")).startswith("/t/")
-    assert "Traceback" not in hosted.log
+    assert hosted.log.count("channels_redis") == subscribers_lost
 
 
 def test_a_redis_that_is_out_of_memory_fails_the_health_check_and_is_logged(hosted):
