@@ -10,6 +10,7 @@ from pathlib import Path
 from bench import crowd, memory, tables
 from bench.plot import plot
 from bench.servers import Figures, running
+from bench.stock import compare
 
 
 def cpu(options: argparse.Namespace) -> Figures:
@@ -44,6 +45,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "memory": lambda _: {"kb_a_table": memory.per_table(), "kb_after_1000_tables": memory.after_many_tables()},
     "crowd": lambda _: {"moves_beside_pages": crowd.moves_beside_pages()},
     "crowds": lambda _: in_own_process("crowds"),
+    "stock": lambda _: {"socket": compare.socket(), "static_files": compare.static_files()},
     "bots": lambda _: in_own_process("bots"),
     "pages": lambda _: in_own_process("pages"),
     "archiving": archiving,

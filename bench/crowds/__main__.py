@@ -17,9 +17,8 @@ async def measure(mode: str, names: list[str]) -> Figures:
     async with staged(mode) as stage:
         for name in filter(names.__contains__, SCENES):
             await stage.tables()
-            cpu_s = stage.cpu_s()
             measured = await SCENES[name](stage)
-            figures[name] = {"playing": await stage.tables(), "cpu_s": round(stage.cpu_s() - cpu_s, 1)} | measured
+            figures[name] = {"playing": await stage.tables()} | measured
             print(mode, name, figures[name], file=sys.stderr)
             await stage.clear()
     return figures

@@ -22,7 +22,7 @@ class Browser:
         """`address` is the loopback address that it comes from, since the site limits what one address may do."""
         connector = TCPConnector(limit=CONNECTIONS + 1, local_addr=(address, 0))
         self._http = ClientSession(url, connector=connector, cookie_jar=CookieJar(unsafe=True), cookies=cookies)
-        self._files: set[str] = set()
+        self.files: dict[str, int] = {}  # and the bytes that each took
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._again: set[str] = set()
         self._socket: ClientWebSocketResponse | None = None
@@ -60,9 +60,10 @@ class Browser:
         """The page's styles, scripts and pictures, and what they import, unless it has them."""
 
         async def load(path: str) -> None:
-            if path not in self._files:
-                self._files.add(path)
+            if path not in self.files:
+                self.files[path] = 0
                 async with self._http.get(path, raise_for_status=True) as response:
+                    self.files[path] = response.content_length or 0
                     imports = IMPORTS.findall(await response.text(errors="replace"))
                 await asyncio.gather(*(load(urljoin(path, name)) for name in imports))
 

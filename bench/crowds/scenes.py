@@ -174,7 +174,7 @@ async def quick_join(stage: Stage) -> Figures:
 async def daily(stage: Stage) -> Figures:
     """30 members open the daily deal of a club that has none yet."""
     failed = await all_at_once(stage.members(30), lambda member: member.get(f"{stage.made['new_club']}daily/"))
-    return {"computed": stage.site.log.count("Shuffling the daily deal of New Club"), "failed": failed}
+    return {"computed": stage.site.log.count("Shuffling the daily deal of new"), "failed": failed}
 
 
 async def records(stage: Stage) -> Figures:

@@ -10,9 +10,10 @@ from accounts.models import User
 from bench.seed import log_in, open_tables
 from clubs.models import DEFAULT_SLUG, Club
 from clubs.scope import club_scope
-from games.engine.rules import CLASSIC
+from games.bots.profile import Profile
 from games.services import simulated
-from games.services.tables import open_table
+from games.services.casual import CASUAL, open_casual
+from games.services.tables import Setup
 
 PLAYING_TABLES, MEMBERS, WAITING_TABLES = 4, 300, 20
 
@@ -23,9 +24,9 @@ def prepare(password: str) -> dict[str, Any]:
     for member in members:
         member.password = hashed  # hashing each would take minutes
     User.objects.bulk_update(members, ["password"])
-    log = simulated.simulate(dict.fromkeys(members[:4], 6), [], CLASSIC, "casual", timezone.now(), "bench")
+    log = simulated.simulate(CASUAL, dict.fromkeys(members[:4], Profile(6)), Setup(seed="bench"), timezone.now())
     with club_scope(club):
-        waiting = [open_table(club, host, size=8).url for host in members[-WAITING_TABLES:]]
+        waiting = [open_casual(club, host, Setup(size=8)).url for host in members[-WAITING_TABLES:]]
     return {
         "cookie": settings.SESSION_COOKIE_NAME,
         "members": [{"id": member.pk, "name": str(member), "session": log_in(member)} for member in members],

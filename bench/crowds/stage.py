@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import os
 import re
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 from bench.crowds.browser import Browser
-from bench.servers import ROOT, Figures, family
+from bench.servers import ROOT, Figures, cpu_s, family
 from tests.harness.services import PostgresCluster, RedisServer
 from tests.harness.site import Site
 
@@ -54,9 +53,7 @@ class Stage:
 
     def cpu_s(self) -> float:
         """Of the site's processes, Redis and PostgreSQL."""
-        pids = [*self._site_pids, *(pid for service in self._services for pid in family(service))]
-        stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split() for pid in pids]
-        return sum(int(ticks) for stat in stats for ticks in stat[11:15]) / os.sysconf("SC_CLK_TCK")
+        return cpu_s([*self._site_pids, *(pid for service in self._services for pid in family(service))])
 
     def peak_mb(self) -> float:
         """The site's most memory since this was last asked."""

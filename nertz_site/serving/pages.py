@@ -1,4 +1,4 @@
-"""Django's pages, a few at a time.
+"""Django's pages, in turn.
 
 Django's own handler starts a thread for each request, and goes back to the event loop around every middleware. In a
 crowd, all those threads take the interpreter from the tables. Here a request waits in the loop for its turn, and then
@@ -21,8 +21,8 @@ from django.template.loader import render_to_string
 
 from accounts.slow_work import Busy, give_up_turn
 
-AT_ONCE = 2
-LONGEST_TURN_S = 1  # a view that takes longer is waiting for something, and the next one starts beside it
+AT_ONCE = 1  # two would only share the interpreter, and double a move's wait for it
+LONGEST_TURN_S = 0.25  # a view that takes longer is waiting for something, and the next one starts beside it
 LONGEST_WAIT_S = 20
 MOST_WAITING = 1000
 MOST_THREADS = 200  # nearly all for those who wait in the lines for slow work

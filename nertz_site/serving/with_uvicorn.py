@@ -1,13 +1,11 @@
 import asyncio
 import signal
 import socket
-from functools import lru_cache
 from typing import Any
 
 import uvicorn
 from django.conf import settings
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
 
 from nertz_site import asgi
 from nertz_site.serving.web import BACKLOG, MESSAGE_LIMIT
@@ -15,28 +13,7 @@ from nertz_site.serving.web import BACKLOG, MESSAGE_LIMIT
 LINGER_S = 10
 
 
-@lru_cache(maxsize=1)
-def framed(text: str) -> bytes:
-    """A table's sockets get the same text, one after the other."""
-    return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
-
-
 class Socket(WebSocketsSansIOProtocol):
-    async def send(self, message: Any) -> None:
-        if (text := message.get("text")) and not (self.close_sent or self.transport.is_closing()):
-            self.transport.write(framed(text))
-        else:
-            await super().send(message)
-
-    def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every message, for two system calls each. Here only when one is waiting."""
-        if self.read_paused or not self.queue.empty():
-            super().send_receive_event_to_app()
-        else:
-            self.read_paused = True  # so that it sees no need
-            super().send_receive_event_to_app()
-            self.read_paused = False
-
     def pause_writing(self) -> None:
         """A send that waited for one slow reader would hold up its whole table. Heartbeats find such a reader."""
 

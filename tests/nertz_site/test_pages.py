@@ -35,6 +35,7 @@ urlpatterns = [
 async def ask(settings, monkeypatch):
     """ask(path) starts a request, and returns a task for its response."""
     settings.ROOT_URLCONF, settings.MIDDLEWARE = __name__, []
+    monkeypatch.setattr(pages, "AT_ONCE", 2)
     monkeypatch.setattr(pages, "LONGEST_TURN_S", 60)
     monkeypatch.setattr(PBKDF2PasswordHasher, "encode", lambda *arguments: hold("password"))
     started.clear()
@@ -52,7 +53,7 @@ async def ask(settings, monkeypatch):
     await asyncio.gather(*asked)
 
 
-async def test_two_views_run_at_a_time_and_the_rest_wait(ask):
+async def test_only_so_many_views_run_at_a_time_and_the_rest_wait(ask):
     asked = [ask(f"/held/{number}") for number in range(6)]
     await eventually(lambda: len(started) == 2)
     await ask("/healthz")  # which waits for nobody, so all the others have had their chance

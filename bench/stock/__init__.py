@@ -1,0 +1,1 @@
+"""What Daphne's socket subclass and the static files' wrapper save over the libraries' own parts."""

@@ -1,0 +1,3 @@
+from nertz_site.settings import *  # noqa: F403
+
+ROOT_URLCONF = "bench.stock.urls"
