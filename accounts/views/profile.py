@@ -15,7 +15,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import guests, services
+from accounts import guests, services, slow_work
 from accounts.decorators import PlayerRequest, registered_required
 from accounts.forms import AddressForm, NameForm, PasswordConfirmForm, PreferencesForm
 from accounts.limits import allow
@@ -111,6 +111,7 @@ def mail_confirmation(request: PlayerRequest) -> HttpResponse:
 
 @never_cache
 @login_required
+@slow_work.files.turn()
 def download_data(request: PlayerRequest) -> HttpResponse:
     if not allow("download", request.user.pk, DOWNLOADS_AN_HOUR, 3600):
         return done(request, f"You can download your data {DOWNLOADS_AN_HOUR} times an hour.", messages.ERROR)

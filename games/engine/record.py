@@ -113,7 +113,8 @@ def _parse(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise _error("the file", "larger than 16 MB")
     try:
-        document = json.loads(data)  # which also takes a byte-order mark, and UTF-16
+        # This also takes a byte-order mark, and UTF-16. Without a hook, no other thread would run until it is done.
+        document = json.loads(data, object_hook=lambda value: value)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise _error("the file", "it is empty") from None

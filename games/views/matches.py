@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts import slow_work
 from accounts.decorators import limited
 from accounts.limits import allow, client_address
 from accounts.preferences import preferences_of
@@ -58,6 +59,7 @@ def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
 @club_view
 @require_safe
 @limited("study", 120, 60)
+@slow_work.files.turn()
 def match_record(request: ClubRequest, table_id: str) -> HttpResponse:
     match = open_match(table_id)
     headers = {"Content-Disposition": content_disposition_header(True, f"nertz-{match.table_id}.json")}

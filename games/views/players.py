@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from accounts import slow_work
 from accounts.decorators import limited
 from accounts.models import User
 from clubs.permissions import is_member
@@ -58,6 +59,7 @@ def player_page(request: ClubRequest, user_id: int) -> HttpResponse:
 @club_view
 @require_safe
 @limited("csv", 60, 3600)
+@slow_work.files.turn()
 def player_csv(request: ClubRequest, user_id: int) -> HttpResponse:
     player = _known_here(request, user_id)
     form = _filters(request, player)

@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import slow_work
 from accounts.text import clean_line
 from clubs.models import Club
 from clubs.scope import all_clubs
 from games.engine import scoring
-from games.engine.record import Record, RecordError, RoundRecord, read_record
+from games.engine.record import MAX_BYTES, Record, RecordError, RoundRecord, read_record
 from games.engine.replay import ReplayedRound, replay
 from games.models.statistics import Upload, UploadedRound
 
@@ -21,13 +22,18 @@ MOST_KEPT = 200  # on the whole site
 # These bound the work of one request, and are far above what a real match needs.
 MOST_ROUNDS = 200
 MOST_EVENTS = 150_000
+MOST_OTHER_OBJECTS = 10_000
+VALUES_AN_EVENT = 7
 MOST_EVENTS_A_ROUND = 10_000
 MOST_ROTATIONS_A_ROUND = 100
 LONGEST_ROUND_MS = 6 * 3600_000
 
 
+@slow_work.files.turn()
 def keep(club: Club, data: bytes) -> Upload:
     """Raises RecordError."""
+    if len(data) <= MAX_BYTES:  # or the reader has the better reason
+        _check_before_reading(data)
     record = read_record(data)
     _check_size(record)
     replayed = list(replay(record))
@@ -49,6 +55,13 @@ def forget_old() -> None:
     with all_clubs():
         newest = kept().order_by("-created_at")[:MOST_KEPT]
         Upload.objects.exclude(pk__in=newest.values("pk")).delete()
+
+
+def _check_before_reading(data: bytes) -> None:
+    """Counts signs, which costs nothing. Once read, each value takes up to a hundred times its size in the file."""
+    objects, values = data.count(b"{"), data.count(b",") + data.count(b"[")
+    if objects > MOST_EVENTS + MOST_OTHER_OBJECTS or values > MOST_EVENTS * VALUES_AN_EVENT:
+        raise RecordError(f"the file: this page takes at most {MOST_EVENTS:,} events; `nertz replay` takes more")
 
 
 def _check_size(record: Record) -> None:

@@ -103,6 +103,13 @@ def test_a_record_that_would_take_too_much_work_is_refused_with_the_limit(upload
     assert f"at most {limit}" in refusal(upload(data))
 
 
+@pytest.mark.parametrize("filling", [b"{}", b"[]", b"0"])
+def test_16_mb_of_nothing_are_refused_unread(upload, monkeypatch, filling):
+    monkeypatch.delattr(uploads, "read_record")
+    events = b",".join([filling] * (MAX_BYTES // (len(filling) + 1) - 1000))
+    assert "at most 150,000 events" in refusal(upload(record(["here"]).replace(b'"here"', events)))
+
+
 def test_uploads_are_limited_by_the_hour_and_large_ones_more(upload, monkeypatch):
     monkeypatch.setattr(matches, "UPLOADS_AN_HOUR", 3)
     monkeypatch.setattr(matches, "LARGE_UPLOADS_AN_HOUR", 1)
