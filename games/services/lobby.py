@@ -1,30 +1,17 @@
-"""Finding a table: the lobby's list, and quick join."""
+"""Which tables the lobby lists, and what each offers."""
 
-from contextlib import suppress
-from datetime import timedelta
 from typing import Any, Literal
 
-from django.core.exceptions import ValidationError
-from django.db.models import Count, F, Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.dispatch import receiver
-from django.utils import timezone
 
-from accounts.blocks import kept_apart
 from accounts.models import User
-from clubs.models import Club
 from clubs.permissions import Visitor
-from games.live.store import LogGone
 from games.models import Table, TableSeat
-from games.services import logs, news, seats
-from games.services.access import listed_for, require_player
-from games.services.casual import check_may_list, open_casual
-from games.services.club_rules import default_rules
-from games.services.tables import Setup
+from games.services import news, seats
+from games.services.access import listed_for
+from games.services.casual import check_may_list
 from games.signals import table_copied
-
-QUICK_SEATS = 4
-QUICK_TRIES = 10
-ARRIVING = timedelta(seconds=20)  # how long a new table counts as attended before its host's page has connected
 
 Offer = Literal["return", "sit", "next_round", "watch"]
 
@@ -47,29 +34,6 @@ def offer(table: Table, user: Visitor) -> Offer:
     if table.status == Table.Status.WAITING:
         return "sit" if len(taken) < table.size else "watch"
     return "next_round" if any(seat.user_id is None for seat in taken) else "watch"
-
-
-def quick_join(club: Club, user: User) -> Table:
-    """A seat at the open table with the most people, or else at a new one."""
-    require_player(user, club)
-    waiting = listing(user).filter(status=Table.Status.WAITING)
-    if own := waiting.filter(seats__user=user).first():
-        return own
-    counted = waiting.annotate(taken=Count("seats"), people=Count("seats", filter=Q(seats__user__isnull=False)))
-    for table in counted.filter(taken__lt=F("size")).order_by("-people", "created_at")[:QUICK_TRIES]:
-        with suppress(LogGone, ValidationError):
-            if _suits(table, user):
-                seats.sit(table, user)
-                return table
-    return open_casual(club, user, Setup(rules=default_rules(club), size=QUICK_SEATS, auto_start=True), public=True)
-
-
-def _suits(table: Table, user: User) -> bool:
-    """Asks the log, since the copy may be a moment behind and does not know who has walked away."""
-    view = logs.look(table)
-    people = [seat.user for seat in view.seats if seat.user]
-    attended = any(seat.connection for seat in view.seats) or timezone.now() - table.created_at < ARRIVING
-    return view.phase == "waiting" and attended and not any(user.pk in pair for pair in kept_apart([user.pk, *people]))
 
 
 def set_public(table: Table, host: User, public: bool) -> None:

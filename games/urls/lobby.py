@@ -17,6 +17,7 @@ table_patterns = [
     path("bots/<int:seat>/", room.set_bot, name="table_set_bot"),
     path("remove/<int:seat>/", room.remove, name="table_remove"),
     path("leave/", lobby.leave, name="table_leave"),
+    path("regroup/", lobby.regroup, name="table_regroup"),
     path("dismiss/", lobby.dismiss, name="table_dismiss"),
     path("chat/", chat.chat_log, name="chat"),
     path("chat/say/", chat.say, name="chat_say"),
@@ -26,7 +27,7 @@ table_patterns = [
 ]
 club_patterns: list[URLPattern | URLResolver] = [
     path("lobby/", lobby.lobby_page, name="lobby"),
-    path("lobby/quick/", lobby.quick_join, name="quick_join"),
+    path("lobby/quick/", lobby.join_quickly, name="quick_join"),
     path("lobby/new/", lobby.new_table, name="new_table"),
     path("join/", lobby.join_code, name="join_code"),
     path("club-settings/rules/", club_rules.club_rules, name="club_rules"),

@@ -7,12 +7,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.limits import client_address
+from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.bots.profile import Profile
 from games.forms.tables import NewTableForm
 from games.live.store import StoreUnavailable
 from games.models import Table
-from games.services import codes, lobby, lobby_list, seats, way_back
+from games.services import codes, lobby_list, quick_join, seats, way_back
 from games.services.access import visible_table
 from games.services.casual import open_casual
 from games.services.club_rules import default_rules
@@ -34,8 +35,16 @@ def lobby_page(request: ClubRequest) -> HttpResponse:
 
 
 @table_action
-def quick_join(request: ClubRequest) -> HttpResponse:
-    return redirect(lobby.quick_join(request.club, player(request)).url)
+def join_quickly(request: ClubRequest) -> HttpResponse:
+    return redirect(quick_join.join(request.club, player(request)).url)
+
+
+@table_action
+def regroup(request: ClubRequest, table_id: str) -> HttpResponse:
+    """Sent every few seconds by the page of somebody who waits alone."""
+    table = visible_table(table_id, request.user)
+    other = quick_join.regroup(table, request.user) if isinstance(request.user, User) else None
+    return redirect(other.url) if other else HttpResponse(status=204)
 
 
 @club_view

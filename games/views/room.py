@@ -21,7 +21,7 @@ from games.forms.tables import SeatsAndRulesForm
 from games.live import protocol as p
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Table
-from games.services import lobby, logs, seats
+from games.services import lobby, logs, quick_join, seats
 from games.services.access import SHUT, visible_table, why_cannot_sit
 from games.services.levels import level_for
 from games.views.actions import done, table_action
@@ -60,6 +60,7 @@ def seating(request: ClubRequest, table: Table, view: p.TableView, template: str
         "queued": bool(user.pk) and any(seat.successor == str(user) for seat in view.seats),
         "free": view.size - len(view.seats),
         "bots": bots,
+        "alone": len(view.seats) == 1 and quick_join.waits_alone(table, user.pk),
         "shut_out": not seated and _why_shut_out(request, table),
     }
     return render(request, f"games/room/{template}.html", context)

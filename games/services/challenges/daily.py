@@ -1,5 +1,6 @@
 """The daily deal: one challenge a day for each club."""
 
+import logging
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -18,6 +19,9 @@ from games.engine.rules import CLASSIC, for_rounds
 from games.live.simulation import play_round
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services.challenges.making import fresh_terms, unsaved
+from games.services.locks import one_at_a_time
+
+logger = logging.getLogger(__name__)
 
 BOTS = [Profile(3)] * 3
 GOOD_PLAYER = Profile(6)
@@ -32,14 +36,26 @@ class Streak(Struct, frozen=True):
 
 
 def today(club: Club) -> Challenge:
-    """The open one, dealt now if there is none yet."""
-    now = timezone.now()
-    last = Challenge.objects.exclude(day=None).select_related("club").order_by("day").last()
+    """The open one, dealt now if there is none yet. Dealing is slow, so those who ask meanwhile wait for it."""
+    last = _latest()
+    if last and timezone.now() < last.closes_at:
+        return last
+    with one_at_a_time(f"daily:{club.pk}"):
+        return _open_or_dealt(club)
+
+
+def _latest() -> Challenge | None:
+    return Challenge.objects.exclude(day=None).select_related("club").order_by("day").last()
+
+
+def _open_or_dealt(club: Club) -> Challenge:
+    now, last = timezone.now(), _latest()
     if last and now < last.closes_at:
         return last
     day = now.astimezone(club.zone).date()
     if last and last.day and last.day >= day:  # The club has moved to a zone further west.
         day = last.day + DAY
+    logger.info("Shuffling the daily deal of %s", club.slug)
     challenge = finishable_deal(club)
     challenge.day, challenge.closes_at = day, end_of(day, club.zone)
     try:

@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime, timedelta
+from unittest.mock import Mock
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -73,6 +74,14 @@ def test_several_workers_deal_once_and_catch_up_after_days_off(default_club, clu
     with all_clubs():
         running = Challenge.objects.filter(closed_at=None).values_list("club__slug", "day")
         assert sorted(running) == [(slug, old.day + timedelta(days=4)) for slug in ("aces", "main")]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_crowd_at_a_new_clubs_deal_computes_it_once(club, monkeypatch):
+    compute = Mock(wraps=daily.finishable_deal)
+    monkeypatch.setattr(daily, "finishable_deal", compute)
+    deals = at_once(*[lambda: daily.today(club)] * 30, club=club)
+    assert (compute.call_count, len(set(deals))) == (1, 1)
 
 
 def test_a_visitor_plays_but_is_not_ranked_even_after_signing_up(default_club, owner, guest, client_for):

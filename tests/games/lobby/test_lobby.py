@@ -12,7 +12,7 @@ from games.bots.profile import Profile
 from games.engine.rules import PRESETS, Rules
 from games.live import decide
 from games.models import Table
-from games.services import lobby
+from games.services import quick_join
 from games.services.casual import PUBLIC_TABLES_A_HOST
 
 NEW = {"public": "True", "seats": 4, "bots": 0, "level": 3, "preset": "Classic"}
@@ -86,7 +86,7 @@ def test_quick_join_opens_a_table_when_none_suits(scene, client, owner, outsider
         room.post(guest, "sit")
         room.post(owner, "table_remove", 2, occupant="Gus")
     else:
-        monkeypatch.setattr(lobby, "ARRIVING", timedelta())
+        monkeypatch.setattr(quick_join, "ARRIVING", timedelta())
     client.force_login(guest)
     table = table_at(client.post("/lobby/quick/"))
     assert table != room.table and table.public and table.host == guest
