@@ -10,7 +10,7 @@ from games.bots.levels import LEVELS
 from games.bots.profile import Profile
 from games.engine.rules import PRESETS, Rules
 from games.live.simulation import cast_of, steps
-from games.live.verdict import Conduct, Facts, judge
+from games.live.verdict import Conduct, MatchFacts, judge
 from games.ranked import grouping
 from games.ranked.skill import NEWCOMER, rate
 
@@ -29,7 +29,7 @@ def league(seed: int, rules: Rules = PRESETS["Sprint"]) -> Iterator[float]:
             cast = cast_of([Profile(LEVEL, pace_ms=paces[bot]) for bot in bots])
             *_, (_, table) = steps(cast, rules, str(chance.random()))
             people = tuple(Conduct(bot, seat, rounds_played=table.number) for seat, bot in enumerate(bots))
-            places = judge(Facts("people", "played", table.number, table.totals, people)).places
+            places = judge(MatchFacts("people", "played", table.number, table.totals, people)).places
             for bot, skill in zip(bots, rate([skills[bot] for bot in bots], places, [False] * len(bots)), strict=True):
                 skills[bot] = skill
         yield correlation(_ranks([skill.mu for skill in skills]), _ranks([-pace for pace in paces]))

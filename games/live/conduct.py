@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.live.table import Table
-from games.live.verdict import Conduct, Facts
+from games.live.verdict import Conduct, MatchFacts
 
 # A table with a bot is never silent for longer, unless the server is down; and that is held against nobody.
 LONGEST_SILENCE_MS = 5000
@@ -42,8 +42,8 @@ def seats_changed(table: Table) -> Table:
     return replace(table, participants=tuple(map(now, _up_to_date(table))), uncounted_ms=0)
 
 
-def facts_of(table: Table) -> Facts:
-    return Facts(table.policy.judging, table.ending or "", len(table.results), table.totals, _up_to_date(table))
+def facts_of(table: Table) -> MatchFacts:
+    return MatchFacts(table.policy.judging, table.ending or "", len(table.results), table.totals, _up_to_date(table))
 
 
 def _up_to_date(table: Table) -> tuple[Conduct, ...]:

@@ -126,7 +126,7 @@ class Replica:
                 quiet = self.table.stage == after.stage == "playing" and self.table.seats is after.seats
                 due, mark = None, False
                 if not quiet:
-                    due, mark = self._due(self.table, after), _kept(self.table) != _kept(after)
+                    due, mark = self._due(self.table, after), _archived_fields(self.table) != _archived_fields(after)
                 if missed := await self.store.append(self.id, self.head, rows, due, mark):
                     metrics.CONFLICTS.inc()
                     await self._catch_up(missed)
@@ -197,7 +197,7 @@ async def _to_the_end(work: Awaitable[None]) -> None:
         await asyncio.wait([task])
 
 
-def _kept(table: Table) -> object:
+def _archived_fields(table: Table) -> object:
     """What the database keeps, or keeps a copy of."""
     players = [(seat.person or seat.bot, seat.left) for seat in table.seats]
     progress = table.number > 0, len(table.results), table.ending

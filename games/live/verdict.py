@@ -39,7 +39,7 @@ class Conduct(Struct, frozen=True):
     gone: bool = False  # they have left, or a bot stands in for them
 
 
-class Facts(Struct, frozen=True):
+class MatchFacts(Struct, frozen=True):
     """All that a match is judged by."""
 
     judging: Judging
@@ -71,7 +71,7 @@ class Verdict(Struct, frozen=True):
 Rank = tuple[int, ...]  # sorts the better first
 
 
-def judge(facts: Facts) -> Verdict:
+def judge(facts: MatchFacts) -> Verdict:
     match facts.judging:
         case "seats":
             return _among_seats(facts)
@@ -82,7 +82,7 @@ def judge(facts: Facts) -> Verdict:
             return Verdict((None,) * len(facts.totals), 0, None, people)
 
 
-def forecast(facts: Facts, user: int, *, leaves: bool) -> Verdict:
+def forecast(facts: MatchFacts, user: int, *, leaves: bool) -> Verdict:
     """The verdict of a running match if the scores stay as they are, and this person leaves now or plays to the end.
 
     Whoever else is here plays to the end, and whoever is gone stays away.
@@ -112,7 +112,7 @@ def voided(verdict: Verdict, reason: str) -> Verdict:
     return replace(verdict, winner=None, people=people, void=reason)
 
 
-def _among_seats(facts: Facts) -> Verdict:
+def _among_seats(facts: MatchFacts) -> Verdict:
     """Bots take places too, and whoever left is behind those who stayed."""
     leavers = {person.user for person in facts.people if person.gone}
     deserted = {person.seat for person in facts.people} - {person.seat for person in facts.people if not person.gone}
@@ -120,7 +120,7 @@ def _among_seats(facts: Facts) -> Verdict:
     return _placed(facts, ranks, leavers, decided=facts.ending == "played")
 
 
-def _among_people(facts: Facts) -> Verdict:
+def _among_people(facts: MatchFacts) -> Verdict:
     """Bots only set the pace. Whoever left, was away too long or never moved is last."""
     people = facts.people
     by_total: dict[int, Rank] = {person.seat: (-facts.totals[person.seat],) for person in people}
@@ -149,7 +149,7 @@ def _among_people(facts: Facts) -> Verdict:
     return _placed(facts, {seat: stayed.get(seat, (1,)) for seat in by_total}, leavers, decided=True)
 
 
-def _placed(facts: Facts, ranks: dict[int, Rank], leavers: set[int], *, decided: bool) -> Verdict:
+def _placed(facts: MatchFacts, ranks: dict[int, Rank], leavers: set[int], *, decided: bool) -> Verdict:
     """Places the seats that have a rank, and says what that is for each person."""
     places = {seat: 1 + sum(other < rank for other in ranks.values()) for seat, rank in ranks.items()}
     firsts = [seat for seat, place in places.items() if place == 1 and not _all_left(facts.people, seat, leavers)]

@@ -14,7 +14,7 @@ from games.engine.record import RoundRecord
 from games.engine.round import deal, nertz_sizes
 from games.engine.rules import Rules
 from games.live.policy import version_1_policy
-from games.live.verdict import COUNTED, Conduct, Facts, Judged, Result, Verdict, against_entrants, judge
+from games.live.verdict import COUNTED, Conduct, MatchFacts, Judged, Result, Verdict, against_entrants, judge
 from games.study.steps import races, steps
 
 SUMS = ("matches", "wins", "rounds", "calls", "points", "cards", "play_ms", "races_won", "races_lost")
@@ -38,7 +38,7 @@ def migrate(apps, schema_editor):
             verdict = as_it_was_rated(match.ranked, people, len(seats))
         else:
             totals = tuple(seat.total for seat in seats)
-            verdict = judge(Facts(version_1_policy(match.kind_name).judging, match.ending, len(rounds), totals, people))
+            verdict = judge(MatchFacts(version_1_policy(match.kind_name).judging, match.ending, len(rounds), totals, people))
         if match.table_id in final_places:
             place, entrants, shared = final_places[match.table_id]
             verdict = against_entrants(verdict, place, entrants, shared=shared)

@@ -9,7 +9,7 @@ from games.engine import scoring
 from games.live import conduct
 from games.live import table as live
 from games.live.history import History, PlayedRound
-from games.live.verdict import Facts
+from games.live.verdict import MatchFacts
 from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table
 from games.signals import round_archived
 from games.study.steps import races, steps
@@ -36,11 +36,11 @@ def results_of(match: Match) -> tuple[scoring.Result, ...]:
     return tuple(round.result for round in match.rounds.only("match", "outcome"))
 
 
-def facts_of(match: Match) -> Facts:
+def facts_of(match: Match) -> MatchFacts:
     """As far as they were stored, for a match whose log is gone."""
     totals = tuple(seat.total for seat in match.seats.all())
     people = tuple(participant.conduct for participant in match.participants.select_related("seat"))
-    return Facts(match.kind.policy.judging, match.ending, match.rounds.count(), totals, people)
+    return MatchFacts(match.kind.policy.judging, match.ending, match.rounds.count(), totals, people)
 
 
 def bot_fields(seat: live.Seat) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from accounts.models import User
 from games.live import table as live
 from games.live.conduct import facts_of
-from games.live.verdict import STAND_IN_LIMIT_MS, Conduct, Facts, Judged, Verdict, forecast
+from games.live.verdict import STAND_IN_LIMIT_MS, Conduct, Judged, MatchFacts, Verdict, forecast
 from games.models import Table
 from games.services import logs
 
@@ -29,7 +29,7 @@ class Other:
 @dataclass(frozen=True)
 class Outlook:
     state: live.Table
-    facts: Facts
+    facts: MatchFacts
     own: Conduct
 
     @property

@@ -46,7 +46,7 @@ class ReasonForm(ActionForm):
     reason = forms.CharField(label="Reason:", required=False)
 
 
-class Facts(admin.ModelAdmin):
+class ReadOnlyAdmin(admin.ModelAdmin):
     """Read-only. Its columns, search and filters follow from the model's fields, without those in `exclude`."""
 
     action_form = ReasonForm

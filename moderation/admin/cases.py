@@ -1,12 +1,12 @@
 from django.contrib import admin
 
 from accounts.models import User
-from moderation.admin.base import Facts, action
+from moderation.admin.base import ReadOnlyAdmin, action
 from moderation.models import Appeal, Case, Report
 from moderation.services import reports, sanctions
 from moderation.services.reasons import clean_reason
 
-admin.site.register(Report, Facts, also_select=["message__author", "sanction__user"])
+admin.site.register(Report, ReadOnlyAdmin, also_select=["message__author", "sanction__user"])
 
 
 def dismiss(case: Case, actor: User, reason: str) -> None:
@@ -14,7 +14,7 @@ def dismiss(case: Case, actor: User, reason: str) -> None:
 
 
 @admin.register(Case)
-class CaseAdmin(Facts):
+class CaseAdmin(ReadOnlyAdmin):
     actions = [action("dismiss", "Close with no action", dismiss)]
 
     def view_on_site(self, case: Case) -> str:
@@ -22,7 +22,7 @@ class CaseAdmin(Facts):
 
 
 @admin.register(Appeal)
-class AppealAdmin(Facts):
+class AppealAdmin(ReadOnlyAdmin):
     also_search = ["sanction__user__username"]
     also_select = ["sanction__user"]
     actions = [

@@ -5,17 +5,17 @@ from django.http import HttpRequest
 
 from clubs import settings
 from clubs.models import AuditEntry, BanLink, Club, Invite, JoinRequest, Membership, Sanction
-from moderation.admin.base import Facts, action
+from moderation.admin.base import ReadOnlyAdmin, action
 from moderation.services import sanctions, site
 
-admin.site.register([AuditEntry, Membership, JoinRequest], Facts)
-admin.site.register(BanLink, Facts, also_select=["ban__user"])
-admin.site.register(Invite, Facts, exclude=["token"])
-admin.site.register(Sanction, Facts, exclude=["address"], actions=[action("lift", "Lift", sanctions.lift)])
+admin.site.register([AuditEntry, Membership, JoinRequest], ReadOnlyAdmin)
+admin.site.register(BanLink, ReadOnlyAdmin, also_select=["ban__user"])
+admin.site.register(Invite, ReadOnlyAdmin, exclude=["token"])
+admin.site.register(Sanction, ReadOnlyAdmin, exclude=["address"], actions=[action("lift", "Lift", sanctions.lift)])
 
 
 @admin.register(Club)
-class ClubAdmin(Facts):
+class ClubAdmin(ReadOnlyAdmin):
     list_display = ["name", "slug", "listed", "joining", "family_mode", "closed", "created"]
     readonly_fields = ["slug", "joining", "time_zone", "default_rules", "ranked_rules", "closed", "created"]
     readonly_fields += ["extra_words", "allowed_words"]  # which moderators may be changing, on the Words page

@@ -9,22 +9,22 @@ from games.models.inbox import Notice, Subscription
 from games.models.ladder import Climb
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Ticket, Tie
 from games.models.statistics import Career, Upload, UploadedRound
-from moderation.admin.base import Facts, action
+from moderation.admin.base import ReadOnlyAdmin, action
 from moderation.services import tables
 
 register = admin.site.register
 BY_TABLE, BY_MATCH = ["=table__id"], ["=match__table__id"]
 
-register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], Facts)
-register(Subscription, Facts, list_filter=["time_zone"])
-register([TableSeat, Entrant], Facts, also_search=BY_TABLE)
-register([MatchSeat, RankedMatch], Facts, also_search=BY_MATCH)
-register(Participant, Facts, exclude=["seat"], also_search=BY_MATCH)
-register(OwnRound, Facts, also_select=["participant__user"])
-register(RankedResult, Facts, also_select=["ranked__match"])
-register(Challenge, Facts, exclude=["deals", "seed"])
-register(Round, Facts, exclude=["play"], also_search=BY_MATCH)
-register(UploadedRound, Facts, exclude=["play"])
-register(Table, Facts, ordering=["-created_at"], actions=[action("close", "Close the table", tables.close)])
-register(Match, Facts, also_search=BY_TABLE, actions=[action("void", "Void the ranked match", tables.void)])
-register(Message, Facts, also_search=BY_TABLE, actions=[action("remove", "Remove", tables.remove_message)])
+register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], ReadOnlyAdmin)
+register(Subscription, ReadOnlyAdmin, list_filter=["time_zone"])
+register([TableSeat, Entrant], ReadOnlyAdmin, also_search=BY_TABLE)
+register([MatchSeat, RankedMatch], ReadOnlyAdmin, also_search=BY_MATCH)
+register(Participant, ReadOnlyAdmin, exclude=["seat"], also_search=BY_MATCH)
+register(OwnRound, ReadOnlyAdmin, also_select=["participant__user"])
+register(RankedResult, ReadOnlyAdmin, also_select=["ranked__match"])
+register(Challenge, ReadOnlyAdmin, exclude=["deals", "seed"])
+register(Round, ReadOnlyAdmin, exclude=["play"], also_search=BY_MATCH)
+register(UploadedRound, ReadOnlyAdmin, exclude=["play"])
+register(Table, ReadOnlyAdmin, ordering=["-created_at"], actions=[action("close", "Close the table", tables.close)])
+register(Match, ReadOnlyAdmin, also_search=BY_TABLE, actions=[action("void", "Void the ranked match", tables.void)])
+register(Message, ReadOnlyAdmin, also_search=BY_TABLE, actions=[action("remove", "Remove", tables.remove_message)])

@@ -15,13 +15,13 @@ from accounts.decorators import PlayerRequest
 from accounts.models import Block, FormerName, QueuedMail, SiteSettings, User
 from accounts.text import name_key
 from clubs.models import Sanction
-from moderation.admin.base import Facts, ReasonForm, action, request_action
+from moderation.admin.base import ReadOnlyAdmin, ReasonForm, action, request_action
 from moderation.forms import TermField
 from moderation.services import sanctions, site
 
 # Groups give no power here, and allauth's own page would change addresses behind the audit log's back.
 admin.site.unregister([Group, EmailAddress])
-admin.site.register([EmailAddress, Block, FormerName], Facts)
+admin.site.register([EmailAddress, Block, FormerName], ReadOnlyAdmin)
 apps.get_app_config("account").verbose_name = "E-mail"  # allauth's own name for it is that of our app
 
 DELETING = "Their names, addresses and passwords are erased. A club of theirs passes to another member, or closes."
@@ -45,7 +45,7 @@ def show_reset_link(user: User, request: PlayerRequest) -> None:
 
 
 @admin.register(User)
-class UserAdmin(Facts):
+class UserAdmin(ReadOnlyAdmin):
     exclude = ["password", "family_pin", "first_name", "last_name", "groups", "user_permissions", "is_staff"]
     list_display = ["username", "email", "is_guest", "is_superuser", "is_active", "date_joined", "last_login"]
     action_form = TermForm
@@ -74,12 +74,12 @@ class UserAdmin(Facts):
 
 
 @admin.register(QueuedMail)
-class QueuedMailAdmin(Facts):
+class QueuedMailAdmin(ReadOnlyAdmin):
     exclude = ["body", "headers"]  # their links open the account
 
 
 @admin.register(SiteSettings)
-class SiteSettingsAdmin(Facts):
+class SiteSettingsAdmin(ReadOnlyAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request) and not SiteSettings.objects.exists()
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.live.verdict import Conduct, Facts, judge
+from games.live.verdict import Conduct, MatchFacts, judge
 
 ROUNDS = 4
 
@@ -22,7 +22,7 @@ def facts(*seats, judging="people", ending="played", rounds=ROUNDS):
         for index, seat in enumerate(seats)
         if isinstance(seat, Person)
     )
-    return Facts(judging, ending, rounds, tuple(getattr(seat, "total", seat) for seat in seats), people)
+    return MatchFacts(judging, ending, rounds, tuple(getattr(seat, "total", seat) for seat in seats), people)
 
 
 def verdict_among(*seats, **how):
