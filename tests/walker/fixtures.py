@@ -1,6 +1,7 @@
 import pytest
 
 from clubs.models import Club
+from clubs.permissions import why_cannot_play
 from games.services import runtime
 from tests.walker.world import World, quick_daily
 
@@ -13,7 +14,8 @@ def world_in(owner, member, outsider, default_club, monkeypatch, settings):
 
     def world_in(club):
         for other in Club.objects.exclude(pk=club.pk):
-            quick_daily(other, outsider)
+            if not why_cannot_play(outsider, other):
+                quick_daily(other, outsider)
         return World(club, owner, member)
 
     return world_in
