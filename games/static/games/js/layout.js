@@ -42,8 +42,8 @@ function opponentSeat(frame, plan) {
     const w = Math.min(h / 1.25, frame.w * 0.27);
     return { form: "chip", frame, card: w, step: 0, piles: { nertz: box(frame.x + 3, frame.y + frame.h - h - 3, w, h) } };
   }
-  const larger = Math.floor(Math.min(frame.w / ((plan.columns - 2) * 1.1 + 0.5), frame.w / 5.4, (frame.h - nameHeight) / 4.9));
-  if (larger > card * 1.1) return tallSeat(frame, larger, nameHeight, plan);
+  const inTwoRows = Math.floor(Math.min(frame.w / ((plan.columns - 2) * 1.1 + 0.5), frame.w / 5.4, (frame.h - nameHeight) / 4.9));
+  if (inTwoRows >= Math.max(card * 0.85, LEAST_CARD)) return tallSeat(frame, inTwoRows, nameHeight, plan);
   const area = box(frame.x + card / 5, frame.y + nameHeight, frame.w - card * 0.4, frame.h - nameHeight - card / 8);
   return { form: "open", frame, card, step: card * 0.38, piles: row(area, card, card * 0.38, { ...plan, mirrored: false }) };
 }
