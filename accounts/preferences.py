@@ -23,6 +23,7 @@ class Preferences(msgspec.Struct, forbid_unknown_fields=True):
     reduced_motion: bool = False
     highlight: bool = False
     muted: bool = False
+    full_matches: bool = False  # from Play now, in place of quick ones
     theme: Literal["auto", "light", "dark"] = "auto"
     back: Annotated[int, msgspec.Meta(ge=0, lt=BACKS)] | None = None
 

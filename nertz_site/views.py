@@ -8,18 +8,9 @@ from django.views.decorators.http import require_safe
 from clubs.models import JoinRequest, Membership
 from clubs.permissions import can_moderate, is_member
 from clubs.scope import ClubRequest, club_view
-from games.engine.rules import PRESETS, describe, name_of
+from games.engine.rules import describe, name_of
+from games.presets import DESCRIBED_PRESETS
 from games.services.club_rules import default_rules
-
-PRESET_PURPOSES = {
-    "Classic": "The game as described above.",
-    "Sprint": "A whole match in a coffee break.",
-    "Strict 150": "Tighter play over a long match.",
-    "Twelve": "One card fewer to get rid of.",
-    "Relaxed": "For children and mixed company.",
-    "Racing Demon": "The British way of scoring.",
-    "Long Distance": "Fair races over slow connections.",
-}
 
 
 @club_view
@@ -45,7 +36,7 @@ def home(request: ClubRequest) -> HttpResponse:
 def rules(request: ClubRequest) -> HttpResponse:
     own = default_rules(request.club)
     context = {
-        "presets": [(name, PRESET_PURPOSES[name], describe(preset)) for name, preset in PRESETS.items()],
+        "presets": DESCRIBED_PRESETS,
         "own_name": name_of(own),
         "own_rules": describe(own) if own.changes() else [],
     }

@@ -7,7 +7,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from games.bots.profile import Profile
-from games.engine.rules import PRESETS, Rules
+from games.engine.rules import CLASSIC, PRESETS, Rules, for_rounds
 from games.live.simulation import cast_of, play_match
 
 MATCHES = 21
@@ -23,7 +23,7 @@ def minutes(rules: Rules, level: int) -> str:
 
 def main() -> None:
     for level in (BEGINNER, FAMILY):
-        print(f"3 rounds at level {level}: {minutes(Rules(target=500, max_rounds=3), level)}", flush=True)
+        print(f"3 rounds at level {level}: {minutes(for_rounds(CLASSIC, 3), level)}", flush=True)
     for name, rules in PRESETS.items():
         print(f"{name} at level {FAMILY}: {minutes(rules, FAMILY)}", flush=True)
 

@@ -12,6 +12,7 @@ from games.forms.play import PlayForm
 from games.services.casual import open_casual
 from games.services.club_rules import default_rules
 from games.services.levels import level_for
+from games.services.play_now import choose_rounds
 from games.services.tables import Setup
 from games.views.actions import player, table_action
 
@@ -22,7 +23,9 @@ SEATS_AGAINST_BOTS = 4
 def play_now(request: ClubRequest) -> HttpResponse:
     form, user = _choices(request), player(request)
     bots = [_bot(form, user)] * ((form.cleaned_data["seats"] or SEATS_AGAINST_BOTS) - 1)
-    return redirect(open_casual(request.club, user, Setup(rules=form.rules, bots=bots, auto_start=True)).url)
+    rounds = None if form.says_when_to_end else choose_rounds(request.club, user, form.cleaned_data["length"] or None)
+    setup = Setup(rules=form.rules, rounds=rounds, bots=bots, auto_start=True)
+    return redirect(open_casual(request.club, user, setup).url)
 
 
 @table_action

@@ -1,7 +1,7 @@
 // Everything around the cards: the bar, the notice, and the panel of each phase.
 
 import { figure, fill, make, part, setAttribute, setText, show, signed } from "./dom.js";
-import { awaited, celebrate, drawScores } from "./scores.js";
+import { awaited, celebrate, drawScores, targetOf } from "./scores.js";
 import { role } from "./seats.js";
 
 /** @type {Record<number, string>} */
@@ -35,12 +35,12 @@ export function mountHud(root, board, sound) {
     const { seat, viewpoint } = store;
     const hand = table.hands[viewpoint];
     const live = hand && table.results.length < table.round && table.phase !== "countdown";
-    const { max_rounds, target } = table.rules;
+    const [target, { max_rounds }] = [targetOf(table), table.rules];
     const total = figure(table.seats[viewpoint]?.total ?? 0);
     fill(status, {
       "table-name": hand ? "" : table.rules_name,
       round: max_rounds <= 10 && table.round <= max_rounds ? `${table.round} of ${max_rounds}` : table.round,
-      standing: table.fixed_rounds ? total : `${total} / ${target}`,
+      standing: target ? `${total} / ${target}` : total,
       running: live ? signed(hand.points) : "",
     });
     show(part("round-box", status), hand);

@@ -6,6 +6,11 @@ import { identify, role } from "./seats.js";
 
 const CONFETTI = 28;
 const LIST = new Intl.ListFormat(document.documentElement.lang);
+/** Few players average more than this in a round. */
+const GOOD_ROUND = 26;
+
+/** The score to play to, or null if the match will run out of rounds first. @param {Table} table */
+export const targetOf = ({ fixed_rounds, rules }) => (fixed_rounds || rules.target > GOOD_ROUND * rules.max_rounds ? null : rules.target);
 
 /** Says who is not ready. @param {Table} table @param {number | null} me */
 export function awaited(table, me) {
@@ -20,12 +25,12 @@ export function awaited(table, me) {
 export function drawScores(panel, table, me) {
   const result = table.results.at(-1);
   const [title, subtitle] = headline(table, me);
-  const { target, penalty } = table.rules;
-  fill(panel, { title, subtitle, target: table.fixed_rounds ? "" : `of ${target}`, penalty: penalty ? `−${penalty} each` : "" });
+  const [target, { penalty }] = [targetOf(table), table.rules];
+  fill(panel, { title, subtitle, target: target ? `of ${target}` : "", penalty: penalty ? `−${penalty} each` : "" });
   show(part("sums", panel), result);
   if (!result) return;
   panel.classList.toggle("no-bonus", !result.scores.some((score) => score.bonus));
-  const goal = table.fixed_rounds ? Math.max(1, ...table.seats.map((seat) => seat.total)) : target;
+  const goal = target ?? Math.max(1, ...table.seats.map((seat) => seat.total));
   // A seat that takes no place comes after all that do.
   const place = (/** @type {number} */ seat) => table.verdict?.places[seat] ?? table.seats.length + 1;
   const order = [...table.seats.keys()].sort((a, b) => place(a) - place(b) || table.seats[b].total - table.seats[a].total);

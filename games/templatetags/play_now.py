@@ -1,0 +1,7 @@
+from django import template
+
+from games.services import play_now
+
+register = template.Library()
+register.simple_tag(play_now.usual_length)
+register.simple_tag(play_now.running_score)
