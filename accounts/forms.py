@@ -113,6 +113,7 @@ class PreferencesForm(forms.Form):
     reduced_motion = forms.BooleanField(required=False, label="Reduced motion")
     highlight = forms.BooleanField(required=False, label="Highlight playable cards")
     muted = forms.BooleanField(required=False, label="Mute sounds")
+    full_matches = forms.BooleanField(required=False, label="Play now deals full matches")
 
 
 class PasswordConfirmForm(forms.Form):
