@@ -100,8 +100,8 @@ def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
         yield table.at + IDLE_MS, partial(e.Closed, ending="expired")
     else:
         persons = [seat for seat in table.seats if seat.person]
-        # Nobody is expected back at an empty waiting room, or at a hurried match that all have left.
-        over = all(seat.left and table.policy.hurried for seat in persons)
+        # Nobody is expected back at an empty waiting room, or at a hurried match from which all are gone.
+        over = all((seat.left or seat.bot) and table.policy.hurried for seat in persons)
         fault = persons and max(persons, key=lambda seat: seat.away_since).lapsed
         yield table.at + (0 if over else ABANDON_MS), partial(e.Closed, ending="interrupted" if fault else "abandoned")
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from games.engine.record import Event, Record, RoundRecord, SeatRecord
 from games.engine.scoring import Result
 from games.live import entries as e
+from games.live.deadlines import INTERRUPTION_MS
 from games.live.fold import apply, opened
 from games.live.table import Table
 
@@ -63,12 +64,15 @@ class History(Struct):
     def _end_round(self) -> None:
         table, record = self.table, RoundRecord(self.decks, tuple(self.events))
         result, by_bot = table.results[-1], tuple(sorted(self.by_bot))
-        self.rounds.append(PlayedRound(record, self.nertz_sizes, result, table.t, table.away_ms, table.at, by_bot))
+        # A round waits for no longer than this, so any more was the server being down.
+        away_ms = min(table.away_ms, INTERRUPTION_MS)
+        self.rounds.append(PlayedRound(record, self.nertz_sizes, result, table.t, away_ms, table.at, by_bot))
         self.decks, self.events, self.by_bot = (), [], set()
 
 
 def history(entries: Iterable[e.Entry]) -> History:
     log = iter(entries)
-    played = History(opened(next(log)))
+    table = opened(next(log))
+    played = History(table, started_at=table.at if table.results else None)  # It may go on from a log that was lost.
     played.add(log)
     return played

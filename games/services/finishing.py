@@ -1,12 +1,14 @@
 """All that follows from a match's verdict, in its order. Call these in the club's scope."""
 
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from games.live.verdict import Verdict, voided
 from games.models import Match, MatchSeat, Participant
 from games.models.inbox import Wording
-from games.services import inbox, news
+from games.services import inbox, logs, news
 from games.services.history import careers
 from games.services.ranked import ratings
 from games.signals import match_finished
@@ -52,5 +54,12 @@ def void(match: Match, reason: Match.Void = Match.Void.MODERATOR) -> None:
     rated = [] if match.void else [participant.user for participant in match.participants.select_related("user")]
     before = {user: ratings.value_of(user) for user in rated if user.is_active}
     finish(match, voided(match.verdict(), reason))
+    transaction.on_commit(partial(_drop_final_screen, match.table_id), robust=True)
     for user, value in before.items():
         inbox.notify([user], VOIDED, match.url, club=match.club, before=value, after=ratings.value_of(user))
+
+
+def _drop_final_screen(table_id: str) -> None:
+    """The log still gives the first verdict. Without it, the table's address leads to the match's page."""
+    logs.discard(table_id)
+    news.tell_table(table_id, "corrected")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from games.live import decide, protocol, public
 from games.live import table as live
+from games.live.deadlines import MAX_ENTRIES
 from games.live.entries import Opened
 from games.live.fold import opened
 from games.live.hub import Hub
@@ -51,6 +52,16 @@ def submit(table: Table, proposal: decide.Proposal) -> Refusal | None:
 
     decision = runtime.run(submit)
     return decision if isinstance(decision, str) else None
+
+
+def discard(table_id: str) -> None:
+    """Drops the log of a match that is archived."""
+
+    async def expire(hub: Hub) -> None:
+        await hub.store.unmark(table_id, MAX_ENTRIES, expire_ms=0)
+        await hub.store.marked()  # which is when a store drops what has expired
+
+    runtime.run(expire)
 
 
 def is_gone(table: Table) -> bool:

@@ -32,6 +32,7 @@ def open_site(folder):
 
     guest, player = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
     guest.cookies["sessionid"] = expected["guest"]["session"]
+    guest.get("/")
     player.post("/accounts/login/", {"login": expected["login"]["name"], "password": expected["login"]["password"]})
     found["logged in"] = [str(get_user(browser)) for browser in (player, guest)]
     found["pages"] = {path: player.get(path).status_code for path in expected["pages"]}

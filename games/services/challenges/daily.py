@@ -106,13 +106,13 @@ def streak_of(user: User, day: date) -> Streak:
 
 
 def past_days(club: Club, user: User | None) -> QuerySet[Challenge]:
-    """Those that somebody played, latest first, each with its `players`, `winner`, `best` and the user's `own`."""
+    """Those that somebody played, latest first, each with its `players`, `leader`, `best` and the user's `own`."""
     played = Entrant.objects.filter(challenge=OuterRef("pk"), rounds_played__gt=0)
-    top = played.filter(table__match__seats__place=1).exclude(user__in=banned_users(club)).order_by("pk")
+    top = played.filter(ranked=True, table__match__seats__place=1).exclude(user__in=banned_users(club)).order_by("pk")
     days = Challenge.objects.exclude(day=None).exclude(closed_at=None).filter(Exists(played))
     return days.annotate(
         players=Subquery(played.values("challenge").annotate(count=Count("pk")).values("count")),
-        winner=Subquery(top.values("user__username")[:1]),
+        leader=Subquery(top.values("user__username")[:1]),
         best=Subquery(top.values("points")[:1]),
         own=Subquery(played.filter(user=user.pk if user else 0).values("points")),
     ).order_by("-day")

@@ -16,6 +16,7 @@ from games.live.verdict import Result, against_entrants
 from games.models import MatchSeat, Participant
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import inbox, news
+from games.services.access import require_player
 from games.services.challenges import notices
 from games.services.challenges.access import apart_from, entrants_of, invitable, invited_to, players_of
 from games.services.challenges.making import lock
@@ -87,6 +88,7 @@ def may_end(challenge: Challenge, user: User) -> bool:
 
 @transaction.atomic
 def end_early(challenge: Challenge, user: User) -> None:
+    require_player(user, challenge.club)
     lock(challenge)
     if not may_end(challenge, user):
         message = "A challenge can be ended early only by its creator, and not while somebody is playing."

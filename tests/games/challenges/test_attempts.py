@@ -127,6 +127,14 @@ def test_the_invited_are_told_when_a_challenge_is_withdrawn(club, owner, member,
     assert client_for(member).get(challenge.url).status_code == 200
 
 
+def test_a_banned_creator_cannot_withdraw_their_challenge(club, owner, member, client_for):
+    challenge = challenge_in(club, member, owner)
+    with club_scope(club):
+        Sanction.objects.create(club=club, user=member, kind="ban", reason="Rudeness")
+    client_for(member).post(club.url("end_challenge", challenge.id))
+    assert not is_closed(challenge)
+
+
 def test_a_notice_stops_leading_into_a_private_club_that_its_reader_has_left(private_club, owner, member, client_for):
     challenge = challenge_in(private_club, owner, member)
     assert challenge.url in client_for(member).get("/inbox/").text

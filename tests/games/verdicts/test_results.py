@@ -8,14 +8,17 @@ from clubs.scope import club_scope
 from games import kinds
 from games.bots.profile import Profile
 from games.engine.rules import Rules
+from games.live.deadlines import INTERRUPTION_MS
+from games.live.history import history
 from games.models import Table
 from games.models.statistics import Career
-from games.services import archive, finishing, ladder, runtime
+from games.services import archive, finishing, ladder, logs
 from games.services.casual import CASUAL
 from games.services.challenges import attempts
 from games.services.history import spreadsheet
 from games.views import players
 from tests.games.challenges.attempts import challenge_in, is_closed, notices, play
+from tests.games.live.tables import ANN, BOT, Driver
 from tests.games.matches import stored_match
 from tests.games.sitting import Sitting
 from tests.games.tables import table_for
@@ -83,6 +86,14 @@ def test_whoever_plays_on_for_a_minute_after_the_other_gave_up_wins_by_leaving(d
     assert (career(default_club, ben), board_wins(default_club, ben)) == ((1, 1), 1)
 
 
+def test_outlasting_somebody_who_only_closed_their_tab_wins_at_once(people, sit):
+    ann, ben = people[:2]
+    sitting = sit({ann: 5, ben: 3}, bots=[3], rules=LONG).play(until=all_have_moved)
+    sitting.disconnect(ann)
+    sitting.play(100_000).leave(ben)
+    assert (sitting.play(1).view.phase, sitting.view.winner) == ("finished", 1)
+
+
 def test_a_player_who_has_not_moved_is_told_that_leaving_voids_the_match(people, sit):
     ann, ben = people[:2]
     sitting = sit({ann: 0, ben: 5}, bots=[3]).play(8000)
@@ -111,14 +122,17 @@ def test_a_watcher_who_takes_the_leading_bots_seat_in_the_last_round_has_no_win(
     assert ben.has_played
 
 
-def test_a_voided_match_leaves_the_totals_and_its_players_are_told_why_their_rating_moved(default_club, people, sit):
+def test_a_voided_match_leaves_the_totals_and_its_players_are_told_why_their_rating_moved(
+    default_club, people, sit, django_capture_on_commit_callbacks
+):
     ann, ben = people[:2]
     match = sit({ann: 10, ben: 1}).play().archive()
     rating = csv_rows(default_club, ann)[0]["Rating"]
-    with club_scope(default_club):
+    with club_scope(default_club), django_capture_on_commit_callbacks(execute=True):
         finishing.void(match)
         assert set(Career.objects.values_list("matches", "wins", "rounds", "points", "play_ms")) == {(0, 0, 0, 0, 0)}
     assert notices(ann) == [f"Your rating went from {rating} to 1500, because a moderator voided your match"]
+    assert browser_of(ann).get(match.table.url).url == match.url, "the final screen would still name a winner"
 
 
 def test_beating_a_challenges_bots_is_not_winning_it(default_club, people):
@@ -157,11 +171,6 @@ def test_the_csv_has_all_that_the_filters_give_in_as_many_parts_as_it_takes(defa
     assert [row["Link"].removeprefix("http://testserver") for part in parts for row in part] == links
 
 
-def lose_log(table):
-    runtime.run(lambda hub: hub.store.unmark(table.id, 10**6, expire_ms=0))
-    runtime.run(lambda hub: hub.store.marked())
-
-
 @pytest.mark.parametrize("into_round_two_ms", [None, 6000])
 def test_an_attempt_whose_log_is_lost_goes_on_from_its_archived_rounds(default_club, people, into_round_two_ms):
     ann = people[0]
@@ -172,7 +181,7 @@ def test_an_attempt_whose_log_is_lost_goes_on_from_its_archived_rounds(default_c
     if into_round_two_ms:
         before.play(into_round_two_ms)
     before.archive()
-    lose_log(entrant.table)
+    logs.discard(entrant.table_id)
     assert browser_of(ann).get(entrant.table.url).status_code == 200
     archive.archive_table(entrant.table_id)
     after = Sitting(entrant.table, {ann: 9}).play()
@@ -183,6 +192,24 @@ def test_an_attempt_whose_log_is_lost_goes_on_from_its_archived_rounds(default_c
     assert after.state.results[0] == before.state.results[0]
     assert (entrant.finished, entrant.rounds_played, entrant.points) == (True, 2, after.state.totals[0])
     assert not is_closed(challenge)
+
+
+def test_an_attempt_that_was_reopened_and_never_played_on_is_finished_at_the_deadline(default_club, people):
+    ann = people[0]
+    with club_scope(default_club):
+        entrant = attempts.enter(challenge_in(default_club, ann, people[1], rounds=2), ann)
+    Sitting(entrant.table, {ann: 9}).play(until=lambda state: state.results).archive()
+    logs.discard(entrant.table_id)
+    archive.archive_table(entrant.table_id)
+    assert Sitting(entrant.table, {}).play().archive().ending == "expired"
+
+
+def test_a_long_outage_is_not_time_away():
+    table = Driver.playing(ANN, BOT, kind="challenge")
+    table.disconnect(ANN)
+    table.now += 2 * 3600_000
+    table.wait(0)
+    assert history(table.log).rounds[0].away_ms == INTERRUPTION_MS
 
 
 def test_time_away_from_a_challenge_counts_in_its_tie_break(default_club, people):

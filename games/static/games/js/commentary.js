@@ -52,6 +52,7 @@ export function commentate(store, sound) {
       toast(`You beat ${table.seats[change.seat].name} to it by ${change.by_ms} ms.`);
     } else if (change.type === "refused" && REFUSALS[change.reason]) toast(REFUSALS[change.reason]);
     else if (change.type === "news" && change.topic === "rewound") toast("A server fault lost the last few moves. Play on from here.", 6000);
+    else if (change.type === "news" && change.topic === "corrected") location.reload();
     else if (change.type === "update") {
       if (table.results.length > rounds) sound.play(table.results.at(-1)?.caller === seat || table.winner === seat ? "nertz" : "over");
       else if (change.cause === "go") {
