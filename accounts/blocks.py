@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.limits import allow
 from accounts.models import Block, User
-from accounts.signals import announce_access_change, shut_out
+from accounts.signals import announce_access_change, player_blocked, shut_out
 
 MAX_BLOCKS = 1000
 BLOCKS_AN_HOUR = 60
@@ -32,6 +32,7 @@ def block(user: User, other: User) -> None:
     if not allow("block", user.pk, BLOCKS_AN_HOUR, 3600):
         raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. At a table, you can still mute them.")
     user.blocks.get_or_create(blocked=other)
+    player_blocked.send(User, user=user, other=other)
     shut_out.send(User, user_id=user.pk, club_id=None)
     announce_access_change(user.pk)
 

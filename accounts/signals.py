@@ -11,6 +11,9 @@ access_changed = Signal()
 # from a game. `club_id` is None for the whole site.
 shut_out = Signal()
 
+# Sent with `user` and `other` when one blocks the other.
+player_blocked = Signal()
+
 # Sent with `user`, already nameless, inside the transaction that deletes the account, so that all goes or nothing.
 # Receivers remove what else names the player.
 account_deleted = Signal()

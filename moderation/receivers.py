@@ -6,14 +6,16 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
+from clubs.audit import Act
 from clubs.models import Club, Sanction
 from clubs.permissions import reason_told
 from clubs.scope import all_clubs
-from clubs.signals import club_closed
+from clubs.signals import club_closed, membership_changed
 from games.models import Match
 from games.signals import match_finished
 from moderation import tasks
 from moderation.models import Appeal, Report
+from moderation.services import conflicts
 
 
 @receiver(match_finished)
@@ -25,6 +27,12 @@ def check_ranked_match(match: Match, **kwargs: Any) -> None:
 @receiver(club_closed)
 def close_its_tables(club: Club, **kwargs: Any) -> None:
     transaction.on_commit(lambda: tasks.close_tables.delay(club.pk), robust=True)
+
+
+@receiver(membership_changed)
+def void_match_with_removed_member(club: Club, actor: User | None, user: User, act: Act, **kwargs: Any) -> None:
+    if actor and act == Act.REMOVED:
+        conflicts.void_matches_between(actor, user, club)
 
 
 @receiver(account_deleted)

@@ -6,7 +6,7 @@ from django.http import Http404
 
 from accounts.models import Block, User
 from clubs.models import Club
-from clubs.permissions import Visitor, why_cannot_play
+from clubs.permissions import Visitor, why_cannot_play, why_kept_from_strangers
 from games import kinds
 from games.kinds import Listed
 from games.models import Table
@@ -50,6 +50,8 @@ def require_player(user: User, club: Club) -> None:
 def why_cannot_sit(table: Table, user: User) -> str | None:
     """Whether there is room is the log's to say."""
     if reason := why_cannot_play(user, table.club):
+        return reason
+    if table.admits_strangers and (reason := why_kept_from_strangers(user, table.club)):
         return reason
     if open_to(user).filter(id=table.id).exists():
         return None

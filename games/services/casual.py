@@ -5,7 +5,7 @@ from django.db import IntegrityError
 
 from accounts.models import User
 from clubs.models import Club
-from clubs.permissions import Visitor
+from clubs.permissions import Visitor, why_kept_from_strangers
 from games.bots.profile import Profile
 from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
 from games.live.policy import Policy
@@ -55,11 +55,13 @@ CASUAL = register(
 def open_casual(club: Club, host: User, setup: Setup, *, public: bool = False) -> Table:
     require_player(host, club)
     if public:
-        check_may_list(host)
+        check_may_list(host, club)
     return open_table(club, CASUAL, [host], setup, public=public)
 
 
-def check_may_list(host: User) -> None:
+def check_may_list(host: User, club: Club) -> None:
+    if club.listed and (reason := why_kept_from_strangers(host, club)):
+        raise ValidationError(reason, code="kept_from_strangers")
     if Table.objects.filter(host=host, public=True, status=Table.Status.WAITING).count() >= PUBLIC_TABLES_A_HOST:
         message = "You already have %(limit)d tables waiting in the lobby. Leave one first."
         raise ValidationError(message, code="too_many_listed", params={"limit": PUBLIC_TABLES_A_HOST})

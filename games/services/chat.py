@@ -17,7 +17,7 @@ from accounts.limits import allow
 from accounts.models import Block, User
 from accounts.signals import account_deleted, collect_data
 from accounts.text import clean_line
-from clubs.permissions import Visitor, why_cannot_chat
+from clubs.permissions import Visitor, why_cannot_chat, why_kept_from_strangers
 from clubs.scope import all_clubs
 from games.kinds import Chat
 from games.models import Table
@@ -41,6 +41,8 @@ def why_silent(table: Table, user: Visitor) -> str | None:
     if not isinstance(user, User):
         return "Take a seat, or log in, to chat."
     if reason := why_cannot_chat(user, table.club):
+        return reason
+    if table.admits_strangers and (reason := why_kept_from_strangers(user, table.club)):
         return reason
     if user.pk in table.barred or not (is_seated(table, user) or open_to(user).filter(id=table.id).exists()):
         return "You can only watch this table."

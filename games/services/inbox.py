@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_data, player_blocked
 from accounts.tasks import queue_mail
 from clubs.models import Club
 from clubs.permissions import can_see
@@ -98,6 +98,14 @@ def _mail(notice: Notice, subscription: Subscription, address: str) -> None:
     headers = {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     subject = " ".join(str(notice).split())
     queue_mail(notice.user, address, subject, body, headers)
+
+
+@receiver(player_blocked)
+def forget_notices_between(user: User, other: User, **kwargs: Any) -> None:
+    """They invite to what the block has shut."""
+    Notice.objects.filter(Q(user=user, actor=other) | Q(user=other, actor=user)).delete()
+    for each in (user, other):
+        news.tell_user(each.pk, "inbox")
 
 
 @receiver(account_deleted)

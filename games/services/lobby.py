@@ -39,7 +39,7 @@ def offer(table: Table, user: Visitor) -> Offer:
 def set_public(table: Table, host: User, public: bool) -> None:
     seats.require_host(table, host)
     if public and not table.public:
-        check_may_list(host)
+        check_may_list(host, table.club)
     Table.objects.filter(id=table.id).update(public=public)
     news.tell_club(table.club_id, "lobby")
     news.tell_table(table.id, "room")

@@ -29,8 +29,11 @@ def join(club: Club, user: User) -> Table:
     """A seat at the open table with the most people, or else at a new one."""
     require_player(user, club)
     with _turn(club):
-        if own := _waiting(user).filter(seats__user=user).first():
-            return _move_if_alone(own, user) or own
+        for own in _waiting(user).filter(seats__user=user):
+            if not _is_kept_from(user, [seat.user_id for seat in own.seats.all() if seat.user_id]):
+                return _move_if_alone(own, user) or own
+            with suppress(LogGone, ValidationError):
+                seats.leave(own, user)
         setup = Setup(rules=default_rules(club), size=SEATS, auto_start=True)
         return _sit_at_best(_waiting(user), user) or open_casual(club, user, setup, public=True)
 
@@ -83,9 +86,12 @@ def _suits(table: Table, user: User) -> bool:
     """Asks the log, since the copy may be a moment behind and does not know who has walked away."""
     state, _ = logs.state_of(table)
     attended = any(seat.connection for seat in state.seats) or timezone.now() - table.created_at < ARRIVING
-    if state.stage != "waiting" or not attended:
-        return False
-    return not any(user.pk in pair for pair in kept_apart([user.pk, *_people(state)]))
+    return state.stage == "waiting" and attended and not _is_kept_from(user, _people(state))
+
+
+def _is_kept_from(user: User, people: list[int]) -> bool:
+    """Whether a block, by either side, keeps the player apart from any of them."""
+    return any(user.pk in pair for pair in kept_apart([user.pk, *people]))
 
 
 def _people(state: live.Table) -> list[int]:

@@ -12,6 +12,7 @@ from accounts import slow_work
 from accounts.decorators import limited
 from accounts.limits import allow, client_address
 from accounts.preferences import preferences_of
+from clubs.permissions import sees_typed_text
 from clubs.scope import ClubRequest, club_view
 from games.engine import scoring
 from games.engine.record import MAX_BYTES, RecordError, write_record
@@ -36,7 +37,7 @@ LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since
 @require_safe
 def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
     try:
-        sheet = sheet_for(table_id)
+        sheet = sheet_for(table_id, request.user)
     except Sealed as sealed:
         if (seal := sealed.match.kind.seal) and is_seated(sealed.match.table, request.user):
             return redirect(seal.page_for_player(sealed.match))
@@ -70,7 +71,7 @@ def match_record(request: ClubRequest, table_id: str) -> HttpResponse:
 @require_safe
 @limited("study", 120, 60)
 def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
-    sheet = sheet_for(table_id)
+    sheet = sheet_for(table_id, request.user)
     round, seat = sheet.round(number), _chosen_seat(request, sheet)
     played = playback(sheet.rules, sheet.seats, sheet.results[: number - 1], round.record, round.nertz_sizes)
     config = {"seat": seat, "preferences": preferences_of(request.user), **msgspec.to_builtins(played)}
@@ -83,7 +84,7 @@ def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
 @require_safe
 @limited("study", 120, 60)
 def review_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
-    sheet = sheet_for(table_id)
+    sheet = sheet_for(table_id, request.user)
     round, seat = sheet.round(number), _chosen_seat(request, sheet)
     first = round.dealt(sheet.rules)
     played = list(steps(first, round.record.events))
@@ -115,7 +116,9 @@ def upload_page(request: ClubRequest) -> HttpResponse:
             form.add_error("record", "The site has had too many records of over 1 MB this hour. Please try later.")
         else:
             try:
-                return redirect(request.club.url("match", uploads.keep(request.club, file.read(MAX_BYTES + 1)).token))
+                named = sees_typed_text(request.user, request.club)
+                upload = uploads.keep(request.club, file.read(MAX_BYTES + 1), with_names=named)
+                return redirect(request.club.url("match", upload.token))
             except RecordError as error:
                 form.add_error("record", f"{file.name}: {error}")
     return render(request, "games/history/upload.html", {"form": form})

@@ -21,6 +21,7 @@ from games.services import news
 from moderation import powers, tasks
 from moderation.acts import Act
 from moderation.models import Appeal
+from moderation.services import conflicts
 from moderation.services.reasons import clean_reason
 
 Kind, Ground = Sanction.Kind, Sanction.Ground
@@ -73,6 +74,8 @@ def impose(
             on_staff=powers.is_or_was_staff(user, club),
             address=evasion.last_address(user) if kind == Kind.BAN else "",
         )
+        if kind in (Kind.BAN, Kind.REFUSAL):
+            conflicts.void_matches_between(actor, user, club)
         if kind == Kind.RENAME:
             reset_name(user, suggest_name())
         if kind == Kind.BAN:

@@ -19,7 +19,7 @@ from games.models.chat import Message
 from games.services import finishing, logs, news
 from moderation import powers
 from moderation.acts import Act
-from moderation.services import sanctions
+from moderation.services import conflicts, sanctions
 from moderation.services.reasons import clean_reason
 
 OVERRULING = "A moderator cannot do that to a table with the club’s staff at it. Ask the owner."
@@ -40,7 +40,8 @@ def remove_message(message: Message, actor: User, reason: str) -> None:
 def remove_player(table: Table, actor: User, user: User, reason: str, ground: str = Sanction.Ground.OTHER) -> None:
     with club_scope(table.club):
         sanctions.check(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground)
-        change(table, partial(decide.expel, user=user.pk), "That player is not playing at this table any more.")
+        if not conflicts.void_if_shared(table, actor, user):
+            change(table, partial(decide.expel, user=user.pk), "That player is not playing at this table any more.")
         sanctions.impose(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground=ground)
 
 

@@ -13,6 +13,7 @@ from clubs.models import Club
 from clubs.permissions import can_moderate, require_open
 from moderation import powers
 from moderation.acts import Act
+from moderation.services import conflicts
 
 LIST_LENGTH = 5000
 # For each list's column: what the audit log says of additions, and of removals.
@@ -49,6 +50,7 @@ def change(club: Club, actor: User, edits: Mapping[str, Edit]) -> None:
                     record(club, actor, act, detail=", ".join(sorted(words)))
             setattr(club, column, "\n".join(after[column]))
         club.save(update_fields=list(ACTS))
+        conflicts.void_matches_with_misnamed(actor, club)
 
 
 def _edited(stored: list[str], edit: Edit) -> list[str]:

@@ -6,11 +6,12 @@ from django_scopes import ScopeError
 
 from accounts.blocks import block
 from accounts.services import delete_account, personal_data, rename
-from clubs import joining, members
+from clubs import joining, members, settings
 from clubs.models import AuditEntry, Sanction
 from clubs.permissions import why_cannot_play
 from moderation.models import Appeal, Case, Report
 from moderation.services import sanctions
+from tests.games.matches import stored_match
 from tests.moderation.steps import rows
 
 WORDS = "Phone me on 555 0199"
@@ -165,3 +166,15 @@ def test_a_sanction_cannot_be_deleted_outside_its_clubs_scope(club, owner, troll
     with pytest.raises(ScopeError):
         sanctions.impose(club, owner, troll, "mute", "Rude").delete()
     assert rows(Sanction)
+
+
+def test_a_closed_club_offers_no_rematch_and_its_owner_changes_nothing(client_for, club, owner, moderator, member):
+    result = club.url("table_result", stored_match(club, [member, owner]).table_id)
+    assert "Rematch" in client_for(member).get(result).text
+    members.close(club, owner)
+    assert "Rematch" not in client_for(member).get(result).text
+    browser = client_for(owner)
+    posts = [(club.url(route), {"name": "Renamed"}) for route in ("club_settings", "club_rules", "club_appoint")]
+    posts += [(club.url("club_member", member.pk), {"do": do}) for do in ("remove", "promote", "hand_over")]
+    assert {browser.post(*post).status_code for post in posts} == {403}
+    assert refusal(settings.change, club, owner, {"name": "Renamed"}) == "club_closed"

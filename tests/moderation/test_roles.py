@@ -144,7 +144,7 @@ def world(club, other_club, default_club, owner, moderator, member, troll, outsi
 
 def deal_tables(w):
     w.live, w.owners_table = running_table(w.club, w.troll, w.member), running_table(w.club, w.owner, w.member)
-    w.moderators_table = running_table(w.club, w.troll, w.roles["playing moderator"])
+    w.moderators_table = running_table(w.club, w.troll, w.roles["playing moderator"], kind="ranked")
 
 
 def everything(w, route):

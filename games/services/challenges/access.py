@@ -58,9 +58,10 @@ def invited_to(challenge: Challenge) -> QuerySet[User]:
 
 
 def listed_for(user: Visitor) -> QuerySet[Challenge]:
-    """The player's own challenges, and the open ones of the whole club."""
+    """The player's own challenges and the whole club's open ones, except those that a block keeps them from."""
     shown = Q(audience=Audience.CLUB, closed_at=None)
     if isinstance(user, User):
-        shown &= ~Q(creator__in=apart_from(user))
-        shown |= Q(pk__in=Entrant.objects.filter(user=user).values("challenge"))
+        own = Entrant.objects.filter(user=user)
+        shown = (shown | Q(pk__in=own.values("challenge"))) & ~Q(creator__in=apart_from(user))
+        shown |= Q(pk__in=own.filter(finished=True).values("challenge"))
     return Challenge.objects.filter(shown, day=None).exclude(audience=Audience.PRACTICE)

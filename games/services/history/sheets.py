@@ -7,6 +7,7 @@ from itertools import accumulate
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
+from clubs.permissions import Visitor
 from games.engine.rules import Rules
 from games.engine.scoring import Result
 from games.live.entries import Person
@@ -69,9 +70,9 @@ def open_match(table_id: str) -> Match:
     raise Http404
 
 
-def sheet_for(key: str) -> Sheet:
+def sheet_for(key: str, viewer: Visitor) -> Sheet:
     if upload := uploads.kept().filter(token=key).first():
-        seats = [Seat(name, back) for back, name in enumerate(upload.names)]
+        seats = [Seat(name, back) for back, name in enumerate(uploads.names_for(upload, viewer))]
         return Sheet(key, upload.rules, seats, list(upload.rounds.defer("play")))
     match = open_match(key)
     seats = [_seat(seat) for seat in match.named_seats()]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts import slow_work
 from accounts.text import clean_line
 from clubs.models import Club
+from clubs.permissions import Visitor, sees_typed_text
 from clubs.scope import all_clubs
 from games.engine import scoring
 from games.engine.record import MAX_BYTES, Record, RecordError, RoundRecord, read_record
@@ -30,14 +31,14 @@ LONGEST_ROUND_MS = 6 * 3600_000
 
 
 @slow_work.files.turn()
-def keep(club: Club, data: bytes) -> Upload:
+def keep(club: Club, data: bytes, *, with_names: bool = True) -> Upload:
     """Raises RecordError."""
     if len(data) <= MAX_BYTES:  # or the reader has the better reason
         _check_before_reading(data)
     record = read_record(data)
     _check_size(record)
     replayed = list(replay(record))
-    names = [_name(seat.name, number) for number, seat in enumerate(record.seats, 1)]
+    names = [_name(seat.name if with_names else "", number) for number, seat in enumerate(record.seats, 1)]
     upload = Upload(club=club, names=names, rule_changes=record.rules.changes())
     rounds = [_round(upload, number, *pair) for number, pair in enumerate(zip(record.rounds, replayed, strict=True), 1)]
     with transaction.atomic():
@@ -45,6 +46,12 @@ def keep(club: Club, data: bytes) -> Upload:
         UploadedRound.objects.bulk_create(rounds)
     forget_old()
     return upload
+
+
+def names_for(upload: Upload, viewer: Visitor) -> list[str]:
+    """The names in a file are whatever its author typed, so family mode numbers the seats instead."""
+    shown = sees_typed_text(viewer, upload.club)
+    return [_name(name if shown else "", number) for number, name in enumerate(upload.names, 1)]
 
 
 def kept() -> QuerySet[Upload]:
