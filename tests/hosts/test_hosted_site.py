@@ -10,6 +10,7 @@ from urllib.request import Request
 import psycopg
 import pytest
 
+from games.live.store import group_of
 from tests.accounts.steps import PASSWORD, link_in
 from tests.faults.live_match import live_match
 from tests.harness.player import Player
@@ -66,6 +67,7 @@ async def test_eight_who_queue_through_two_processes_get_two_tables_and_one_seat
             return response.headers["HX-Redirect"]
 
     with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda player: player.get("/ranked/"), players))  # first, so that they join within a moment
         list(threads.map(lambda player: player.post("/ranked/join/"), players))
         tables = list(threads.map(lambda player: wait_until(lambda: table_after_polling(player)), players))
     assert sorted(Counter(tables).values()) == [4, 4]
@@ -113,7 +115,7 @@ async def test_a_match_goes_on_through_a_failover_and_every_connection_follows(h
         await match.flowing()
         primary = hosted.redis.primary
         await eventually(lambda: not hosted.redis.replica.call("PUBSUB", "CHANNELS", "nertz*"))
-        [table_group] = await eventually(lambda: primary.call("PUBSUB", "CHANNELS", f"*{match.table.split('/')[2]}"))
+        table_group = f"nertz__group__{group_of(match.table.split('/')[2])}"
         await eventually(lambda: primary.call("PUBSUB", "NUMSUB", table_group)[1] == 3, what="each process to listen")
         for url in hosted.urls:
             assert (await asyncio.to_thread(Player(url).post, "/play/friends/")).startswith("/t/")
