@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import crowd, memory, tables
+from bench import crowd, memory, storage, tables
 from bench.plot import plot
 from bench.servers import Figures, running
 from bench.stock import compare
@@ -46,6 +46,8 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "crowd": lambda _: {"moves_beside_pages": crowd.moves_beside_pages()},
     "crowds": lambda _: in_own_process("crowds"),
     "stock": lambda _: {"socket": compare.socket(), "static_files": compare.static_files()},
+    "disk": lambda _: {"waiting_for_the_disk": storage.disk()},
+    "redis_pipe": lambda _: {"redis_clients": storage.redis_pipe()},
     "bots": lambda _: in_own_process("bots"),
     "pages": lambda _: in_own_process("pages"),
     "archiving": archiving,
