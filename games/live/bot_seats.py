@@ -26,8 +26,8 @@ class BotSeats:
         if seen is None or seen.number != table.number or seen.seq >= table.seq:  # the last: a log that was cut
             self._bots, self._shown = {}, None
         if not self._bots or (seen and seen.seats is not table.seats):
-            self._bots = {seat: self._bots.get(seat) or _new_bot(table, seat) for seat in table.bots}
-        view, t = _view_after(*self._shown, table.round) if self._shown else round_view(table.round), table.clock(now)
+            self._bots = {seat: self._bots.get(seat) or new_bot(table, seat) for seat in table.bots}
+        view, t = view_after(*self._shown, table.round) if self._shown else round_view(table.round), table.clock(now)
         self._shown = table.round, view
         for seat, bot in self._bots.items():
             bot.see(view, t, table.actions[seat])
@@ -48,7 +48,7 @@ class BotSeats:
         ]
 
 
-def _view_after(before: Round, view: RoundView, round: Round) -> RoundView:
+def view_after(before: Round, view: RoundView, round: Round) -> RoundView:
     """The public view of the round. Most moves change one hand and nothing else, so the rest is kept."""
     if round.foundations is not before.foundations:
         return round_view(round)
@@ -57,7 +57,7 @@ def _view_after(before: Round, view: RoundView, round: Round) -> RoundView:
     return RoundView(tuple(shown), view.foundations)
 
 
-def _new_bot(table: Table, seat: int) -> Bot:
+def new_bot(table: Table, seat: int) -> Bot:
     profile = table.seats[seat].bot
     assert profile
     seed = f"{table.opened.seed}/{table.number}/{seat}"

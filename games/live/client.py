@@ -1,6 +1,7 @@
 """One socket's side of a table: its frames, its limits and its heartbeat."""
 
 import secrets
+from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import get_args
@@ -8,7 +9,7 @@ from typing import get_args
 import msgspec
 
 from games.engine.moves import Illegal
-from games.live import decide, public
+from games.live import decide, lines, public
 from games.live import protocol as p
 from games.live.entries import LostRace
 from games.live.protocol import CloseCode, Denied
@@ -45,6 +46,7 @@ class Client:
         self._allowance, self._counted_at = float(p.COMMAND_BURST), replica.store.now()
         self._too_fast = 0
         self._unanswered: tuple[int, int] | None = None  # a heartbeat's number, and when it was first sent
+        self._round_trips: deque[int] = deque(maxlen=lines.BEATS_TIMED)
 
     @property
     def owes_ack(self) -> bool:
@@ -62,7 +64,8 @@ class Client:
         if now - since >= SILENT_MS:
             await self.close(CloseCode.SILENT)
         else:
-            await self.send(encode(p.Beat(self.replica.table.seq, number, bots_paused)))
+            round_trip_ms = min(self._round_trips, default=None)
+            await self.send(encode(p.Beat(self.replica.table.seq, number, bots_paused, round_trip_ms)))
 
     def claim(self, *, if_vacant: bool) -> decide.Proposal:
         return partial(decide.connect, user=self.user, name=self.name, connection=self.connection, if_vacant=if_vacant)
@@ -71,7 +74,7 @@ class Client:
         """Takes one frame; None stands for a binary one."""
         message, n = _parse(text)
         if isinstance(message, p.Ack) and self._unanswered and message.beat == self._unanswered[0]:
-            self._unanswered = None
+            await self._answered(beat_sent_at=self._unanswered[1])
         elif not self._within_rate():
             await (self._refuse(n, Denied.TOO_FAST) if self._too_fast < FLOOD else self.close(CloseCode.FLOODING))
         elif isinstance(message, Denied):
@@ -84,6 +87,13 @@ class Client:
                 await self._refuse(n, decision)
             elif isinstance(decision, LostRace):
                 await self._refuse(n, Illegal.LOST_RACE)
+
+    async def _answered(self, beat_sent_at: int) -> None:
+        self._unanswered = None
+        self._round_trips.append(max(self.replica.store.now() - beat_sent_at, 0))
+        timing = partial(decide.time_line, connection=self.connection, round_trip_ms=min(self._round_trips))
+        if timing(self.replica.table, 0):  # seldom, so most beats never wait for the log
+            await self.replica.submit(timing)
 
     def _proposal(self, command: p.MoveCommand | p.SeatCommand | p.HostCommand | p.Leave | p.Claim) -> decide.Proposal:
         if isinstance(command, _OF_A_SEAT):

@@ -12,6 +12,7 @@ from games.engine.moves import Illegal, Move
 from games.engine.round import make_move
 from games.engine.rules import MIN_SEATS
 from games.live import entries as e
+from games.live import lines
 from games.live import protocol as p
 from games.live.protocol import Denied, Refusal
 from games.live.table import Table
@@ -109,6 +110,16 @@ def disconnect(table: Table, at: int, *, connection: str, lapsed: bool = False) 
     for index, seat in enumerate(table.seats):
         if seat.connection == connection and table.stage != "finished":
             return e.Away(at, index, lapsed)
+    return None
+
+
+def time_line(table: Table, at: int, *, connection: str, round_trip_ms: int) -> Decision:
+    if not table.policy.evened or table.stage == "finished":
+        return None
+    even_ms = lines.asked_of_others(round_trip_ms)
+    for index, seat in enumerate(table.seats):
+        if seat.connection == connection and abs(even_ms - seat.even_ms) >= lines.STEP_MS:
+            return e.Timed(at, index, even_ms)
     return None
 
 

@@ -64,6 +64,13 @@ class Away(Stamped, frozen=True, tag="away"):
     lapsed: bool = False  # the process that held the connection died, or was stopped
 
 
+class Timed(Stamped, frozen=True, tag="timed"):
+    """At an evened table, this seat's line has become slower or quicker."""
+
+    seat: int
+    even_ms: int  # the round trip that it asks the others to match
+
+
 class Absent(Stamped, frozen=True, tag="absent"):
     """Away for so long that a bot stands in."""
 
@@ -148,4 +155,4 @@ class Closed(Stamped, frozen=True, tag="closed"):
 
 SeatEntry = Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
 PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
-Entry = Opened | SeatEntry | PlayEntry | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed
+Entry = Opened | SeatEntry | PlayEntry | Timed | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed

@@ -51,6 +51,9 @@ def _changed(table: Table, entry: e.Entry) -> Table:
     if isinstance(entry, e.SeatEntry):
         return _attended(conduct.seats_changed(seating.apply(table, entry)), entry)
     match entry:
+        case e.Timed():
+            seat = replace(table.seats[entry.seat], even_ms=entry.even_ms)
+            return replace(table, seats=replaced(table.seats, entry.seat, seat))
         case e.RulesSet():
             return replace(table, rules=entry.rules, size=entry.size)
         case e.Started():

@@ -177,6 +177,7 @@ class TableView(Struct, frozen=True):
     round: int  # from 1; 0 before the first deal
     t: int
     wait_ms: int | None  # until "Go", or until the table stops waiting for those who are not ready
+    even_ms: int  # the least time that a browser makes each move take, there and back
     hands: tuple[HandView, ...]
     stocks: tuple[tuple[Card | None, ...], ...]  # during play; None for a card that was never turned up
     foundations: tuple[FoundationView, ...]
@@ -236,6 +237,7 @@ class Beat(Message, frozen=True, tag="beat"):
     seq: int
     beat: int
     bots_paused: bool = False
+    round_trip_ms: int | None = None  # of this socket, once it has answered a beat
 
 
 class News(Message, frozen=True, tag="news"):

@@ -32,6 +32,7 @@ def table_view(table: Table, at: int) -> p.TableView:
         round=table.number,
         t=t,
         wait_ms=None if until is None else max(until - at, 0),
+        even_ms=table.even_ms,
         hands=cards.hands,
         stocks=tuple(map(stock_view, round.hands)) if round and table.stage == "playing" else (),
         foundations=cards.foundations,

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from games.bots.profile import Profile, name_for
 from games.engine.rules import CLASSIC, Rules
-from games.live import deadlines
+from games.live import deadlines, decide
 from games.live import entries as e
 from games.live.bot_seats import BotSeats
 from games.live.fold import apply, opened
 from games.live.policy import UNATTENDED
+from games.live.remote_seats import Line, RemoteSeats
 from games.live.table import Table
 
 BREAK_MS = 5000  # before an actor is ready for the next round
@@ -25,7 +26,13 @@ class Actor(Struct, frozen=True):
     profile: Profile
 
 
+class Distance(Struct, frozen=True):
+    lines: Sequence[Line] = ()  # one for each seat; with none, the bots play on the server
+    evened: bool = False  # as in ranked play
+
+
 Cast = Sequence[Actor | e.NamedBot]
+NO_DISTANCE = Distance()
 
 
 def cast_of(profiles: Sequence[Profile]) -> list[Actor]:
@@ -41,32 +48,41 @@ def play_match(cast: Cast, rules: Rules = CLASSIC, seed: str = "0", *, deals: Se
 
 
 def play_round(
-    profiles: Sequence[Profile], rules: Rules = CLASSIC, seed: str = "0", deal: e.Deal | None = None
+    profiles: Sequence[Profile],
+    rules: Rules = CLASSIC,
+    seed: str = "0",
+    deal: e.Deal | None = None,
+    distance: Distance = NO_DISTANCE,
 ) -> Table:
     """The table after a match's first round: see its `results[0]`, and `t` for how long that took."""
-    played = steps(cast_of(profiles), rules, seed, deals=[deal] if deal else ())
+    played = steps(cast_of(profiles), rules, seed, deals=[deal] if deal else (), distance=distance)
     return next(table for _, table in played if table.results)
 
 
-def steps(cast: Cast, rules: Rules, seed: str, *, deals: Sequence[e.Deal] = ()) -> Iterator[tuple[e.Entry, Table]]:
+def steps(
+    cast: Cast, rules: Rules, seed: str, *, deals: Sequence[e.Deal] = (), distance: Distance = NO_DISTANCE
+) -> Iterator[tuple[e.Entry, Table]]:
     """Each entry, with the table after it."""
     players = tuple(player.person if isinstance(player, Actor) else player for player in cast)
-    first = e.Opened(0, e.LOG_VERSION, "simulation", rules, len(cast), players, seed, policy=UNATTENDED)
-    return steps_from(replace(first, auto_start=True, deals=tuple(deals)), [player.profile for player in cast])
+    first = e.Opened(0, e.LOG_VERSION, "simulation", rules, len(cast), players, seed, auto_start=True)
+    first = replace(first, deals=tuple(deals), policy=replace(UNATTENDED, evened=distance.evened))
+    return steps_from(first, [player.profile for player in cast], distance.lines)
 
 
-def steps_from(first: e.Opened, profiles: Sequence[Profile]) -> Iterator[tuple[e.Entry, Table]]:
+def steps_from(
+    first: e.Opened, profiles: Sequence[Profile], lines: Sequence[Line] = ()
+) -> Iterator[tuple[e.Entry, Table]]:
     """Plays any table from its first entry, with a bot of each of these profiles at the seat of its index."""
     table, shuffler = opened(first), Random(first.seed)
     yield first, table
     while table.stage != "finished":
         if table.stage == "playing":
             seats = table.seats
-            for entry, staged in _play(_staged(table, profiles), shuffler):
+            for entry, staged in _play(_staged(table, profiles), lines, shuffler):
                 table = replace(staged, seats=seats)
                 yield entry, table
         else:
-            entry = _arrival(table) or _next_deadline(table, shuffler)
+            entry = _arrival(table) or _timing(table, lines) or _next_deadline(table, shuffler)
             table = apply(table, entry)
             yield entry, table
 
@@ -77,8 +93,8 @@ def _staged(table: Table, profiles: Sequence[Profile]) -> Table:
     return replace(table, seats=seats)
 
 
-def _play(table: Table, shuffler: Random) -> Iterator[tuple[e.Entry, Table]]:
-    bots = BotSeats()
+def _play(table: Table, lines: Sequence[Line], shuffler: Random) -> Iterator[tuple[e.Entry, Table]]:
+    bots = RemoteSeats(table, lines) if lines else BotSeats()
     while table.stage == "playing":
         bots.see(table, table.at)
         deadline, seq = deadlines.next_deadline(table), table.seq
@@ -100,6 +116,16 @@ def _arrival(table: Table) -> e.Entry | None:
             return e.Connected(table.at, index, f"actor-{index}", seat.name)
         if seat.person and asks and not seat.ready:
             return e.Readied(max(table.at, table.since + BREAK_MS), index)
+    return None
+
+
+def _timing(table: Table, lines: Sequence[Line]) -> e.Entry | None:
+    """What the server learns from the heartbeats of a line that it has not timed yet."""
+    for index, line in enumerate(lines):
+        connection, round_trip_ms = table.seats[index].connection or "", line.timed_by_server(table, index)
+        entry = decide.time_line(table, table.at, connection=connection, round_trip_ms=round_trip_ms)
+        if isinstance(entry, e.Timed):
+            return entry
     return None
 
 

@@ -24,6 +24,7 @@ class Seat(Struct, frozen=True):
     connection: str | None = None  # the one controller
     away_since: int = 0
     lapsed: bool = False  # away through a fault of the server
+    even_ms: int = 0  # the round trip that this person's line asks the others to match
     left: bool = False
     ready: bool = False
     successor: Person | None = None
@@ -71,6 +72,11 @@ class Table(Struct, frozen=True, gc=False):
     @property
     def bots(self) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if seat.bot]
+
+    @property
+    def even_ms(self) -> int:
+        """The least time that browsers make each move take, there and back."""
+        return max((seat.even_ms for seat in self.seats if seat.connection), default=0)
 
     @property
     def totals(self) -> tuple[int, ...]:

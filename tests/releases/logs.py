@@ -48,6 +48,7 @@ def running_log(host, friend, other, at):
         table.wait(1000)
     _deal_again(table, host, friend)
 
+    table.do(lambda _, at: e.Timed(at, 0, 170))  # which only an evened table asks for
     table.disconnect(friend)
     table.wait(deadlines.STAND_IN_MS)
     table.do(partial(decide.bot_move, seat=2, round=3, action=0, move=moves.Flip()))

@@ -14,10 +14,12 @@ from games.engine import scoring
 from games.engine.record import write_record
 from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, PRESETS, Rules, name_of
 from games.live.history import history
-from games.live.simulation import cast_of, play_round, steps
+from games.live.remote_seats import Line
+from games.live.simulation import Distance, cast_of, play_round, steps
 from games.live.tally import Tally, standard_error
 
 DEFAULT_ROUNDS, MAX_ROUNDS = 100, 1_000_000
+MAX_ROUND_TRIP_MS = 2000
 
 
 def seats(text: str) -> list[Profile]:
@@ -45,6 +47,13 @@ def round_count(text: str) -> int:
     return int(text)
 
 
+def round_trips(text: str) -> list[Line]:
+    times = [int(ms) for ms in text.replace(",", " ").split()]
+    if not all(0 <= ms <= MAX_ROUND_TRIP_MS for ms in times):
+        raise ArgumentTypeError(f"each must be from 0 to {MAX_ROUND_TRIP_MS} milliseconds")
+    return [Line(ms) for ms in times]
+
+
 class Command(BaseCommand):
     help = "Lets bots play at the real table on a virtual clock. The same seed gives the same result."
 
@@ -52,16 +61,23 @@ class Command(BaseCommand):
         parser.add_argument("--seats", type=seats, required=True, help="a level for each seat, such as 3,3,7,7")
         parser.add_argument("--preset", type=preset, default=CLASSIC, metavar="NAME", help=", ".join(PRESETS))
         parser.add_argument("--seed", default="0", metavar="S", help="any text (default: 0)")
+        parser.add_argument(
+            "--round-trips", type=round_trips, default=(), metavar="MS", help="a delay for each seat, such as 20,170"
+        )
+        parser.add_argument("--evened", action="store_true", help="even the delays out, as ranked play does")
         parser.add_argument("--json", action="store_true", help="print the figures as JSON")
         length = parser.add_mutually_exclusive_group()
         length.add_argument("--rounds", type=round_count, metavar="N", help=f"separate rounds ({DEFAULT_ROUNDS})")
         length.add_argument("--record", type=Path, metavar="FILE", help="play one match, and write its record")
 
     def handle(self, *, seats: list[Profile], preset: Rules, seed: str, record: Path | None, **options: Any) -> None:
+        distance = Distance(options["round_trips"], options["evened"])
+        if distance.lines and len(distance.lines) != len(seats):
+            raise CommandError(f"{len(seats)} seats need {len(seats)} round trips, not {len(distance.lines)}")
         if record:
-            tally = _match(seats, preset, seed, record)
+            tally = _match(seats, preset, seed, distance, record)
         else:
-            tally = _rounds(seats, preset, seed, options["rounds"] or DEFAULT_ROUNDS)
+            tally = _rounds(seats, preset, seed, distance, options["rounds"] or DEFAULT_ROUNDS)
         if options["json"]:
             figures = {name: getattr(tally, name) for name in ("mean_scores", "median_round_s", "stalled")}
             self.stdout.write(json.dumps(figures))
@@ -76,20 +92,20 @@ def _progress(total: int | None = None) -> "tqdm[Any]":
     return tqdm(total=total, unit=" rounds", leave=False, disable=None)  # None: only on a terminal
 
 
-def _rounds(seats: Sequence[Profile], rules: Rules, seed: str, count: int) -> Tally:
+def _rounds(seats: Sequence[Profile], rules: Rules, seed: str, distance: Distance, count: int) -> Tally:
     tally = Tally()
     with _progress(count) as progress:
         for number in range(count):
-            table = play_round(seats, rules, f"{seed}/{number}")
+            table = play_round(seats, rules, f"{seed}/{number}", distance=distance)
             tally.add(table.results[0], table.t)
             progress.update()
     return tally
 
 
-def _match(seats: Sequence[Profile], rules: Rules, seed: str, path: Path) -> Tally:
+def _match(seats: Sequence[Profile], rules: Rules, seed: str, distance: Distance, path: Path) -> Tally:
     tally, log = Tally(), []
     with _progress() as progress:
-        for entry, table in steps(cast_of(seats), rules, seed):
+        for entry, table in steps(cast_of(seats), rules, seed, distance=distance):
             log.append(entry)
             if len(table.results) > len(tally.results):
                 tally.add(table.results[-1], table.t)

@@ -32,6 +32,15 @@ def test_the_same_seed_gives_the_same_figures_in_any_process():
     assert min(figures["mean_scores"][2:]) > max(figures["mean_scores"][:2])
 
 
+def test_on_the_same_deals_a_seat_does_worse_at_the_end_of_a_very_slow_line():
+    def lead(round_trips):
+        printed = simulate("--seats", "10,10", "--rounds", 4, "--round-trips", round_trips, "--json")
+        first, second = json.loads(printed)["mean_scores"]
+        return first - second
+
+    assert lead("2000,0") < lead("0,2000") - 10
+
+
 def test_the_table_of_results_names_each_seat():
     lines = simulate("--seats", "10, 10, 1", "--rounds", 1, "--preset", "strict-150").splitlines()
     assert [line[6:24].strip() for line in lines[1:4]] == ["Pip the Cheetah", "Mo the Cheetah", "Zed the Snail"]
@@ -53,6 +62,8 @@ def test_a_recorded_match_replays_to_the_same_winner(tmp_path):
         ("--seats 3,11", "from 1 to 10"),
         ("--seats 3,x", "from 1 to 10"),
         ("--seats 3,3 --rounds 0", "must be from 1 to"),
+        ("--seats 3,3 --round-trips 20", "2 seats need 2 round trips, not 1"),
+        ("--seats 3,3 --round-trips 20,9999", "from 0 to 2000"),
         ("--seats 3,3 --preset Poker", "not one of Classic, Sprint"),
         ("--seats 10,1 --preset Sprint --record .", "cannot write"),
     ],

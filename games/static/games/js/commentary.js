@@ -1,7 +1,7 @@
 // Tells the player what has just happened: by a toast, a sound, and words for a screen reader.
 
 import { make, part, setText } from "./dom.js";
-import { cardName, rank } from "./rules.js";
+import { UNSEEN, cardName, rank } from "./rules.js";
 
 const TOAST_MS = 2600;
 /** Refusals that the table itself does not explain. @type {Record<string, string>} */
@@ -27,22 +27,29 @@ export function commentate(store, sound) {
   let gone = "";
   let nertzCard = /** @type {Card | null} */ (null);
 
+  /** As soon as the screen shows it, which for a card seen before is at once. */
+  function announceFlip() {
+    const card = store.table?.hands[store.viewpoint].waste.at(-1);
+    if (card !== UNSEEN) announce(card ? cardName(card) : "Waste turned over");
+  }
+
   store.subscribe((change) => {
     const { confirmed: table, seat } = store;
     if (!table) return;
     const hand = table.hands[seat ?? -1];
-    if (change.type === "flip") sound.snap(3200, 0.35);
-    else if (change.type === "play") {
+    if (change.type === "flip") {
+      sound.snap(3200, 0.35);
+      announceFlip();
+    } else if (change.type === "play") {
       sound.snap(1500, 0.6);
       if (change.to === "f") sound.tone(392 * 2 ** (SEMITONES[rank(change.card) - 1] / 12), 0.18);
     } else if (change.type === "move") {
       if (change.card?.[0] === "K" && change.pile !== undefined) sound.play("finished");
       else if (change.to === "f" && change.seat !== seat) sound.snap(900, 0.25);
       if (change.seat === seat) {
-        const waste = hand.waste.at(-1);
         if (change.to === "f" && change.pile === undefined) toast("A close race: both cards count.");
         if (hand.top !== nertzCard) announce(hand.top ? `Nertz card: ${cardName(hand.top)}, ${hand.nertz} left` : "Call Nertz!");
-        else if (!change.card) announce(waste ? cardName(waste) : "Waste turned over");
+        else if (!change.card) announceFlip();
         else announce(`Played the ${cardName(change.card)}`);
       }
     } else if (change.type === "lost" && change.seat === seat) {

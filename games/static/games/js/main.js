@@ -6,6 +6,7 @@ import { commentate, toast } from "./commentary.js";
 import { part } from "./dom.js";
 import { mountHud } from "./hud.js";
 import { listenToKeys } from "./keyboard.js";
+import { evenOut } from "./line.js";
 import { mountDrawer, mountMenu, showKeys } from "./menu.js";
 import { Player } from "./player.js";
 import { listenToPointers } from "./pointer.js";
@@ -58,3 +59,4 @@ connect(config.socket, store, () => {
   store.disconnected();
   if (store.confirmed?.phase !== "finished") setTimeout(() => location.reload(), store.confirmed ? 0 : RELOAD_MS);
 });
+evenOut(store);

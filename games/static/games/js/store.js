@@ -26,7 +26,7 @@ export class Store {
   #listeners = [];
   #sent = 0;
 
-  /** @param {(frame: object) => void} [transmit] */
+  /** @param {(frame: Frame) => void} [transmit] */
   constructor(transmit = () => {}) {
     this.transmit = transmit;
   }

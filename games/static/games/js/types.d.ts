@@ -28,7 +28,7 @@ interface Verdict {
 interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
-  stocks: (Card | null)[][];
+  stocks: (Card | null)[][]; even_ms: number;
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
   verdict: Verdict | null; fixed_rounds: boolean; can_highlight: boolean; must_confirm: boolean; coached: boolean;
 }
@@ -39,12 +39,14 @@ type ServerEvent =
   | { type: "move"; seq: number; t: number; seat: number; n: number; hand: Hand; card?: Card; to?: string; pile?: number; jam?: Jam }
   | { type: "lost"; seq: number; t: number; seat: number; card: Card; winner: number; by_ms: number }
   | { type: "refused"; n: number | null; reason: string }
-  | { type: "beat"; seq: number; beat: number; bots_paused?: boolean }
+  | { type: "beat"; seq: number; beat: number; bots_paused?: boolean; round_trip_ms?: number }
   | { type: "news"; topic: string };
 
 type Play = { type: "play"; card: Card; to: string; pile?: number };
 type Move = Play | { type: "flip" };
 type Command = Move | { type: "call" | "stuck" | "ready" | "pause" | "resume" | "leave" | "claim" };
+/** What goes up the socket. */
+interface Frame { type: string; n?: number; round?: number; beat?: number }
 /** What a store's listeners hear: the server's events, the player's own commands, and changes of viewpoint or link. */
 type Change = ServerEvent | Command | { type: "view" };
 
