@@ -1,4 +1,4 @@
-"""When everybody is stuck. `people` are the seats of connected humans, and `bots` those that a bot plays."""
+"""When everybody is stuck. Of the seats with cards, `people` are connected humans, and `bots` those a bot plays."""
 
 from collections.abc import Collection
 
@@ -11,7 +11,7 @@ FIRST_STALL, CERTAIN_STALL = 3, 6
 
 
 def may_vote(round: Round, seat: int) -> bool:
-    return seat in round.lull.turnovers or not round.hands[seat].can_flip
+    return seat in round.lull.turnovers or not (round.hands[seat].can_flip or seat in round.absent)
 
 
 def jammed_from(round: Round, people: Collection[int], bots: Collection[int]) -> int:

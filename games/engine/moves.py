@@ -28,6 +28,7 @@ Move = Flip | Play | Call
 
 class Illegal(StrEnum):
     ROUND_OVER = auto()
+    SITTING_OUT = auto()
     NOTHING_TO_FLIP = auto()
     NOT_YOURS_TO_PLAY = auto()  # the same for every covered card, so that a guess learns nothing
     NO_SUCH_PILE = auto()

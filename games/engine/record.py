@@ -2,18 +2,21 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, get_args, get_origin
 
 import msgspec
-from msgspec import Meta, Struct
-from msgspec.structs import fields
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import fields, replace
 
 from games.engine.cards import DECK, RANKS, SUITS, Pile, parse_card
 from games.engine.moves import Call, Flip, Move, Play
-from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, Rules
+from games.engine.round import NertzSizes, nertz_sizes
+from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, RANGES, Rules
+from games.engine.scoring import Result
 
-FORMAT, VERSION = "nertz-record", 1
+FORMAT, VERSION = "nertz-record", 2
 MAX_BYTES = 16 * 1024 * 1024
 
 Action = Literal["flip", "play", "call", "rotate", "stall"]
@@ -30,12 +33,13 @@ class Event(Struct, frozen=True, omit_defaults=True):
     card: str | None = None
     to: str | None = None
     pile: int | None = None
+    by: int | None = None  # at a pair's seat, which of its `players`
 
     @classmethod
-    def of(cls, t: int, seat: int, move: Move) -> "Event":
+    def of(cls, t: int, seat: int, move: Move, by: int | None = None) -> "Event":
         if isinstance(move, Play):
-            return cls(t, "play", seat, move.card, move.to, move.pile)
-        return cls(t, "flip" if isinstance(move, Flip) else "call", seat)
+            return cls(t, "play", seat, move.card, move.to, move.pile, by)
+        return cls(t, "flip" if isinstance(move, Flip) else "call", seat, by=by)
 
     @property
     def move(self) -> Move | None:
@@ -47,22 +51,37 @@ class Event(Struct, frozen=True, omit_defaults=True):
 
 
 class RoundRecord(Struct, frozen=True):
-    decks: tuple[str, ...]  # each its cards with spaces between
+    decks: tuple[str | None, ...]  # each its cards with spaces between; None for a seat that sits the round out
     events: tuple[Event, ...] = ()
+    nertz_sizes: NertzSizes | UnsetType = UNSET  # only in version 2
 
     @property
     def piles(self) -> list[Pile]:
-        return [tuple(deck.split()) for deck in self.decks]
+        return [tuple(deck.split()) if deck else () for deck in self.decks]
 
 
 class SeatRecord(Struct, frozen=True):
     name: str = ""
+    players: tuple[str, ...] | UnsetType = UNSET  # a pair's two names
 
 
 class Record(Struct, frozen=True):
     seats: tuple[SeatRecord, ...]
     rounds: tuple[RoundRecord, ...]
     rules: Rules = CLASSIC
+
+    @property
+    def version(self) -> int:
+        return 2 if any(round.nertz_sizes for round in self.rounds) else 1
+
+
+class EndedRound(Protocol):
+    @property
+    def record(self) -> RoundRecord: ...
+    @property
+    def nertz_sizes(self) -> Sequence[int | None]: ...
+    @property
+    def result(self) -> Result: ...
 
 
 class _EventInFile(Struct):
@@ -74,15 +93,23 @@ class _EventInFile(Struct):
     card: Any = None
     to: Any = None
     pile: Any = None
+    by: Any = None
 
 
 class _RoundInFile(Struct):
-    decks: list[str]
+    decks: list[str | None]
     events: list[_EventInFile] = []
+    nertz_sizes: Any = None  # version 1 ignores it
+
+
+class _SeatInFile(Struct):
+    name: str = ""
+    players: Any = None
 
 
 class _RecordInFile(Struct):
-    seats: Annotated[tuple[SeatRecord, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    version: int
+    seats: Annotated[list[_SeatInFile], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     rounds: list[_RoundInFile]
     rules: Rules = CLASSIC
 
@@ -92,8 +119,19 @@ ALLOWED_WORDS = {
 }
 
 
+def record_of(rules: Rules, seats: Sequence[SeatRecord], rounds: Sequence[EndedRound]) -> Record:
+    """A match's record, in version 1 if that can hold it: if the rules alone say how every round was dealt."""
+    callers = [round.result.caller for round in rounds]
+    dealt = [tuple(round.nertz_sizes) for round in rounds]
+    by_the_rules = dealt == [nertz_sizes(rules, len(seats), callers[:number]) for number in range(len(rounds))]
+    records = (
+        replace(round.record, nertz_sizes=UNSET if by_the_rules else tuple(round.nertz_sizes)) for round in rounds
+    )
+    return Record(tuple(seats), tuple(records), rules)
+
+
 def write_record(record: Record) -> bytes:
-    head = {"format": FORMAT, "version": VERSION, "rules": record.rules.changes()}
+    head = {"format": FORMAT, "version": record.version, "rules": record.rules.changes()}
     return msgspec.json.encode(head | {"seats": record.seats, "rounds": record.rounds})
 
 
@@ -105,8 +143,9 @@ def read_record(data: bytes) -> Record:
         raise _mismatch(error) from None
     except UnicodeError:
         raise _error("the file", "text that is not valid Unicode") from None
-    rounds = (_tidy_round(round, len(record.seats), f"rounds[{i}]") for i, round in enumerate(record.rounds))
-    return Record(record.seats, tuple(rounds), record.rules)
+    seats = tuple(map(_tidy_seat, record.seats))
+    rounds = (_tidy_round(round, len(seats), record.version, f"rounds[{i}]") for i, round in enumerate(record.rounds))
+    return Record(seats, tuple(rounds), record.rules)
 
 
 def _parse(data: bytes) -> dict[str, Any]:
@@ -129,7 +168,7 @@ def _parse(data: bytes) -> dict[str, Any]:
     if version is None or version < 1:
         raise _error("version", "must be a whole number from 1")
     if version > VERSION:
-        raise _error("version", f"{version} is newer than this program, which reads version {VERSION}")
+        raise _error("version", f"{version} is newer than this program, which reads up to version {VERSION}")
     return document
 
 
@@ -152,16 +191,44 @@ def _whole_number(value: object) -> int | None:
     return None
 
 
-def _tidy_round(round: _RoundInFile, seats: int, place: str) -> RoundRecord:
+def _tidy_seat(seat: _SeatInFile) -> SeatRecord:
+    """Replay ignores `players`, so anything but two names is left out, and is no error."""
+    match seat.players:
+        case [str(first), str(second)]:
+            return SeatRecord(seat.name, (first, second))
+    return SeatRecord(seat.name)
+
+
+def _tidy_round(round: _RoundInFile, seats: int, version: int, place: str) -> RoundRecord:
     if len(round.decks) != seats:
         raise _error(f"{place}.decks", f"{seats} seats need {seats} decks, not {len(round.decks)}")
-    decks = tuple(_tidy_deck(deck, f"{place}.decks[{i}]") for i, deck in enumerate(round.decks))
+    if version == 1 and None in round.decks:
+        raise _error(f"{place}.decks[{round.decks.index(None)}]", "a seat can sit a round out only in version 2")
+    decks = tuple(
+        None if deck is None else _tidy_deck(deck, f"{place}.decks[{i}]") for i, deck in enumerate(round.decks)
+    )
+    if (dealt := seats - decks.count(None)) < MIN_SEATS:
+        raise _error(f"{place}.decks", f"a round needs {MIN_SEATS} decks, not {dealt}")
+    sizes = UNSET if version == 1 else _tidy_sizes(round.nertz_sizes, decks, f"{place}.nertz_sizes")
     events: list[Event] = []
     for i, event in enumerate(round.events):
         if event.t < (earlier := events[-1].t if events else 0):
             raise _error(f"{place}.events[{i}].t", f"time goes back from {earlier} to {event.t}")
         events.append(_tidy_event(event, seats, f"{place}.events[{i}]"))
-    return RoundRecord(decks, tuple(events))
+    return RoundRecord(decks, tuple(events), sizes)
+
+
+def _tidy_sizes(sizes: object, decks: Sequence[str | None], place: str) -> NertzSizes:
+    if not isinstance(sizes, list) or len(sizes) != len(decks):
+        raise _error(place, f"version 2 needs a list of {len(decks)} sizes here, one for each seat")
+    least, most = RANGES["nertz_size"]
+    for seat, (size, deck) in enumerate(zip(sizes, decks, strict=True)):
+        if deck is None and size is not None:
+            raise _error(f"{place}[{seat}]", f"must be null for a seat with no deck, not {json.dumps(size)}")
+        if deck is not None and _whole_number(size) not in range(least, most + 1):
+            cause = f"must be from {least} to {most} for a seat with a deck, not {json.dumps(size)}"
+            raise _error(f"{place}[{seat}]", cause)
+    return tuple(map(_whole_number, sizes))
 
 
 def _tidy_deck(text: str, place: str) -> str:
@@ -181,11 +248,12 @@ def _tidy_event(event: _EventInFile, seats: int, place: str) -> Event:
     seat = _whole_number(event.seat)
     if seat is None or not 0 <= seat < seats:
         raise _error(f"{place}.seat", f"must be a seat from 0 to {seats - 1}, not {json.dumps(event.seat)}")
+    by = int(event.by) if event.by in (0, 1) else None  # Replay ignores it, so a wrong one is no error.
     if event.do != "play":
-        return Event(event.t, event.do, seat)
+        return Event(event.t, event.do, seat, by=by)
     if not (isinstance(event.to, str) and re.fullmatch(r"f|w[0-9]{1,99}", event.to)):
         raise _error(f"{place}.to", f'must be "f", or "w" and a number, not {json.dumps(event.to)}')
-    return Event(event.t, "play", seat, _card(event.card, f"{place}.card"), event.to, _whole_number(event.pile))
+    return Event(event.t, "play", seat, _card(event.card, f"{place}.card"), event.to, _whole_number(event.pile), by)
 
 
 def _card(text: object, place: str) -> str:

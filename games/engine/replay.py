@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from games.engine import scoring
+from games.engine.hand import Hand
 from games.engine.moves import Illegal
 from games.engine.record import Event, Record, RecordError
 from games.engine.round import Round, deal, make_move, nertz_sizes, rotate, stall
@@ -34,7 +35,8 @@ def replay(record: Record) -> Iterator[ReplayedRound]:
             raise RecordError(f"rounds[{number}]: comes after a round that has not ended")
         if scoring.winner(record.rules, results) is not None:
             raise RecordError(f"rounds[{number}]: comes after the match was won")
-        first = round = deal(record.rules, recorded.piles, nertz_sizes(record.rules, len(record.seats), callers))
+        sizes = recorded.nertz_sizes or nertz_sizes(record.rules, len(record.seats), callers)
+        first = round = deal(record.rules, recorded.piles, sizes)
         refused = []
         for position, event in enumerate(recorded.events):
             if isinstance(after := step(round, event), Illegal):
@@ -64,13 +66,14 @@ def _round_outcome(round: Round, refused: tuple[int, ...]) -> dict[str, Any]:
         "scores": [score.points for score in scoring.result(round).scores],
         "refused": list(refused),
         "foundations": [pile[-1].card for pile in round.foundations],
-        "hands": [
-            {
-                "nertz": " ".join(hand.nertz),
-                "work": [" ".join(pile) for pile in hand.work],
-                "stock": " ".join(hand.stock),
-                "waste": " ".join(hand.waste),
-            }
-            for hand in round.hands
-        ],
+        "hands": [None if seat in round.absent else _hand_outcome(hand) for seat, hand in enumerate(round.hands)],
+    }
+
+
+def _hand_outcome(hand: Hand) -> dict[str, Any]:
+    return {
+        "nertz": " ".join(hand.nertz),
+        "work": [" ".join(pile) for pile in hand.work],
+        "stock": " ".join(hand.stock),
+        "waste": " ".join(hand.waste),
     }

@@ -14,6 +14,9 @@ from games.engine.rules import RANGES, Rules
 from games.engine.tuples import replaced
 
 End = Literal["open", "called", "stalled"]
+NertzSizes = tuple[int | None, ...]  # of each seat; None for one that sits the round out
+
+NO_CARDS = Hand(nertz=(), work=(), stock=())
 
 # A card that comes later than this after its twin did not race it; it just does not fit.
 RACE_MS = 2000
@@ -36,23 +39,35 @@ class Round(Struct, frozen=True, gc=False):
     lull: Lull = Lull()
     end: End = "open"
     caller: int | None = None
+    absent: tuple[int, ...] = ()  # the seats that sit it out, or have yet to join; they hold NO_CARDS
 
 
 def nertz_sizes(rules: Rules, seats: int, earlier_callers: Sequence[int | None]) -> tuple[int, ...]:
-    """How large each seat's nertz pile is in the next round, with any handicap."""
-    handicaps = (earlier_callers.count(seat) if rules.handicap else 0 for seat in range(seats))
-    return tuple(min(rules.nertz_size + handicap, RANGES["nertz_size"][1]) for handicap in handicaps)
+    """How large each seat's nertz pile is in the next round, with any handicap and no head starts."""
+    return tuple(with_handicap(rules, rules.nertz_size, earlier_callers.count(seat)) for seat in range(seats))
 
 
-def deal(rules: Rules, decks: Sequence[Pile], sizes: Sequence[int] = ()) -> Round:
-    """Without `sizes`, every nertz pile has the size that the rules give."""
+def with_handicap(rules: Rules, size: int, calls: int) -> int:
+    return min(size + calls, RANGES["nertz_size"][1]) if rules.handicap else size
+
+
+def deal(rules: Rules, decks: Sequence[Pile], sizes: Sequence[int | None] = ()) -> Round:
+    """Without `sizes`, every nertz pile has the size that the rules give. A seat whose size is None gets no cards."""
     piles = zip(decks, sizes or [rules.nertz_size] * len(decks), strict=True)
-    return Round(rules, tuple(Hand.deal(deck, size, rules.work_piles) for deck, size in piles))
+    hands = tuple(NO_CARDS if size is None else Hand.deal(deck, size, rules.work_piles) for deck, size in piles)
+    return Round(rules, hands, absent=tuple(seat for seat, size in enumerate(sizes) if size is None))
+
+
+def sizes_dealt(first: Round) -> NertzSizes:
+    """Of a round in which nobody has moved yet."""
+    return tuple(None if seat in first.absent else len(hand.nertz) for seat, hand in enumerate(first.hands))
 
 
 def make_move(round: Round, seat: int, move: Move, t: int) -> Round | Illegal:
     if round.end != "open":
         return Illegal.ROUND_OVER
+    if seat in round.absent:
+        return Illegal.SITTING_OUT
     match move:
         case Flip():
             return _flip(round, seat)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.cards import KING, RANK
 from games.engine.round import End, Round
@@ -16,10 +17,19 @@ class Score(Struct, frozen=True):
     points: int
 
 
-class Result(Struct, frozen=True):
+NO_SCORE = Score(0, 0, 0, 0)
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
     end: End
     caller: int | None
     scores: tuple[Score, ...]
+    absent: tuple[int, ...] = ()  # the seats that had no cards, and so have NO_SCORE
+
+    def widened(self, seats: int) -> "Result":
+        """For a table that has since grown to this many seats."""
+        later = range(len(self.scores), seats)
+        return replace(self, scores=self.scores + (NO_SCORE,) * len(later), absent=(*self.absent, *later))
 
 
 def score(round: Round, seat: int) -> Score:
@@ -32,11 +42,17 @@ def score(round: Round, seat: int) -> Score:
 
 
 def result(round: Round) -> Result:
-    return Result(round.end, round.caller, tuple(score(round, seat) for seat in range(len(round.hands))))
+    scores = tuple(score(round, seat) for seat in range(len(round.hands)))
+    return Result(round.end, round.caller, scores, round.absent)
 
 
 def totals(results: Sequence[Result], seats: int) -> tuple[int, ...]:
     return tuple(sum(result.scores[seat].points for result in results) for seat in range(seats))
+
+
+def contenders(results: Sequence[Result], seats: int) -> list[int]:
+    """The seats that have played a round. No other can win, or stand in a winner's way."""
+    return [seat for seat in range(seats) if any(seat not in result.absent for result in results)]
 
 
 def winner(rules: Rules, results: Sequence[Result]) -> int | None:
@@ -44,6 +60,8 @@ def winner(rules: Rules, results: Sequence[Result]) -> int | None:
     if not results:
         return None
     sums = totals(results, len(results[0].scores))
-    best = max(sums)
+    seats = contenders(results, len(sums))
+    best = max(sums[seat] for seat in seats)
+    leaders = [seat for seat in seats if sums[seat] == best]
     may_end = best >= rules.target or len(results) >= rules.max_rounds
-    return sums.index(best) if may_end and sums.count(best) == 1 else None
+    return leaders[0] if may_end and len(leaders) == 1 else None

@@ -10,7 +10,7 @@ from clubs.models import ClubOwned
 from games.bots.profile import Profile
 from games.engine import round as engine
 from games.engine import scoring
-from games.engine.record import Record, RoundRecord, SeatRecord
+from games.engine.record import Record, RoundRecord, SeatRecord, record_of
 from games.engine.rules import Rules
 from games.live.verdict import UNPLAYED, Conduct, Judged, Result, Verdict
 from games.models.tables import OfAKind, Table
@@ -54,7 +54,7 @@ class Match(OfAKind):
     def record(self) -> Record:
         """With the players' names as they are today."""
         seats = tuple(SeatRecord(str(seat)) for seat in self.named_seats())
-        return Record(seats, tuple(round.record for round in self.rounds.all()), self.rules)
+        return record_of(self.rules, seats, list(self.rounds.all()))
 
     def verdict(self) -> Verdict:
         """As it was stored."""

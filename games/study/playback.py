@@ -23,7 +23,11 @@ class Playback(Struct, frozen=True):
 
 
 def playback(
-    rules: Rules, seats: Sequence[Seat], earlier: Sequence[Result], record: RoundRecord, nertz_sizes: Sequence[int]
+    rules: Rules,
+    seats: Sequence[Seat],
+    earlier: Sequence[Result],
+    record: RoundRecord,
+    nertz_sizes: Sequence[int | None],
 ) -> Playback:
     opened = e.Opened(0, e.LOG_VERSION, "replay", rules, len(seats), players=(), seed="")
     present = tuple(replace(seat, connection="replay") for seat in seats)  # or they would be shown as away

@@ -38,6 +38,9 @@ def score_sheet(record: Record, result: dict[str, Any]) -> str:
     def ending(round: dict[str, Any]) -> str:
         return {"stalled": "stalled", "open": "unfinished"}.get(round["end"]) or f"{names[round['caller']]} called"
 
-    rounds = [line(number, round["scores"], ending(round)) for number, round in enumerate(result["rounds"], 1)]
+    def scores(round: dict[str, Any]) -> list[int | str]:
+        return [score if hand else "-" for score, hand in zip(round["scores"], round["hands"], strict=True)]
+
+    rounds = [line(number, scores(round), ending(round)) for number, round in enumerate(result["rounds"], 1)]
     verdict = "no winner yet" if result["winner"] is None else f"{names[result['winner']]} wins"
     return "\n".join([line("Round", names), *rounds, line("Total", result["totals"], verdict)])

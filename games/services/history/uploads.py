@@ -15,6 +15,7 @@ from clubs.scope import all_clubs
 from games.engine import scoring
 from games.engine.record import MAX_BYTES, Record, RecordError, RoundRecord, read_record
 from games.engine.replay import ReplayedRound, replay
+from games.engine.round import sizes_dealt
 from games.models.statistics import Upload, UploadedRound
 
 KEPT_FOR = timedelta(days=1)
@@ -24,7 +25,7 @@ MOST_KEPT = 200  # on the whole site
 MOST_ROUNDS = 200
 MOST_EVENTS = 150_000
 MOST_OTHER_OBJECTS = 10_000
-VALUES_AN_EVENT = 7
+VALUES_AN_EVENT = 8
 MOST_EVENTS_A_ROUND = 10_000
 MOST_ROTATIONS_A_ROUND = 100
 LONGEST_ROUND_MS = 6 * 3600_000
@@ -96,7 +97,7 @@ def _round(upload: Upload, number: int, record: RoundRecord, replayed: ReplayedR
         upload=upload,
         number=number,
         duration_ms=max((event.t for at, event in enumerate(record.events) if at not in refused), default=0),
-        nertz_sizes=[len(hand.nertz) for hand in replayed.first.hands],
+        nertz_sizes=list(sizes_dealt(replayed.first)),
         outcome=msgspec.to_builtins(scoring.result(replayed.last)),
         play=msgspec.to_builtins(record),
     )

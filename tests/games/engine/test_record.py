@@ -1,14 +1,16 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from games.engine import scoring
 from games.engine.cards import DECK
-from games.engine.record import MAX_BYTES, RecordError, read_record, write_record
-from games.engine.replay import outcome
+from games.engine.record import MAX_BYTES, RecordError, read_record, record_of, write_record
+from games.engine.replay import outcome, replay
 
 SAMPLES = sorted((Path(__file__).parent / "records").glob("*[0-9].json"))
 IN_ORDER = " ".join(DECK)
@@ -23,6 +25,14 @@ def document(*events, **changes):
     rounds = [{"decks": [IN_ORDER] * 2, "events": list(events)}]
     seats = [{"name": "North"}, {"name": "South"}]
     return {"format": "nertz-record", "version": 1, "rules": {}, "seats": seats, "rounds": rounds} | changes
+
+
+def dealt(*sizes, **changes):
+    return {"decks": [size and IN_ORDER for size in sizes], "nertz_sizes": list(sizes)} | changes
+
+
+def second_version(*rounds, **changes):
+    return document(version=2, seats=[{}] * 3, rounds=list(rounds)) | changes
 
 
 def play(**changes):
@@ -72,6 +82,49 @@ def test_the_score_sheet_has_names_as_typed_but_nothing_that_drives_a_terminal(t
     assert capsys.readouterr().out.split()[:3] == ["Round", "علی\u200cرضا", "Bea"]
 
 
+def test_a_seat_that_sits_out_has_no_hand_and_no_score_and_its_events_are_refused():
+    events = [{"t": 1, "seat": 1, "do": do} for do in ("call", "flip")] + [play(seat=1), {"t": 6, "do": "rotate"}]
+    (round,) = replayed(second_version(dealt(13, None, 7, events=events)))["rounds"]
+    assert (round["end"], round["refused"], round["scores"]) == ("open", [0, 1, 2], [-26, 0, -14])
+    assert (round["hands"][1], round["hands"][2]["nertz"]) == (None, " ".join(DECK[:7]))
+
+
+def test_a_seat_counts_for_the_win_from_its_first_round_on():
+    without, with_all = (dealt(*sizes, events=STALLED["events"]) for sizes in ((13, None, 7), (13, 20, 7)))
+    assert replayed(second_version(without, rules={"max_rounds": 1}))["winner"] == 2
+    result = replayed(second_version(with_all, without, without, rules={"max_rounds": 3}))
+    assert (result["totals"], result["winner"]) == ([-78, -40, -42], 1)
+
+
+def test_the_sizes_of_version_2_include_the_handicap_and_version_1_ignores_them():
+    rounds = [WON | {"nertz_sizes": [5, 5]}, STALLED | {"nertz_sizes": [9, 5]}]
+    rules = {"nertz_size": 5, "call": "auto", "handicap": True}
+    scores = [replayed(document(version=n, rules=rules, rounds=rounds))["rounds"][1]["scores"] for n in (1, 2)]
+    assert scores == [[-12, -10], [-18, -10]]
+    assert replayed(document(rounds=[STALLED | {"nertz_sizes": "many"}])) == replayed(document(rounds=[STALLED]))
+
+
+@pytest.mark.parametrize(("second_deal", "version"), [([6, 5], 1), ([5, 5], 2), ([6, 7], 2)])
+def test_a_match_is_written_as_version_1_whenever_that_can_hold_it(second_deal, version):
+    rounds = [WON | {"nertz_sizes": [5, 5]}, STALLED | {"nertz_sizes": second_deal}]
+    original = document(version=2, rules={"nertz_size": 5, "call": "auto", "handicap": True}, rounds=rounds)
+    record = read_record(json.dumps(original).encode())
+    ended = [
+        SimpleNamespace(record=round, nertz_sizes=round.nertz_sizes, result=scoring.result(played.last))
+        for round, played in zip(record.rounds, replay(record), strict=True)
+    ]
+    written = write_record(record_of(record.rules, record.seats, ended))
+    assert (json.loads(written)["version"], b"nertz_sizes" in written) == (version, version == 2)
+    assert replayed(written) == replayed(original)
+
+
+def test_a_pairs_keys_are_kept_and_change_no_outcome_whatever_they_hold():
+    pair = document(play(by=1), seats=[{"name": "A & B", "players": ["A", "B"]}, {"name": "C"}])
+    assert json.loads(write_record(read_record(json.dumps(pair).encode()))) == pair
+    odd = document(play(by=["x"]), seats=[{"players": 7}, {"players": ["A"]}])
+    assert replayed(odd) == replayed(pair) == replayed(document(play()))
+
+
 def test_an_open_round_shows_its_scores_and_adds_nothing():
     result = replayed(document(play()))
     assert (result["rounds"][0]["scores"], result["totals"], result["winner"]) == ([-25, -26], [0, 0], None)
@@ -87,7 +140,16 @@ def test_an_open_round_shows_its_scores_and_adds_nothing():
         (b" " * (MAX_BYTES + 1), "larger than 16 MB"),
         (document(play(do="\ud800")), "not valid Unicode"),
         ([], "format: not a match record"),
-        (document(version=2), "version: 2 is newer"),
+        (document(version=3), "version: 3 is newer"),
+        (document(version=2), "rounds[0].nertz_sizes: version 2 needs a list of 2 sizes"),
+        (second_version(dealt(13, 13, 13, nertz_sizes=[13, 13])), "nertz_sizes: version 2 needs a list of 3 sizes"),
+        *(
+            (second_version(dealt(13, 13, 13, nertz_sizes=[13, size, 13])), "nertz_sizes[1]: must be from 5 to 20")
+            for size in (4, 21, 7.5, None, True, [])
+        ),
+        (second_version(dealt(13, None, 13, nertz_sizes=[13] * 3)), "nertz_sizes[1]: must be null"),
+        (second_version(dealt(13, None, None)), "rounds[0].decks: a round needs 2 decks, not 1"),
+        (second_version(dealt(13, None, 13), version=1), "decks[1]: a seat can sit a round out only in version 2"),
         (document(version=True), "version: must be a whole number"),
         (document(rules={"flip": 4}), "rules: flip must be from 1 to 3, not 4"),
         (document(rules={"flip": True}), "rules.flip: Expected `int`"),
@@ -136,6 +198,8 @@ json_values = st.recursive(
 @given(value=json_values, data=st.data())
 def test_no_value_in_any_place_crashes_the_reader(value, data):
     record = parent = document(play(pile=0), {"t": 6, "seat": 1, "do": "flip"}, rules={"flip": 2})
+    if data.draw(st.booleans()):
+        record = parent = second_version(dealt(13, None, 7, events=[play(by=1)]), rules={"flip": 2})
     while True:
         key = data.draw(st.sampled_from(list(parent if isinstance(parent, dict) else range(len(parent)))))
         if not isinstance(parent[key], dict | list) or data.draw(st.integers(0, 5)) == 0:
