@@ -110,7 +110,7 @@ class Browser:
     def _trigger(self, event: str) -> None:
         for is_waiting_room, path, triggers in FRAGMENTS.findall(self.html):
             # The other parts that follow the table are out of sight, and so wait.
-            if event in triggers and (event != "nertz:table" or is_waiting_room):
+            if event in triggers and (event not in ("nertz:table", "nertz:result") or is_waiting_room):
                 self._again.add(path)
                 if path not in self._tasks:
                     self._tasks[path] = asyncio.create_task(self._fetch(path))

@@ -192,7 +192,8 @@ async def records(stage: Stage) -> Figures:
     await visitor.post(UPLOAD, ("record", content))
     figures = {"refused": visitor.path == UPLOAD, "mb_more": round(stage.peak_mb() - before)}
 
-    longest = json.dumps(record | {"rounds": [first] * min(200, 150_000 // len(first["events"]))}).encode()
+    flips = [{"t": t, "seat": t % 4, "do": "flip"} for t in range(9999)]
+    longest = json.dumps(record | {"rounds": [first | {"events": [*flips, {"t": 9999, "do": "stall"}]}] * 15}).encode()
 
     async def export(member: Browser) -> None:
         await member.get(f"/player/{stage.made['members'][exporters.index(member)]['id']}/matches.csv")

@@ -27,6 +27,7 @@ LONGEST_WAIT_S = 20
 MOST_WAITING = 1000
 MOST_THREADS = 200  # nearly all for those who wait in the lines for slow work
 RETRY_AFTER_S = 5
+LARGEST_BODY = 20 * 1024 * 1024  # the largest upload, with room for its form to explain a near miss
 
 
 class Turns:
@@ -67,6 +68,9 @@ class Pages(ASGIHandler):
         self._turns = Turns()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST_BODY:
+            await self.send_response(HttpResponse(render_to_string("413.html"), status=413), send)
+            return
         with suppress(RequestAborted):
             body = await self.read_body(receive)
             hung_up = asyncio.create_task(receive())  # after the body, only a disconnection can come

@@ -2,12 +2,15 @@ import asyncio
 import os
 import signal
 import socket
+from typing import Any
 
+from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, reactor, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
 from nertz_site import asgi
+from nertz_site.serving.pages import LARGEST_BODY
 from nertz_site.serving.web import BACKLOG, MESSAGE_LIMIT
 
 PROXY_HEADERS = {
@@ -31,9 +34,27 @@ class Socket(WebSocketProtocol):
         self.transport.write(data)
 
 
+class Request(WebRequest):
+    """Twisted would parse every form, in the event loop and at ten times its size, only for Django to do it again."""
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, parsePOSTFormSubmission=False)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self.content.tell() <= LARGEST_BODY:  # Daphne copies what is kept into memory, before anybody can refuse it
+            super().handleContentChunk(data)
+
+
+class Requests(HTTPFactory):
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = Request
+        return protocol
+
+
 def serve(listener: socket.socket) -> None:
     def on_ready() -> None:
-        server.ws_factory.protocol = Socket
+        server.http_factory, server.ws_factory.protocol = Requests(server), Socket
         twisted_loop.run_until_complete(asgi.start())
         if os.name == "nt":  # which cannot adopt a socket
             host, port = listener.getsockname()[:2]
@@ -47,6 +68,7 @@ def serve(listener: socket.socket) -> None:
         asgi.application,
         endpoints=["unused"],
         ready_callable=on_ready,
+        request_buffer_size=256 * 1024,
         websocket_max_message_size=MESSAGE_LIMIT,
         websocket_max_frame_size=MESSAGE_LIMIT,
         **(PROXY_HEADERS if settings.BEHIND_PROXY else {}),

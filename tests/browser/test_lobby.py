@@ -126,3 +126,13 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     press(member, "Oops!")
     wait_until(lambda: founder.evaluate("String(window.came).includes('Oops!')"))
     expect(founder.locator(".chat-log bdi")).to_have_text(["<b>just us</b>"])
+
+
+def test_a_refresh_that_finds_the_site_busy_is_tried_again(site, visitor):
+    page = visitor(site.url, allow=["503"])
+    page.route("**/room/", lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}))
+    with page.expect_response("**/room/"):
+        press(page, "Play with friends")
+    page.wait_for_load_state("networkidle")  # which outlasts the page's own first fetches
+    page.unroute("**/room/")
+    expect(page.get_by_role("heading", name="Your table")).to_be_visible()

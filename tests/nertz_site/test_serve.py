@@ -2,13 +2,26 @@ import asyncio
 import json
 import os
 import signal
+import sys
+from contextlib import suppress
+from urllib.error import HTTPError
 
 import pytest
 
+from nertz_site.serving.pages import LARGEST_BODY
 from tests.harness.player import Player
 from tests.harness.services import is_listening
 from tests.harness.site import processes
-from tests.harness.waiting import wait_until
+from tests.harness.waiting import eventually, wait_until
+
+ENDLESS_HASHING = """
+import threading
+from django.contrib.auth import hashers
+from nertz_site.cli import main
+
+hashers.pbkdf2 = lambda *arguments, **options: (print("hashing", flush=True), threading.Event().wait())
+main()
+"""
 
 
 def health(url, **headers):
@@ -84,3 +97,23 @@ async def test_uvicorn_carries_a_table_and_stops_cleanly(new_site, mode):
             assert [frame["n"] for frame in tab.frames[seen:] if frame["type"] == "refused"][:10] == burst
         assert await asyncio.to_thread(server.stop) == 0
     assert "ERROR" not in site.log
+
+
+def test_a_request_that_is_far_too_large_is_told_so(site):
+    with pytest.raises(HTTPError) as refusal:
+        Player(site.url).request("/history/upload/", bytes(LARGEST_BODY * 2))
+    with refusal.value as page:
+        assert page.code == 413 and b"up to 16 MB" in page.read()
+
+
+async def test_sigterm_does_not_wait_for_views_that_are_still_at_work(new_site):
+    site = new_site(nertz=(sys.executable, "-c", ENDLESS_HASHING)).start()
+
+    def log_in():
+        with suppress(OSError):
+            Player(site.url).post("/accounts/login/", login="Anybody", password="anything")
+
+    visitor = asyncio.create_task(asyncio.to_thread(log_in))
+    await eventually(lambda: "hashing" in site.log)
+    assert site.servers[0].stop() == 0
+    await visitor

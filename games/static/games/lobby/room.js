@@ -10,6 +10,7 @@ const on = (type, listener) => document.body.addEventListener(type, listener);
 const tell = (topic) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`));
 
 const shown = new WeakMap();
+let finished = false;
 
 /** Updates of the table that change nothing in these parts. A crowd of watchers would fetch them at each. */
 const QUIET_CAUSES = ["ready", "go", "voted", "warned", "rotated", "paused", "resumed"];
@@ -17,9 +18,12 @@ const QUIET_CAUSES = ["ready", "go", "voted", "warned", "rotated", "paused", "re
 // What is out of sight catches up when it shows.
 on("htmx:confirm", (event) => {
   const { triggeringEvent: trigger } = event.detail;
+  if (trigger?.type === "nertz:result" && !finished) event.preventDefault();
   if (trigger?.type !== "nertz:table" || !event.target.matches(".room, .room *")) return;
   if (!event.target.getClientRects().length || QUIET_CAUSES.includes(trigger.detail.cause)) event.preventDefault();
 });
+
+on("nertz:table", ({ detail }) => (finished = detail.table.phase === "finished"));
 
 // Swapping in the same again would only lose a press, or a place in the chat.
 on("htmx:beforeSwap", ({ target, detail }) => {
