@@ -21,6 +21,7 @@ async def measure(mode: str, names: list[str]) -> Figures:
             figures[name] = {"playing": await stage.tables()} | measured
             print(mode, name, figures[name], file=sys.stderr)
             await stage.clear()
+            await asyncio.sleep(1)  # for its sockets to close
     return figures
 
 

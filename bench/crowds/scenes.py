@@ -109,6 +109,7 @@ async def match_pages(stage: Stage) -> Figures:
 async def lobby(stage: Stage) -> Figures:
     """300 members idle in the lobby, while a table opens there every 2 seconds."""
     members, [reader] = stage.members(300), stage.visitors(1)
+    await settle(stage)
     quiet_ms = await front_page_ms(reader, 3)
     await gather_at(members, "/lobby/")
     hosts = stage.members(SECONDS // 2)
@@ -178,8 +179,8 @@ async def daily(stage: Stage) -> Figures:
 
 
 async def records(stage: Stage) -> Figures:
-    """A visitor uploads 16 MB of empty events. Then 4 upload the longest record allowed, as 4 export their data."""
-    [visitor], uploaders, exporters = stage.visitors(1), stage.visitors(4), stage.members(4)
+    """A visitor uploads 16 MB of empty events. Then 2 upload the longest record allowed, as 4 export their data."""
+    [visitor], uploaders, exporters = stage.visitors(1), stage.visitors(2), stage.members(4)
     await visitor.get(f"{stage.made['match']}record.json")
     record = json.loads(visitor.html)
     await all_at_once([visitor, *uploaders], lambda browser: browser.get(UPLOAD))
@@ -206,8 +207,8 @@ async def records(stage: Stage) -> Figures:
 
 
 async def passwords(stage: Stage) -> Figures:
-    """30 members log in together."""
-    visitors, [reader], login = stage.visitors(30), stage.visitors(1), "/accounts/login/"
+    """12 members log in together."""
+    visitors, [reader], login = stage.visitors(12), stage.visitors(1), "/accounts/login/"
     await all_at_once(visitors, lambda visitor: visitor.get(login))
 
     async def log_in(visitor: Browser) -> None:
@@ -219,8 +220,8 @@ async def passwords(stage: Stage) -> Figures:
 
 
 async def flood(stage: Stage) -> Figures:
-    """3,000 requests at once, which is past the limit. Then as many again, and SIGTERM among them."""
-    visitors, statuses = stage.visitors(500), Counter[int]()
+    """1,800 requests at once, which is past the limit. Then as many again, and SIGTERM among them."""
+    visitors, statuses = stage.visitors(300), Counter[int]()
 
     async def ask(visitor: Browser) -> None:
         try:

@@ -10,7 +10,7 @@ import contextvars
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from typing import IO, Any
 
 from django.core import signals
@@ -28,6 +28,8 @@ MOST_WAITING = 1000
 MOST_THREADS = 200  # nearly all for those who wait in the lines for slow work
 RETRY_AFTER_S = 5
 LARGEST_BODY = 20 * 1024 * 1024  # the largest upload, with room for its form to explain a near miss
+
+_fixed_page = cache(render_to_string)
 
 
 class Turns:
@@ -69,7 +71,7 @@ class Pages(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST_BODY:
-            await self.send_response(HttpResponse(render_to_string("413.html"), status=413), send)
+            await self.send_response(HttpResponse(_fixed_page("413.html"), status=413), send)
             return
         with suppress(RequestAborted):
             body = await self.read_body(receive)
@@ -112,4 +114,4 @@ class Pages(ASGIHandler):
 
 def busy() -> HttpResponse:
     headers = {"Retry-After": RETRY_AFTER_S, "Cache-Control": "no-store"}
-    return HttpResponse(render_to_string("503.html"), status=503, headers=headers)
+    return HttpResponse(_fixed_page("503.html"), status=503, headers=headers)

@@ -13,6 +13,7 @@ from nertz_site import asgi
 from nertz_site.serving.pages import LARGEST_BODY
 from nertz_site.serving.web import BACKLOG, MESSAGE_LIMIT
 
+ACCEPTS_A_PASS = 2
 PROXY_HEADERS = {
     "proxy_forwarded_address_header": "X-Forwarded-For",
     "proxy_forwarded_proto_header": "X-Forwarded-Proto",
@@ -52,6 +53,17 @@ class Requests(HTTPFactory):
         return protocol
 
 
+def accept_slowly(port: Any) -> None:
+    """Twisted takes ever more connections in one pass of the event loop, and every move waits for that pass."""
+    accept = port.doRead
+
+    def accept_a_few() -> None:
+        port.numberAccepts = ACCEPTS_A_PASS
+        accept()
+
+    port.doRead = accept_a_few
+
+
 def serve(listener: socket.socket) -> None:
     def on_ready() -> None:
         server.http_factory, server.ws_factory.protocol = Requests(server), Socket
@@ -59,10 +71,10 @@ def serve(listener: socket.socket) -> None:
         if os.name == "nt":  # which cannot adopt a socket
             host, port = listener.getsockname()[:2]
             listener.close()
-            reactor.listenTCP(port, server.http_factory, BACKLOG, host)
+            accept_slowly(reactor.listenTCP(port, server.http_factory, BACKLOG, host))
         else:
             listener.setblocking(False)
-            reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+            accept_slowly(reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory))
 
     server = Server(
         asgi.application,
