@@ -66,6 +66,7 @@ class Kind:
     archived: Archived
     seal: Seal | None
     in_club_history: bool
+    public_matches: Q  # those listed to anybody who can see the club; the rest are by invitation
     counts_in_careers: bool
     rated: bool
 

@@ -65,8 +65,8 @@ def host_command(table: Table, at: int, *, user: int | None, command: p.HostComm
             is_bot = command.seat < taken and not table.seats[command.seat].person
             return _set_bot(table, at, command.seat, command.bot) if is_bot else Denied.NO_SUCH_SEAT
         case p.Remove():
-            is_other = command.seat < taken and command.seat != table.seat_of(user)
-            return e.Removed(at, command.seat) if is_other else Denied.NO_SUCH_SEAT
+            seat = _seat_to_clear(table, command)
+            return Denied.NO_SUCH_SEAT if seat is None or seat == table.seat_of(user) else e.Removed(at, seat)
         case p.SetRules():
             return e.RulesSet(at, command.rules, command.size) if command.size >= taken else Denied.TOO_MANY_PLAYERS
 
@@ -136,6 +136,17 @@ def expel(table: Table, at: int, *, user: int) -> Decision:
     return None if table.stage == "finished" or user in table.barred else e.Removed(at, seat)
 
 
+def replace_person(table: Table, at: int, *, user: int, person: e.Person) -> Decision:
+    if user not in table.occupants and user not in table.barred:
+        return None
+    return Denied.ALREADY_SEATED if person.id in table.occupants - {user} else e.Replaced(at, user, person)
+
+
+def close_if_alone(table: Table, at: int, *, user: int) -> Decision:
+    """For a user who will never come back."""
+    return None if table.occupants - {user} else close(table, at, ending="abandoned")
+
+
 def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
     return None if table.stage == "finished" else e.Closed(at, ending)
 
@@ -143,6 +154,16 @@ def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
 def _seat_held_or_awaited(table: Table, user: int | None) -> int | None:
     occupants = (seat.person or seat.successor for seat in table.seats)
     return next((index for index, person in enumerate(occupants) if person and person.id == user), None)
+
+
+def _seat_to_clear(table: Table, command: p.Remove) -> int | None:
+    if command.user is not None:
+        return table.seat_of(command.user)
+    if command.name is not None:
+        return next(
+            (index for index, seat in enumerate(table.seats) if not seat.person and seat.name == command.name), None
+        )
+    return command.seat if command.seat in range(len(table.seats)) else None
 
 
 def _not_in_play(table: Table, round: int) -> Refusal | None:

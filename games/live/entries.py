@@ -44,6 +44,7 @@ class Opened(Stamped, frozen=True, tag="opened"):
     policy: Policy | None = None  # only version 1 has none
     fixed_rounds: bool = False  # the match is `rules.max_rounds` rounds, with no target and no tie-break
     earlier: tuple[Result, ...] = ()  # the rounds of a log that was lost, which this one goes on from
+    barred: tuple[int, ...] = ()  # the users who were removed from the table before this one
 
 
 class Sat(Stamped, frozen=True, tag="sat"):
@@ -83,6 +84,13 @@ class Left(Stamped, frozen=True, tag="left"):
 
 class Removed(Stamped, frozen=True, tag="removed"):
     seat: int
+
+
+class Replaced(Stamped, frozen=True, tag="replaced"):
+    """The user is this person from now on: a guest has logged in to an account, or an account has lost its name."""
+
+    user: int
+    person: Person
 
 
 class BotSet(Stamped, frozen=True, tag="bot_set"):
@@ -155,4 +163,4 @@ class Closed(Stamped, frozen=True, tag="closed"):
 
 SeatEntry = Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
 PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
-Entry = Opened | SeatEntry | PlayEntry | Timed | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed
+Entry = Opened | SeatEntry | PlayEntry | Timed | Replaced | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed

@@ -26,7 +26,7 @@ def opened(entry: e.Entry) -> Table:
     if (policy := entry.policy) is None:
         policy = version_1_policy(entry.kind)
         entry = replace(entry, fixed_rounds=policy.resumable)
-    table = Table(entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at)
+    table = Table(entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at, barred=entry.barred)
     for player in entry.players:
         table = seating.add(table, player, entry.at)
     return _going_on(table, entry.earlier) if entry.earlier else table
@@ -54,6 +54,8 @@ def _changed(table: Table, entry: e.Entry) -> Table:
         case e.Timed():
             seat = replace(table.seats[entry.seat], even_ms=entry.even_ms)
             return replace(table, seats=replaced(table.seats, entry.seat, seat))
+        case e.Replaced():
+            return seating.replace_person(table, entry.user, entry.person)
         case e.RulesSet():
             return replace(table, rules=entry.rules, size=entry.size)
         case e.Started():

@@ -85,7 +85,15 @@ class SetBot(Command, frozen=True, tag="set_bot"):
 
 
 class Remove(Command, frozen=True, tag="remove"):
-    seat: Number
+    """Seats close up when somebody leaves, so a person's `user` or a bot's `name` says best who is meant."""
+
+    seat: Number | None = None
+    user: Number | None = None
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.seat, self.user, self.name) == (None, None, None):
+            raise ValueError("it names nobody")
 
 
 class SetRules(Command, frozen=True, tag="set_rules"):

@@ -31,6 +31,25 @@ def for_next_round(seat: Seat, at: int) -> Seat:
     return replace(seat, ready=False)
 
 
+def replace_person(table: Table, user: int, person: e.Person) -> Table:
+    def new_id(old: int) -> int:
+        return person.id if old == user else old
+
+    def new_seat(seat: Seat) -> Seat:
+        if seat.person and seat.person.id == user:
+            return replace(seat, person=person, name=person.name)
+        return replace(seat, successor=person) if seat.successor and seat.successor.id == user else seat
+
+    return replace(
+        table,
+        seats=tuple(map(new_seat, table.seats)),
+        host=table.host and new_id(table.host),
+        barred=tuple(map(new_id, table.barred)),
+        participants=tuple(replace(one, user=new_id(one.user)) for one in table.participants),
+        movers=tuple(map(new_id, table.movers)),
+    )
+
+
 def _seated(table: Table, entry: e.SeatEntry) -> Table:
     def changed(table: Table, **changes: Any) -> Table:
         return replace(table, seats=replaced(table.seats, entry.seat, replace(table.seats[entry.seat], **changes)))

@@ -91,6 +91,11 @@ class Table(Struct, frozen=True, gc=False):
         running = self.stage not in ("waiting", "finished") and not self.policy.coached
         return running and bool(self.bots and self.people)
 
+    @property
+    def occupants(self) -> set[int]:
+        """The users who have a seat, or wait for a bot's."""
+        return {person.id for seat in self.seats if (person := seat.person or seat.successor)}
+
     def seat_of(self, user: int | None) -> int | None:
         for index, seat in enumerate(self.seats):
             if seat.person and seat.person.id == user:

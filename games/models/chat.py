@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 
@@ -35,12 +37,21 @@ class Message(ClubOwned):
     phrase = models.CharField(max_length=12, choices=Phrase, blank=True)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     removed = models.BooleanField(default=False)
+    public = models.BooleanField(default=False, editable=False, help_text="Said at a table that admitted strangers.")
+    readers = models.JSONField(
+        null=True, editable=False, help_text="If its table was listed later: the ids of those who were there before."
+    )
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"{self.author}: {self.words}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            self.public = self.table.admits_strangers
+        super().save(*args, **kwargs)
 
     @property
     def words(self) -> str:

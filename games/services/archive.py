@@ -13,12 +13,14 @@ from games.live.fold import opened
 from games.live.history import History
 from games.live.verdict import judge
 from games.models import Match, Table, TableSeat
-from games.services import bookmarks, logs, match_rows, news, runtime
+from games.models.inbox import Wording
+from games.services import bookmarks, inbox, logs, match_rows, news, runtime
 from games.services.finishing import finish, store_verdict
 from games.services.history import careers
 from games.signals import table_copied
 
 LOG_KEPT_MS = 30 * 60_000  # after the match is archived, for those still looking at the final scores
+REMOVED = Wording("removed_from_table", "You were removed from {actor}’s table")
 
 
 def archive_table(table_id: str) -> None:
@@ -49,6 +51,7 @@ def archive_history(table: Table, played: History) -> None:
     state = played.table
     if not _lock_if_running(table) or (state.seq < table.seq and _overtaken(table, state)):
         return
+    _tell_the_removed(table, state)
     copy_table(table, state)
     if played.started_at and _leaves_a_match(table, state):
         match = match_rows.store(table, played)
@@ -107,6 +110,14 @@ def log_lost(table: Table) -> None:
         finish(match, judge(match_rows.facts_of(match)))
     table.kind.table_closed(table)
     news.tell_table(table.id, "result")
+
+
+def _tell_the_removed(table: Table, state: live.Table) -> None:
+    """Those who have been removed from the waiting room since the row was last copied."""
+    removed = set(state.barred) - set(table.barred)
+    if removed and table.kind.policy.hosted and table.status == Table.Status.WAITING and table.host:
+        inbox.notify(User.objects.filter(pk__in=removed), REMOVED, table.url, actor=table.host, club=table.club)
+        news.tell_table(table.id, "room")
 
 
 def _lock_if_running(table: Table) -> bool:

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.db.models import Q
 
 from accounts.models import User
 from clubs.models import Club
@@ -11,7 +12,7 @@ from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
 from games.live.policy import Policy
 from games.models import Table
 from games.services import news, seats
-from games.services.access import is_seated, require_player
+from games.services.access import is_seated, open_to, require_player
 from games.services.tables import Setup, open_table
 
 PUBLIC_TABLES_A_HOST = 3
@@ -42,6 +43,7 @@ CASUAL = register(
         archived=Archived.WITH_A_ROUND,
         seal=None,
         in_club_history=True,
+        public_matches=Q(table__public=True),
         counts_in_careers=True,
         rated=False,
         round_stored=do_nothing,
@@ -67,9 +69,23 @@ def check_may_list(host: User, club: Club) -> None:
         raise ValidationError(message, code="too_many_listed", params={"limit": PUBLIC_TABLES_A_HOST})
 
 
+def is_invited_to_rematch(table: Table, user: Visitor) -> bool:
+    """Who has a seat at what follows a match: its players, but not one who was removed. Its link invites nobody."""
+    return is_seated(table, user) and user.pk not in table.barred
+
+
+def rematch_shown_to(table: Table, user: Visitor) -> Table | None:
+    """A rematch's address is its invitation, so others are led to it only if the lobby would lead them there too."""
+    successor = open_to(user).filter(previous=table).first()
+    if successor and user.pk not in successor.barred and (successor.is_public or is_invited_to_rematch(table, user)):
+        return successor
+    return None
+
+
 def rematch(table: Table, actor: Visitor) -> Table:
     """Seats the actor at the finished table's successor, which the first to ask opens. It deals once it is full."""
-    if not table.kind.has_rematch or table.is_running or not (isinstance(actor, User) and is_seated(table, actor)):
+    is_over = table.kind.has_rematch and not table.is_running
+    if not (is_over and isinstance(actor, User) and is_invited_to_rematch(table, actor)):
         raise ValidationError("A rematch is for the players of a finished, unranked match.", code="no_rematch")
     require_player(actor, table.club)
     successor = Table.objects.filter(previous=table).first() or _open_successor(table, actor)
@@ -80,7 +96,7 @@ def rematch(table: Table, actor: Visitor) -> Table:
 def _open_successor(table: Table, host: User) -> Table:
     bots = [Profile(**seat.bot) for seat in table.seats.all() if seat.bot is not None]
     rounds = table.rules.max_rounds if table.fixed_rounds else None
-    setup = Setup(rules=table.rules, rounds=rounds, bots=bots, size=table.size, auto_start=True)
+    setup = Setup(rules=table.rules, rounds=rounds, bots=bots, size=table.size, auto_start=True, barred=table.barred)
     try:
         successor = open_table(table.club, table.kind, [host], setup, public=table.public, previous=table)
     except IntegrityError:  # Somebody else was quicker.

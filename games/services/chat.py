@@ -55,7 +55,7 @@ def why_phrases_only(table: Table, user: Visitor) -> str | None:
         return "This club is in family mode: quick phrases only."
     if isinstance(user, User) and user.family_mode:
         return "You are in family mode: quick phrases only."
-    if table.admits_strangers and (not isinstance(user, User) or user.is_guest):
+    if table.admits_strangers and not _is_registered(user):
         return "At public tables, guests see and send quick phrases only."
     return None
 
@@ -88,11 +88,34 @@ class Readers:
         self._blocks = set(blocks.values_list("blocker", "blocked"))
 
     def sees(self, user: Visitor, message: Message) -> bool:
-        if _is_for_players_only(self._table) and user.pk not in self._seated:
-            return False
-        if (user.pk, message.author_id) in self._blocks:
-            return False
-        return bool(message.phrase) or not why_phrases_only(self._table, user)
+        is_blocked = (user.pk, message.author_id) in self._blocks
+        return self.was_said_to(user, message) and not is_blocked and self.may_read_words(user, message)
+
+    def was_said_to(self, user: Visitor, message: Message) -> bool:
+        """Whether they could be there when it was said. Nobody else learns even that it exists."""
+        if message.readers is not None:
+            return user.pk in message.readers
+        club_was_opened = self._table.admits_strangers and not message.public
+        return user.pk in self._seated or not (_is_for_players_only(self._table) or club_was_opened)
+
+    def may_read_words(self, user: Visitor, message: Message) -> bool:
+        """What was typed among strangers stays hidden from guests, even once the table is out of the lobby."""
+        if message.phrase:
+            return True
+        return not why_phrases_only(self._table, user) and not (message.public and not _is_registered(user))
+
+
+def speakers_heard_by(table: Table, user: Visitor) -> set[int]:
+    readers = Readers(table, [user])
+    latest = table.messages.order_by("-id")[:LOOKED_THROUGH]
+    return {message.author_id for message in latest if readers.was_said_to(user, message)}
+
+
+def keep_to_those_present(table: Table) -> None:
+    """Keeps all that has been said from whoever comes later. Call it when the table is listed in the lobby."""
+    seated = table.seats.exclude(user=None).values_list("user", flat=True)
+    spoke = table.messages.values_list("author", flat=True)
+    table.messages.filter(readers__isnull=True).update(readers=sorted({*seated, *spoke}))
 
 
 def shown_to(table: Table, user: Visitor, muted: Collection[int]) -> list[Message]:
@@ -143,8 +166,12 @@ def chat_data(user: User, **kwargs: Any) -> dict[str, Any]:
 
 
 def _is_for_players_only(table: Table) -> bool:
-    """The history links to every finished match, so from then on having the link proves no invitation."""
+    """A finished match is shared by the same id, so from then on having the link proves no invitation."""
     return not table.is_running and not table.is_public
+
+
+def _is_registered(user: Visitor) -> bool:
+    return isinstance(user, User) and not user.is_guest
 
 
 def _one_line(text: str) -> str:

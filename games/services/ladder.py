@@ -124,6 +124,7 @@ LADDER = register(
         archived=Archived.ONCE_DEALT,
         seal=None,
         in_club_history=True,
+        public_matches=Q(),
         counts_in_careers=True,
         rated=False,
         round_stored=do_nothing,

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from django.db.models import Q
+
 from accounts.models import User
 from clubs.models import Club
 from games.bots.profile import Profile
@@ -44,6 +46,7 @@ LESSON = register(
         archived=Archived.NEVER,
         seal=None,
         in_club_history=False,
+        public_matches=Q(),
         counts_in_careers=False,
         rated=False,
         round_stored=do_nothing,

@@ -2,13 +2,15 @@
 
 from typing import Any, Literal
 
+from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
 from clubs.permissions import Visitor
+from games.live.protocol import Denied
 from games.models import Table, TableSeat
-from games.services import news, seats
+from games.services import chat, news, seats
 from games.services.access import listed_for
 from games.services.casual import check_may_list
 from games.signals import table_copied
@@ -38,9 +40,13 @@ def offer(table: Table, user: Visitor) -> Offer:
 
 def set_public(table: Table, host: User, public: bool) -> None:
     seats.require_host(table, host)
-    if public and not table.public:
-        check_may_list(host, table.club)
-    Table.objects.filter(id=table.id).update(public=public)
+    with transaction.atomic():
+        if public and not table.public:
+            # Those who were dealt in agreed to a private match.
+            seats.raise_for(None if table.status == Table.Status.WAITING else Denied.NOT_NOW)
+            check_may_list(host, table.club)
+            chat.keep_to_those_present(table)
+        Table.objects.filter(id=table.id).update(public=public)
     news.tell_club(table.club_id, "lobby")
     news.tell_table(table.id, "room")
 

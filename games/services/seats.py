@@ -12,6 +12,7 @@ from clubs.permissions import Visitor
 from games.live import decide
 from games.live import protocol as p
 from games.live import table as live
+from games.live.entries import BotSet, Removed
 from games.live.protocol import Denied, Refusal
 from games.models import Table
 from games.services import archive, logs
@@ -51,9 +52,9 @@ def command(table: Table, actor: User, command: p.HostCommand, occupant: str | N
 
     def if_still_there(state: live.Table, at: int) -> decide.Decision:
         decision = decide.host_command(state, at, user=actor.pk, command=command)
-        if isinstance(decision, str) or not isinstance(command, p.SetBot | p.Remove):
+        if not isinstance(command, p.SetBot | p.Remove) or not isinstance(decision, BotSet | Removed):
             return decision
-        return decision if state.seats[command.seat].name == occupant else Denied.NO_SUCH_SEAT
+        return decision if state.seats[decision.seat].name == occupant else Denied.NO_SUCH_SEAT
 
     raise_for(logs.submit(table, if_still_there))
 

@@ -26,10 +26,10 @@ def simulate(kind: Kind, players: dict[User, Profile], setup: Setup, when: datet
 
 
 @transaction.atomic
-def store(club: Club, log: Sequence[Entry]) -> Table:
+def store(club: Club, log: Sequence[Entry], *, public: bool = False) -> Table:
     opened = log[0]
     assert isinstance(opened, Opened)
     with club_scope(club):
-        table = Table.objects.create(club=club, kind_name=opened.kind, size=opened.size)
+        table = Table.objects.create(club=club, kind_name=opened.kind, size=opened.size, public=public)
         archive_history(table, history(log))
     return table

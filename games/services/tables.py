@@ -42,6 +42,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     seed: str | None = None
     closes_at: datetime | None = None
     earlier: Sequence[Result] = ()
+    barred: Sequence[int] = ()  # the users who may not sit down
 
 
 def person_of(user: User) -> Person:
@@ -54,7 +55,7 @@ def open_table(
     """The first user hosts. The caller has checked that they may all play."""
     if len(users) == 1:  # the ranked queue seats several, who have waited already
         _check_room(users[0])
-    table = Table(club=club, kind_name=kind.name, public=public, previous=previous, size=0)
+    table = Table(club=club, kind_name=kind.name, public=public, previous=previous, size=0, barred=list(setup.barred))
     # The log comes first: a row without one is an interrupted table, but a log without a row just closes itself.
     entry = logs.start(table.id, lambda at: first_entry(kind, users, setup, at))
     with transaction.atomic():
@@ -81,6 +82,7 @@ def first_entry(kind: Kind, users: Sequence[User], setup: Setup, at: int) -> Ope
         deals=tuple(tuple(map(tuple, deal)) for deal in setup.decks),
         closes_at=int(setup.closes_at.timestamp() * 1000) if setup.closes_at else None,
         earlier=tuple(setup.earlier),
+        barred=tuple(setup.barred),
     )
 
 

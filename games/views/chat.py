@@ -34,7 +34,9 @@ def chat_log(request: ClubRequest, table_id: str) -> HttpResponse:
         "muted": muted,
         "most": chat.SHOWN,
         # Those who are hidden stay within reach, so that it can be undone.
-        "people": sorted(people | set(User.objects.filter(id__in=_speakers(table) & hidden)), key=str),
+        "people": sorted(
+            people | set(User.objects.filter(id__in=chat.speakers_heard_by(table, user) & hidden)), key=str
+        ),
         "hidden": hidden,
         "silent": chat.why_silent(table, user),
         "phrases_only": chat.why_phrases_only(table, user),
@@ -57,7 +59,7 @@ def person_dialog(request: ClubRequest, table_id: str, user_id: int) -> HttpResp
     message = request.GET.get("message", "")
     context = {
         "table": table,
-        "person": _present(table, user_id),
+        "person": _present(request, table, user_id),
         "message": int(message) if message.isdecimal() and len(message) < 19 else None,
         "muted": user_id in _muted(request.session, table),
         "blocked": user_id in blocks.blocked_ids(request.user),
@@ -68,7 +70,7 @@ def person_dialog(request: ClubRequest, table_id: str, user_id: int) -> HttpResp
 @table_action
 def mute(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    pair = [table.id, _present(table, user_id).pk]
+    pair = [table.id, _present(request, table, user_id).pk]
     others = [other for other in request.session.get("muted", []) if other != pair]
     request.session["muted"] = others if "undo" in request.POST else [*others, pair][-MUTES_KEPT:]
     return done()
@@ -77,7 +79,7 @@ def mute(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
 @table_action
 def block(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
     """The account's own block, without leaving the table."""
-    person, user = _present(visible_table(table_id, request.user), user_id), request.user
+    person, user = _present(request, visible_table(table_id, request.user), user_id), request.user
     if not isinstance(user, User):
         raise ValidationError("Take a seat, or log in, to block a player.")
     if "undo" in request.POST:
@@ -91,13 +93,9 @@ def _muted(session: SessionBase, table: Table) -> set[int]:
     return {user_id for table_id, user_id in session.get("muted", []) if table_id == table.id}
 
 
-def _speakers(table: Table) -> set[int]:
-    return set(table.messages.order_by().values_list("author", flat=True).distinct())
-
-
-def _present(table: Table, user_id: int) -> User:
+def _present(request: ClubRequest, table: Table, user_id: int) -> User:
     """Somebody who sits or has spoken here: a table's address is no way to look up other names."""
     person = get_object_or_404(User, pk=user_id, deleted_at=None)
-    if not is_seated(table, person) and user_id not in _speakers(table):
+    if not is_seated(table, person) and user_id not in chat.speakers_heard_by(table, request.user):
         raise Http404
     return person

@@ -29,7 +29,7 @@ CHARTED_MATCHES = 200
 @require_safe
 def history_page(request: ClubRequest) -> HttpResponse:
     form = PageForm(request.GET)
-    found = form.older(matches.club_history())
+    found = form.older(matches.listed_to(request.user, matches.club_history()))
     return render(request, "games/history/club.html", _page(form, found, request.user.pk))
 
 
@@ -39,7 +39,7 @@ def player_page(request: ClubRequest, user_id: int) -> HttpResponse:
     player, viewer = _known_here(request, user_id), request.user
     form = _filters(request, player)
     with all_clubs():  # The form names the clubs.
-        found = form.matches(player)
+        found = matches.listed_to(viewer, form.matches(player))
         page = _page(form, form.older(found), player.pk)
         long_history = Participant.objects.filter(user=player)[spreadsheet.ROWS_A_FILE :].exists()
         page["later_parts"] = spreadsheet.later_parts(found) if long_history else []
@@ -64,7 +64,8 @@ def player_csv(request: ClubRequest, user_id: int) -> HttpResponse:
     player = _known_here(request, user_id)
     form = _filters(request, player)
     with all_clubs():  # The form names the clubs.
-        summaries = matches.summaries(form.older(form.matches(player))[: spreadsheet.ROWS_A_FILE], player.pk)
+        found = matches.listed_to(request.user, form.matches(player))
+        summaries = matches.summaries(form.older(found)[: spreadsheet.ROWS_A_FILE], player.pk)
     content = spreadsheet.write_csv(summaries, request.build_absolute_uri("/").rstrip("/"))
     headers = {"Content-Disposition": content_disposition_header(True, f"nertz-{player}.csv")}
     return HttpResponse(content, content_type="text/csv; charset=utf-8", headers=headers)

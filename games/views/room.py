@@ -22,7 +22,7 @@ from games.live import protocol as p
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Table
 from games.services import lobby, logs, quick_join, seats
-from games.services.access import SHUT, visible_table, why_cannot_sit
+from games.services.access import visible_table, why_cannot_sit
 from games.services.levels import level_for
 from games.views.actions import done, table_action
 
@@ -152,7 +152,8 @@ def _is_host(request: ClubRequest, view: p.TableView) -> bool:
 
 def _why_shut_out(request: ClubRequest, table: Table) -> str | None:
     if isinstance(request.user, User):
-        return SHUT if request.user.pk in table.barred else why_cannot_sit(table, request.user)
+        removed = request.user.pk in table.barred
+        return seats.SENTENCES[p.Denied.REMOVED] if removed else why_cannot_sit(table, request.user)
     return None if request.club.is_default else f"Only members play at {request.club}."
 
 

@@ -13,7 +13,7 @@ from clubs.scope import ClubRequest, club_view
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Match
 from games.services import archive, casual, logs, seats, way_back
-from games.services.access import is_seated, open_to, visible_table
+from games.services.access import is_seated, visible_table
 from games.services.history import matches
 from games.services.outlook import outlook_for
 from games.views.actions import player, table_action
@@ -48,13 +48,13 @@ def table_result(request: ClubRequest, table_id: str) -> HttpResponse:
     """What is offered under the final scores."""
     table = visible_table(table_id, request.user)
     match = Match.objects.filter(table=table).exclude(finished_at=None).first()
-    removed = request.user.pk in table.barred
     context = {
         "table": table,
         "match": match,
         "summary": match and matches.summary_of(match, request.user.pk),
         "seated": is_seated(table, request.user),
-        "rematch": None if removed else open_to(request.user).filter(previous=table).first(),
+        "invited": casual.is_invited_to_rematch(table, request.user),
+        "rematch": casual.rematch_shown_to(table, request.user),
     }
     return render(request, table.kind.result_template, context)
 

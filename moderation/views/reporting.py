@@ -20,7 +20,7 @@ from clubs.scope import ClubRequest, all_clubs, club_view
 from games.models import Table
 from games.models.chat import Message
 from games.services.access import is_seated, visible_table
-from games.services.chat import why_phrases_only
+from games.services.chat import Readers
 from moderation.forms import ReportForm
 from moderation.models import Report
 from moderation.services import reports
@@ -33,7 +33,7 @@ REPORTS_AN_ADDRESS = 200
 @never_cache
 def report(request: ClubRequest) -> HttpResponse:
     subject, table, message = what_is_reported(request)
-    may_read = message and not message.removed and (message.phrase or not why_phrases_only(message.table, request.user))
+    may_read = message and not message.removed and Readers(message.table, []).may_read_words(request.user, message)
     quote = message.words if message and may_read else ""
     topic = Report.Topic.CHAT if message else request.GET.get("topic")
     return report_form(request, request.club, subject, quote, topic, table=table, message=message)
@@ -78,7 +78,8 @@ def what_is_reported(request: ClubRequest) -> tuple[User | None, Table | None, M
     if "message" in query:
         message = get_object_or_404(Message, pk=number(query["message"]))
         # Messages are numbered in order, so the number alone must not open the chat of a table that needs its link.
-        if message.table != table and not (message.table.is_public or is_seated(message.table, request.user)):
+        knows_table = message.table == table or message.table.is_public or is_seated(message.table, request.user)
+        if not (knows_table and Readers(message.table, []).was_said_to(request.user, message)):
             raise Http404
         return message.author, message.table, message
     if "player" in query:

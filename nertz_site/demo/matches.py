@@ -35,7 +35,7 @@ def _play(sample: Sample, club: Club, when: datetime) -> None:
     bots = [] if ranked else [Profile(chance.randint(3, 6)) for _ in range(3 - len(people))]
     rules = ranked_rules(club) if ranked else chance.choice(CASUAL_RULES)
     setup = Setup(rules=rules, bots=bots, seed=sample.seed())
-    store(club, simulate(RANKED if ranked else CASUAL, players, setup, when))
+    store(club, simulate(RANKED if ranked else CASUAL, players, setup, when), public=not ranked)
 
 
 def fill_ladder(sample: Sample) -> str:

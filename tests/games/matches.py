@@ -23,13 +23,13 @@ def played_log(users, kind="casual", *, levels=None, bots=(), rules=QUICK, when=
     return simulate(KINDS[kind], players, setup, when or timezone.now() - timedelta(hours=1))
 
 
-def stored_match(club, users, kind="casual", **options):
+def stored_match(club, users, kind="casual", public=True, **options):
     """Takes the options of `played_log`. The archive's signals are sent as usual."""
-    return stored_log(club, played_log(users, kind, **options))
+    return stored_log(club, played_log(users, kind, **options), public)
 
 
-def stored_log(club, log):
+def stored_log(club, log, public=True):
     """For a log that a test has cut short or added to."""
-    table = store(club, log)
+    table = store(club, log, public=public)
     with club_scope(club):
         return Match.objects.select_related("club", "table").get(table=table)

@@ -26,6 +26,7 @@ def running_log(host, friend, other, at):
     table.sit(other)
     table.send(host, p.Remove(1))
     table.sit(friend)
+    table.do(partial(decide.replace_person, user=friend.id, person=friend))
     table.connect(friend)
     for command in (p.AddBot(Profile(4, pace_ms=900, style="blocker")), p.SetRules(RULES, 3), p.Start()):
         table.send(host, command)

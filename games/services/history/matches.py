@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.search import matching, player_named
 from accounts.signals import collect_data
 from clubs.models import DEFAULT_SLUG, Club, Membership
+from clubs.permissions import Visitor
 from clubs.scope import all_clubs
 from games import kinds
 from games.live.verdict import Result
@@ -45,6 +46,18 @@ def unsealed() -> QuerySet[Match]:
 def finished() -> QuerySet[Match]:
     """Newest first. A running table's id is its invitation, so its match is not listed."""
     return unsealed().filter(finished_at__isnull=False).order_by("-id")
+
+
+def listed_to(viewer: Visitor, matches: QuerySet[Match]) -> QuerySet[Match]:
+    """A match by invitation is listed only to its players, and to the members of any club but the default one."""
+    listed = Q()
+    for kind in kinds.KINDS.values():
+        listed |= Q(kind_name=kind.name) & kind.public_matches
+    if isinstance(viewer, User):
+        joined = Membership.objects.filter(user=viewer).exclude(club__slug=DEFAULT_SLUG)
+        played = Participant.objects.filter(user=viewer, match=OuterRef("pk"))
+        listed |= Q(club__in=joined.values("club")) | Q(Exists(played))
+    return matches.filter(listed)
 
 
 def club_history() -> QuerySet[Match]:

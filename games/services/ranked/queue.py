@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import ngettext
@@ -149,6 +149,7 @@ RANKED = register(
         archived=Archived.ONCE_DEALT,
         seal=None,
         in_club_history=True,
+        public_matches=Q(),
         counts_in_careers=True,
         rated=True,
         round_stored=do_nothing,

@@ -188,7 +188,8 @@ def test_the_csv_opens_rightly_in_a_spreadsheet(club, owner, enrol, client):
     assert int(row["Points"]) < 0 and int(row["Rating change"]) < 0
 
 
-def test_an_attempt_at_a_challenge_is_listed_only_on_its_players_page(club, owner, client):
+def test_an_attempt_at_a_challenge_is_listed_only_on_its_players_page(club, owner, member, client):
+    client.force_login(member)
     challenge = challenge_in(club, owner)
     link = club.url("match", play(challenge, owner, level=10).table.id)
     move_deadline(challenge, seconds=-1)

@@ -81,8 +81,10 @@ def test_the_ladder_leads_back_to_a_running_rung_and_lets_one_that_was_left_star
     assert client.post(room.table.club.url("play_rung", 1)).url != room.table.url
 
 
-def test_everybody_at_a_finished_table_is_led_to_its_rematch_except_the_removed(scene, owner, member, guest, outsider):
-    old = scene(owner, member, guest)
+def test_everybody_at_a_finished_public_table_is_led_to_its_rematch_except_the_removed(
+    scene, owner, member, guest, outsider
+):
+    old = scene(owner, member, guest, public=True)
     old.submit(decide.expel, user=guest.pk)
     old.submit(decide.close, ending="closed")
     assert "rematch" not in old.get(None, "table_result").text

@@ -25,6 +25,7 @@ export function commentate(store, sound) {
   const announce = (/** @type {string} */ text) => setText(part("announcer"), text);
   let rounds = 0;
   let gone = "";
+  let wasSeated = false;
   let nertzCard = /** @type {Card | null} */ (null);
 
   /** As soon as the screen shows it, which for a card seen before is at once. */
@@ -67,6 +68,7 @@ export function commentate(store, sound) {
         announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
       } else if (change.cause === "warned") sound.play("warning");
       else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
+      else if (change.cause === "removed" && wasSeated && seat === null) toast(REFUSALS.removed, 8000);
     }
     if (change.type === "update" || change.type === "snapshot") {
       // The server says what it means for this player that somebody is gone, or that a ranked round went by unplayed.
@@ -76,6 +78,7 @@ export function commentate(store, sound) {
       gone = goneNow;
     }
     rounds = table.results.length;
+    wasSeated = seat !== null;
     nertzCard = hand?.top ?? null;
   });
 }
