@@ -15,6 +15,10 @@ from servestatic import ServeStatic
 from servestatic.responders import StaticFile
 
 TEXT_TYPES = re.compile(r"text/|javascript|json|svg")
+# Comments are a sixth of what the table's page would download. Only those that start a line can be told from code
+# without parsing it, and only in our own files, where no string has a line that starts like one.
+OWN_CODE = re.compile(r"/static/(games|site)/.*\.(js|css)")
+COMMENT = re.compile(rb"^ *(//.*|/\*[\s\S]*?\*/)", re.MULTILINE)
 FRESH_S = 60  # enough for the next few pages, and soon over after an upgrade
 AT_ONCE = 4  # replies in one pass of the event loop
 
@@ -38,13 +42,16 @@ class StaticFiles:
             await asyncio.sleep(0)
         asked = dict(scope["headers"])
         takes_gzip = b"gzip" in asked.get(b"accept-encoding", b"")
-        status, headers, body = reply(file, scope["method"], asked.get(b"if-none-match", b""), takes_gzip)
+        is_own_code = bool(OWN_CODE.fullmatch(scope["path"]))
+        status, headers, body = reply(file, scope["method"], asked.get(b"if-none-match", b""), takes_gzip, is_own_code)
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 
 
 @lru_cache(maxsize=1024)
-def reply(file: StaticFile, method: str, etag: bytes, takes_gzip: bool) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
+def reply(
+    file: StaticFile, method: str, etag: bytes, takes_gzip: bool, is_own_code: bool
+) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
     """The status, headers and body. `etag` names the copy that the browser has, if any."""
     response = file.get_response(method, {"HTTP_IF_NONE_MATCH": etag.decode("latin-1")} if etag else {})
     headers = dict(response.headers) | {"Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
@@ -53,6 +60,11 @@ def reply(file: StaticFile, method: str, etag: bytes, takes_gzip: bool) -> tuple
         with response.file:
             body = response.file.read()
         if takes_gzip and TEXT_TYPES.search(headers["Content-Type"]):
-            body = gzip.compress(body, mtime=0)
+            body = gzip.compress(without_comments(body) if is_own_code else body, mtime=0)
             headers |= {"Content-Encoding": "gzip", "Content-Length": str(len(body))}
     return int(response.status), [(name.encode(), value.encode()) for name, value in headers.items()], body
+
+
+def without_comments(code: bytes) -> bytes:
+    """Every line keeps its number, so that an error still points at the source."""
+    return COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), code)

@@ -40,6 +40,13 @@ async def test_text_is_gzipped_and_revalidated(get, settings):
     assert (status, body) == (304, b"")
 
 
+async def test_our_own_code_is_sent_without_its_comments_and_keeps_its_line_numbers(get):
+    name = "games/js/layout.js"
+    source = Path(finders.find(name)).read_text().splitlines()
+    sent = gzip.decompress((await get(name, [(b"accept-encoding", b"gzip")]))[2]).decode().splitlines()
+    assert sent == ["" if line.lstrip().startswith(("//", "/*", "*")) else line for line in source]
+
+
 async def test_a_client_without_gzip_gets_the_file_as_it_is(get):
     assert (await get(NAME))[2] == CONTENT
 
