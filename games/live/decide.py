@@ -90,6 +90,8 @@ def sit(table: Table, at: int, *, person: e.Person) -> Decision:
         return Denied.NOT_NOW
     if table.stage == "waiting":
         return e.Sat(at, len(table.seats), person) if len(table.seats) < table.size else Denied.TABLE_FULL
+    if table.in_last_round:
+        return Denied.LAST_ROUND
     free = [index for index, seat in enumerate(table.seats) if not seat.person and not seat.successor]
     return e.Sat(at, free[0], person) if free else Denied.TABLE_FULL
 

@@ -135,6 +135,7 @@ class Denied(StrEnum):
     TOO_FEW_PLAYERS = auto()
     TOO_MANY_PLAYERS = auto()
     ALREADY_SEATED = auto()
+    LAST_ROUND = auto()
     REMOVED = auto()
 
 
@@ -154,6 +155,11 @@ class CloseCode(IntEnum):
 # From the server
 
 
+class FormerBot(Struct, frozen=True):
+    name: str
+    bot: Profile
+
+
 class SeatView(Struct, frozen=True):
     name: str
     back: int
@@ -164,6 +170,7 @@ class SeatView(Struct, frozen=True):
     ready: bool
     total: int
     successor: str | None  # who takes over this bot's seat at the next deal
+    played_as: FormerBot | None  # who played the last round, if the bot has been changed since
 
 
 class JamView(Struct, frozen=True):
@@ -183,6 +190,7 @@ class TableView(Struct, frozen=True):
     seats: tuple[SeatView, ...]
     host: int | None
     round: int  # from 1; 0 before the first deal
+    last_round: bool
     t: int
     wait_ms: int | None  # until "Go", or until the table stops waiting for those who are not ready
     even_ms: int  # the least time that a browser makes each move take, there and back

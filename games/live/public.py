@@ -30,6 +30,7 @@ def table_view(table: Table, at: int) -> p.TableView:
         seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, table.totals, strict=True)),
         host=table.seat_of(table.host),
         round=table.number,
+        last_round=table.in_last_round,
         t=t,
         wait_ms=None if until is None else max(until - at, 0),
         even_ms=table.even_ms,
@@ -83,6 +84,7 @@ def _seat_view(seat: Seat, total: int) -> p.SeatView:
         ready=seat.ready,
         total=total,
         successor=seat.successor.name if seat.successor else None,
+        played_as=p.FormerBot(seat.played_as.name, seat.played_as.profile) if seat.played_as else None,
     )
 
 

@@ -28,7 +28,7 @@ def add(table: Table, player: e.Person | e.NamedBot, at: int) -> Table:
 def for_next_round(seat: Seat, at: int) -> Seat:
     if seat.successor:
         return Seat(seat.successor.name, seat.back, person=seat.successor, away_since=at)
-    return replace(seat, ready=False)
+    return replace(seat, ready=False, played_as=None)
 
 
 def replace_person(table: Table, user: int, person: e.Person) -> Table:
@@ -62,7 +62,9 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.Sat():
             return changed(table, successor=entry.person)
         case e.BotSet():
-            return changed(table, name=entry.bot.name, bot=entry.bot.profile)
+            seat = table.seats[entry.seat]
+            played_as = seat.played_as or (e.NamedBot(seat.name, seat.bot) if table.results and seat.bot else None)
+            return changed(table, name=entry.bot.name, bot=entry.bot.profile, played_as=played_as)
         case e.Connected():
             table = table if table.people else replace(table, attended_since=entry.at)
             return changed(table, connection=entry.connection, name=entry.name, bot=None, left=False)

@@ -8,7 +8,7 @@ from games.bots.profile import Profile
 from games.engine import scoring
 from games.engine.round import Round, nertz_sizes
 from games.engine.rules import Rules
-from games.live.entries import Opened, Person
+from games.live.entries import NamedBot, Opened, Person
 from games.live.policy import Policy
 from games.live.protocol import Ending
 from games.live.verdict import Conduct
@@ -28,6 +28,7 @@ class Seat(Struct, frozen=True):
     left: bool = False
     ready: bool = False
     successor: Person | None = None
+    played_as: NamedBot | None = None  # the bot that played the last round, if it has been changed since
 
 
 class Pause(Struct, frozen=True):
@@ -85,6 +86,11 @@ class Table(Struct, frozen=True, gc=False):
     @property
     def next_nertz_sizes(self) -> tuple[int, ...]:
         return nertz_sizes(self.rules, len(self.seats), [result.caller for result in self.results])
+
+    @property
+    def in_last_round(self) -> bool:
+        """Whether no deal will follow this one, unless it is to break a tie."""
+        return self.stage in ("countdown", "playing") and self.number >= self.rules.max_rounds
 
     @property
     def needs_bots(self) -> bool:

@@ -25,6 +25,7 @@ SENTENCES: dict[Refusal, str] = {
     Denied.REMOVED: "You were removed from this table, so you can only watch it.",
     Denied.NOT_HOST: "Only the table’s host can do that.",
     Denied.NOT_NOW: "It is too late for that: the table has moved on.",
+    Denied.LAST_ROUND: "This is the match’s last round, so you can only watch it.",
     Denied.NOT_AT_THIS_TABLE: "This kind of table does not allow that.",
     Denied.NOT_SEATED: "You have no seat at this table.",
     Denied.NO_SUCH_SEAT: "That seat has changed. Please look again.",

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.bots.profile import Profile
 from games.engine.cards import DECK
 from games.engine.moves import Call, Flip, Play
 from games.live import entries as e
@@ -74,6 +75,15 @@ def test_enter_means_ready_after_the_chat_or_a_dialog_but_presses_a_button_reach
     Keys(stage.show(called())).press("Shift+Tab", "Tab", "Enter")
     expect(page.get_by_role("dialog", name="This table")).to_be_visible()
     assert stage.sent == []
+
+
+def test_a_changed_bot_does_not_take_the_credit_for_the_last_round(staged):
+    stage = staged()
+    changes = [e.BotSet(3, 2, e.NamedBot(Profile(level).name, Profile(level))) for level in (8, 9)]
+    page = stage.show(called(*changes))
+    expect(page.get_by_role("rowheader", name="Panda")).to_have_text("Pandabot, level 3 · Fox takes over")
+    page = stage.show(called(*changes, e.Dealt(4, (DECK,) * 4)))
+    expect(page.locator('.seat[data-seat="2"] .who')).to_have_text("Fox bot, level 9")
 
 
 def test_the_longest_names_leave_ready_on_a_small_screen(staged):

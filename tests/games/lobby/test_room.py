@@ -134,6 +134,14 @@ def test_a_late_arrival_takes_a_bots_seat_at_the_next_round(scene, owner, outsid
     assert room.names == ["Olive", "Otto"]
 
 
+def test_nobody_is_promised_a_next_round_in_the_last_one(scene, owner, outsider):
+    room = scene(owner, bots=[Profile()], rules=Rules(max_rounds=1))
+    room.connect(owner)
+    room.deal()
+    assert "next round" not in room.get(outsider, "room_way_in").text
+    assert "last round" in room.post(outsider, "sit")
+
+
 def test_the_host_changes_a_bot_between_rounds(scene, owner):
     room = scene(owner, bots=[Profile()])
     room.connect(owner)

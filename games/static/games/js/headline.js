@@ -1,5 +1,7 @@
 // What the scores panel says above the sums. Who won is the server's verdict, and is never worked out here.
 
+import { asPlayed } from "./seats.js";
+
 /** @type {Record<string, string>} */
 const ENDINGS = {
   abandoned: "Everybody left, so this table has closed.",
@@ -45,5 +47,5 @@ function won(table, verdict, winner, me) {
 function lastRound({ results, seats }, me) {
   const caller = results.at(-1)?.caller ?? null;
   if (caller === null) return `Round ${results.length} stalled, and is scored as it stood.`;
-  return caller === me ? `You called Nertz in round ${results.length}.` : `${seats[caller].name} called Nertz in round ${results.length}.`;
+  return caller === me ? `You called Nertz in round ${results.length}.` : `${asPlayed(seats[caller]).name} called Nertz in round ${results.length}.`;
 }

@@ -2,7 +2,7 @@
 
 import { figure, fill, fromTemplate, make, part, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
-import { identify, role } from "./seats.js";
+import { asPlayed, identify, role } from "./seats.js";
 
 const CONFETTI = 28;
 const LIST = new Intl.ListFormat(document.documentElement.lang);
@@ -35,7 +35,7 @@ export function drawScores(panel, table, me) {
   const place = (/** @type {number} */ seat) => table.verdict?.places[seat] ?? table.seats.length + 1;
   const order = [...table.seats.keys()].sort((a, b) => place(a) - place(b) || table.seats[b].total - table.seats[a].total);
   const rows = order.map((index) => {
-    const [seat, score, row] = [table.seats[index], result.scores[index], fromTemplate("score")];
+    const [seat, score, row] = [asPlayed(table.seats[index]), result.scores[index], fromTemplate("score")];
     const ready = table.phase === "scores" && seat.ready && !seat.bot;
     identify(row, seat);
     fill(row, {

@@ -15,6 +15,9 @@ export function role(seat, brief) {
   return seat.connection ? "" : seat.left ? "left" : "away";
 }
 
+/** The seat as it was in the last round, since a bot can be changed for the next. @param {Seat} seat @returns {Seat} */
+export const asPlayed = (seat) => (seat.played_as ? { ...seat, ...seat.played_as, successor: seat.successor ?? seat.name } : seat);
+
 /** Names for little room, which differ near their start: "Pip", "B. Otter", "B. Owl", "Ch…er2". @param {Seat[]} seats */
 export function shortNames(seats) {
   const names = seats.map((seat) => (seat.user === null ? seat.name.replace(/ the .*/, "") : seat.name));
@@ -70,9 +73,9 @@ export class Seats {
       element.dataset.seat = `${index}`;
       element.title = seat.name;
       element.className = `seat ${place.form}${place.portrait ? " portrait" : ""}${hand.nertz <= 3 ? " close" : ""}`;
-      identify(element, seat);
-      if (brief) fill(element, { name: shortNames(table.seats)[index] });
-      fill(element, { count: hand.nertz, role: role(seat, brief), points: figure(livePoints(table, index)) });
+      identify(element, asPlayed(seat));
+      if (brief) fill(element, { name: shortNames(table.seats.map(asPlayed))[index] });
+      fill(element, { count: hand.nertz, role: role(asPlayed(seat), brief), points: figure(livePoints(table, index)) });
       const watch = part("watch", element);
       show(watch, watching && index !== viewpoint);
       setAttribute(watch, "aria-label", `Watch from ${seat.name}’s seat`);
@@ -94,7 +97,7 @@ export class Seats {
     while (rows.children.length > points.length) rows.lastElementChild?.remove();
     order.forEach((index, rank) => {
       const row = /** @type {HTMLElement} */ (rows.children[rank] ?? rows.appendChild(fromTemplate("rank")));
-      identify(row, table.seats[index]);
+      identify(row, asPlayed(table.seats[index]));
       fill(row, { points: figure(points[index]) });
       row.classList.toggle("mine", index === viewpoint);
     });

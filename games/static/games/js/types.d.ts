@@ -17,6 +17,7 @@ interface Foundation { top: Card; seat: number }
 interface Seat {
   name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
   left: boolean; ready: boolean; total: number; successor: string | null;
+  played_as: { name: string; bot: { level: number } } | null;
 }
 interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
 interface Score { played: number; left: number; bonus: number; points: number }
