@@ -9,6 +9,8 @@ from nertz_site.serving.static import StaticFiles
 
 NAME = "admin/css/base.css"
 CONTENT = Path(finders.find(NAME)).read_bytes()
+SCRIPT = "games/js/layout.js"
+SCRIPT_LINES = Path(finders.find(SCRIPT)).read_text().splitlines()
 
 
 async def no_such_page(scope, receive, send):
@@ -41,10 +43,8 @@ async def test_text_is_gzipped_and_revalidated(get, settings):
 
 
 async def test_our_own_code_is_sent_without_its_comments_and_keeps_its_line_numbers(get):
-    name = "games/js/layout.js"
-    source = Path(finders.find(name)).read_text().splitlines()
-    sent = gzip.decompress((await get(name, [(b"accept-encoding", b"gzip")]))[2]).decode().splitlines()
-    assert sent == ["" if line.lstrip().startswith(("//", "/*", "*")) else line for line in source]
+    sent = gzip.decompress((await get(SCRIPT, [(b"accept-encoding", b"gzip")]))[2]).decode().splitlines()
+    assert sent == ["" if line.lstrip().startswith(("//", "/*", "*")) else line for line in SCRIPT_LINES]
 
 
 async def test_a_client_without_gzip_gets_the_file_as_it_is(get):
