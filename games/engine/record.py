@@ -50,10 +50,10 @@ class Event(Struct, frozen=True, omit_defaults=True):
         return Flip() if self.do == "flip" else Call() if self.do == "call" else None
 
 
-class RoundRecord(Struct, frozen=True):
+class RoundRecord(Struct, frozen=True, omit_defaults=True):
     decks: tuple[str | None, ...]  # each its cards with spaces between; None for a seat that sits the round out
-    events: tuple[Event, ...] = ()
-    nertz_sizes: NertzSizes | UnsetType = UNSET  # only in version 2
+    events: tuple[Event, ...]
+    nertz_sizes: NertzSizes = ()  # only in version 2
 
     @property
     def piles(self) -> list[Pile]:
@@ -124,9 +124,7 @@ def record_of(rules: Rules, seats: Sequence[SeatRecord], rounds: Sequence[EndedR
     callers = [round.result.caller for round in rounds]
     dealt = [tuple(round.nertz_sizes) for round in rounds]
     by_the_rules = dealt == [nertz_sizes(rules, len(seats), callers[:number]) for number in range(len(rounds))]
-    records = (
-        replace(round.record, nertz_sizes=UNSET if by_the_rules else tuple(round.nertz_sizes)) for round in rounds
-    )
+    records = (replace(round.record, nertz_sizes=() if by_the_rules else tuple(round.nertz_sizes)) for round in rounds)
     return Record(tuple(seats), tuple(records), rules)
 
 
@@ -209,7 +207,7 @@ def _tidy_round(round: _RoundInFile, seats: int, version: int, place: str) -> Ro
     )
     if (dealt := seats - decks.count(None)) < MIN_SEATS:
         raise _error(f"{place}.decks", f"a round needs {MIN_SEATS} decks, not {dealt}")
-    sizes = UNSET if version == 1 else _tidy_sizes(round.nertz_sizes, decks, f"{place}.nertz_sizes")
+    sizes = () if version == 1 else _tidy_sizes(round.nertz_sizes, decks, f"{place}.nertz_sizes")
     events: list[Event] = []
     for i, event in enumerate(round.events):
         if event.t < (earlier := events[-1].t if events else 0):

@@ -32,7 +32,7 @@ def dealt(*sizes, **changes):
 
 
 def second_version(*rounds, **changes):
-    return document(version=2, seats=[{}] * 3, rounds=list(rounds)) | changes
+    return document(version=2, seats=[{"name": name} for name in "ABC"], rounds=list(rounds)) | changes
 
 
 def play(**changes):

@@ -62,7 +62,7 @@ def test_a_records_last_round_plays_to_its_known_outcome_past_its_illegal_events
 
 def test_no_face_down_card_is_in_a_replay():
     record = read_record(RECORDS[0].read_bytes())
-    deal = RoundRecord(record.rounds[0].decks)
+    deal = RoundRecord(record.rounds[0].decks, ())
     played = playback(Rules(), [Seat("North", 0), Seat("South", 1)], [], deal, [13, 13])
     shown = re.findall(r'"([A2-9TJQK][SHDC])"', msgspec.json.encode(played).decode())
     assert sorted(shown) == sorted(card for deck in deal.piles for card in deck[12:17])
