@@ -32,7 +32,7 @@ class TableConsumer(GuardedConsumer):
         watch = "watch" in parse_qs(self.scope["query_string"].decode("latin-1"), keep_blank_values=True)
         async with runtime.hub().open(self.table_id) as room:
             player = self.user.pk if self.grant else None
-            self.client = Client(room.replica, self.send_text, self.end, player, str(self.user))
+            self.client = Client(room.replica, self.send_text, self.end, player, str(self.user), room.pass_on)
             async with room.visit(self.client, watch=watch), TableAudience.joined(table_group(self.table_id), self):
                 yield
 

@@ -64,6 +64,10 @@ class SeatRecord(Struct, frozen=True):
     name: str = ""
     players: tuple[str, ...] | UnsetType = UNSET  # a pair's two names
 
+    @classmethod
+    def of(cls, name: str, people: Sequence[str]) -> "SeatRecord":
+        return cls(name, tuple(people) if len(people) > 1 else UNSET)
+
 
 class Record(Struct, frozen=True):
     seats: tuple[SeatRecord, ...]
@@ -125,7 +129,14 @@ def record_of(rules: Rules, seats: Sequence[SeatRecord], rounds: Sequence[EndedR
     dealt = [tuple(round.nertz_sizes) for round in rounds]
     by_the_rules = dealt == [nertz_sizes(rules, len(seats), callers[:number]) for number in range(len(rounds))]
     records = (replace(round.record, nertz_sizes=() if by_the_rules else tuple(round.nertz_sizes)) for round in rounds)
-    return Record(tuple(seats), tuple(records), rules)
+    pairs = {index for index, seat in enumerate(seats) if seat.players}
+    return Record(tuple(seats), tuple(_attributed(round, pairs) if pairs else round for round in records), rules)
+
+
+def _attributed(round: RoundRecord, pairs: set[int]) -> RoundRecord:
+    """At a pair's seat, a move that names neither of them is the first one's."""
+    events = (replace(event, by=event.by or 0) if event.seat in pairs else event for event in round.events)
+    return replace(round, events=tuple(events))
 
 
 def write_record(record: Record) -> bytes:

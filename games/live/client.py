@@ -30,6 +30,23 @@ class Envelope(msgspec.Struct):
     n: p.Number | None = None
 
 
+class Allowance:
+    """So many frames a second, after a first burst."""
+
+    def __init__(self, now: int) -> None:
+        self._left, self._counted_at = float(p.COMMAND_BURST), now
+        self.refused = 0  # in a row
+
+    def take(self, now: int) -> bool:
+        earned = max(now - self._counted_at, 0) * p.COMMANDS_A_SECOND / 1000
+        self._left, self._counted_at = min(self._left + earned, p.COMMAND_BURST), now
+        if self._left < 1:
+            self.refused += 1
+            return False
+        self._left, self.refused = self._left - 1, 0
+        return True
+
+
 class Client:
     def __init__(
         self,
@@ -38,13 +55,14 @@ class Client:
         close: Callable[[CloseCode], Awaitable[None]],
         user: int | None = None,
         name: str = "",
+        pass_on: Callable[[str, str], Awaitable[None]] | None = None,
     ) -> None:
-        """`user` is the one whose seat this socket may play; None only watches."""
+        """`user` is the one whose seat this socket may play; None only watches. `pass_on` reaches another socket."""
         self.replica, self.send, self.close = replica, send, close
-        self.user, self.name = user, name
+        self.user, self.name, self._pass_on = user, name, pass_on
         self.connection = secrets.token_urlsafe(6)
-        self._allowance, self._counted_at = float(p.COMMAND_BURST), replica.store.now()
-        self._too_fast = 0
+        # Picking cards up has an allowance of its own, so that it never costs a move.
+        self._commands, self._holds = Allowance(replica.store.now()), Allowance(replica.store.now())
         self._unanswered: tuple[int, int] | None = None  # a heartbeat's number, and when it was first sent
         self._round_trips: deque[int] = deque(maxlen=lines.BEATS_TIMED)
 
@@ -75,8 +93,11 @@ class Client:
         message, n = _parse(text)
         if isinstance(message, p.Ack) and self._unanswered and message.beat == self._unanswered[0]:
             await self._answered(beat_sent_at=self._unanswered[1])
-        elif not self._within_rate():
-            await (self._refuse(n, Denied.TOO_FAST) if self._too_fast < FLOOD else self.close(CloseCode.FLOODING))
+        elif isinstance(message, p.Hold):
+            await self._hold(message.card)
+        elif not self._commands.take(self.replica.store.now()):
+            flooding = self._commands.refused >= FLOOD
+            await (self.close(CloseCode.FLOODING) if flooding else self._refuse(n, Denied.TOO_FAST))
         elif isinstance(message, Denied):
             await self._refuse(n, message)
         elif isinstance(message, p.Sync):
@@ -95,22 +116,19 @@ class Client:
         if timing(self.replica.table, 0):  # seldom, so most beats never wait for the log
             await self.replica.submit(timing)
 
+    async def _hold(self, card: str | None) -> None:
+        if not self._holds.take(self.replica.store.now()):
+            if self._holds.refused >= FLOOD:
+                await self.close(CloseCode.FLOODING)
+        elif self._pass_on and (partner := self.replica.table.partner_connection(self.connection)):
+            await self._pass_on(partner, encode(p.Held(card)))
+
     def _proposal(self, command: p.MoveCommand | p.SeatCommand | p.HostCommand | p.Leave | p.Claim) -> decide.Proposal:
         if isinstance(command, _OF_A_SEAT):
             return partial(decide.seat_command, user=self.user, connection=self.connection, command=command)
         if isinstance(command, p.HostCommand):
             return partial(decide.host_command, user=self.user, command=command)
         return partial(decide.leave, user=self.user) if isinstance(command, p.Leave) else self.claim(if_vacant=False)
-
-    def _within_rate(self) -> bool:
-        now = self.replica.store.now()
-        earned = max(now - self._counted_at, 0) * p.COMMANDS_A_SECOND / 1000
-        self._allowance, self._counted_at = min(self._allowance + earned, p.COMMAND_BURST), now
-        if self._allowance < 1:
-            self._too_fast += 1
-            return False
-        self._allowance, self._too_fast = self._allowance - 1, 0
-        return True
 
     async def _refuse(self, n: int | None, reason: p.Refusal) -> None:
         await self.send(encode(p.Refused(n, reason)))

@@ -13,17 +13,18 @@ def dealt(table: Table) -> Table:
     """Whoever is dealt cards for the first time takes part from this round on."""
     known = {person.user for person in table.participants}
     joined = (
-        Conduct(seat.person.id, index, first_round=table.number)
+        Conduct(sitter.person.id, index, first_round=table.number)
         for index, seat in enumerate(table.seats)
-        if seat.person and seat.person.id not in known
+        for sitter in seat.sitters
+        if sitter.person.id not in known
     )
     return seats_changed(replace(table, participants=(*table.participants, *joined), movers=()))
 
 
-def moved(table: Table, seat: int) -> Table:
-    """Counts the round for the seat's person, at the first move in it that is their own."""
-    person = table.seats[seat].person
-    if person is None or person.id in table.movers or table.seats[seat].bot:
+def moved(table: Table, index: int, by: int) -> Table:
+    """Counts the round for a person, at the first move in it that is their own."""
+    seat = table.seats[index]
+    if seat.bot or not seat.sitters or (person := seat.sitters[by].person).id in table.movers:
         return table
     people = tuple(
         replace(one, rounds_played=one.rounds_played + 1) if one.user == person.id else one
@@ -34,12 +35,9 @@ def moved(table: Table, seat: int) -> Table:
 
 def seats_changed(table: Table) -> Table:
     """Notes who is gone now. Time with a stand-in is added up here, so that a move need not do it."""
-
-    def now(person: Conduct) -> Conduct:
-        seat = table.seats[person.seat]
-        return replace(person, gone=seat.left or seat.bot is not None)
-
-    return replace(table, participants=tuple(map(now, _up_to_date(table))), uncounted_ms=0)
+    gone = {sitter.person.id for sitter in table.sitters if sitter.gone}
+    participants = tuple(replace(person, gone=person.user in gone) for person in _up_to_date(table))
+    return replace(table, participants=participants, uncounted_ms=0)
 
 
 def facts_of(table: Table) -> MatchFacts:

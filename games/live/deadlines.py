@@ -102,7 +102,7 @@ def _closing(table: Table, people: list[int]) -> Iterator[Deadline]:
         persons = [seat for seat in table.seats if seat.person]
         # Nobody is expected back at an empty waiting room, or at a hurried match from which all are gone.
         over = all((seat.left or seat.bot) and table.policy.hurried for seat in persons)
-        fault = persons and max(persons, key=lambda seat: seat.away_since).lapsed
+        fault = persons and max(table.sitters, key=lambda sitter: sitter.away_since).lapsed
         yield table.at + (0 if over else ABANDON_MS), partial(e.Closed, ending="interrupted" if fault else "abandoned")
 
 
@@ -119,7 +119,7 @@ def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:
         yield table.at if refused else table.since + CONFIRM_MS, partial(e.Closed, ending="unconfirmed")
         start = all(seat.ready for seat in persons)
     else:
-        complete = len(table.seats) == table.size and len(people) == len(persons)
+        complete = len(table.seats) == table.size and all(sitter.connection for sitter in table.sitters)
         start = table.started or (table.opened.auto_start and complete)
     if start and people and len(table.seats) >= MIN_SEATS:
         yield table.at, None
@@ -128,12 +128,13 @@ def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:
 def _absences(table: Table) -> Iterator[Deadline]:
     """Somebody is here, and should not be kept waiting."""
     for index, seat in enumerate(table.seats):
-        if seat.person and not seat.connection and table.policy.stand_ins:
-            since = max(seat.away_since, table.attended_since)
-            if not seat.bot:
-                yield since + STAND_IN_MS, partial(e.Absent, seat=index)
-            elif table.stage == "waiting" and table.policy.hosted:
-                yield since + WAITING_ROOM_ABSENCE_MS, partial(e.Left, seat=index)
+        for by, sitter in enumerate(seat.sitters):
+            if not sitter.connection and table.policy.stand_ins:
+                since = max(sitter.away_since, table.attended_since)
+                if not sitter.gone:
+                    yield since + STAND_IN_MS, partial(e.Absent, seat=index, by=by)
+                elif table.stage == "waiting" and table.policy.hosted:
+                    yield since + WAITING_ROOM_ABSENCE_MS, partial(e.Left, seat=index, by=by)
 
 
 def _jam(table: Table, people: list[int]) -> Deadline:

@@ -4,7 +4,7 @@ Each function becomes a `Proposal` once its keyword arguments are bound. It give
 or None when there is nothing to do.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from games.bots.profile import Profile, name_for
 from games.engine import jam, moves
@@ -15,7 +15,7 @@ from games.live import entries as e
 from games.live import lines
 from games.live import protocol as p
 from games.live.protocol import Denied, Refusal
-from games.live.table import Table
+from games.live.table import Sitter, Table
 
 Decision = e.Entry | Refusal | None
 Proposal = Callable[[Table, int], Decision]
@@ -24,22 +24,23 @@ Proposal = Callable[[Table, int], Decision]
 def seat_command(
     table: Table, at: int, *, user: int | None, connection: str, command: p.MoveCommand | p.SeatCommand
 ) -> Decision:
-    seat = table.seat_of(user)
-    if seat is None:
+    if (place := table.find(user)) is None:
         return Denied.NOT_SEATED
-    if table.seats[seat].connection != connection:
+    seat, by = place
+    if table.seats[seat].sitters[by].connection != connection:
         return Denied.NOT_IN_CONTROL
     match command:
         case p.Flip():
-            return _move(table, at, seat, command.round, moves.Flip(), command.n)
+            return _move(table, at, seat, command.round, moves.Flip(), command.n, by)
         case p.Play():
-            return _move(table, at, seat, command.round, moves.Play(command.card, command.to, command.pile), command.n)
+            play = moves.Play(command.card, command.to, command.pile)
+            return _move(table, at, seat, command.round, play, command.n, by)
         case p.Call():
-            return _move(table, at, seat, command.round, moves.Call(), command.n)
+            return _move(table, at, seat, command.round, moves.Call(), command.n, by)
         case p.Stuck():
             return _not_in_play(table, command.round) or _vote(table, at, seat)
         case p.Ready():
-            return _ready(table, at, seat, command.round)
+            return _ready(table, at, seat, by, command.round)
         case p.Pause() | p.Resume() if not table.policy.pausable:
             return Denied.NOT_AT_THIS_TABLE
         case p.Pause():
@@ -65,8 +66,8 @@ def host_command(table: Table, at: int, *, user: int | None, command: p.HostComm
             is_bot = command.seat < taken and not table.seats[command.seat].person
             return _set_bot(table, at, command.seat, command.bot) if is_bot else Denied.NO_SUCH_SEAT
         case p.Remove():
-            seat = _seat_to_clear(table, command)
-            return Denied.NO_SUCH_SEAT if seat is None or seat == table.seat_of(user) else e.Removed(at, seat)
+            place = _place_to_clear(table, command)
+            return Denied.NO_SUCH_SEAT if place is None or place == table.find(user) else e.Removed(at, *place)
         case p.SetRules():
             return e.RulesSet(at, command.rules, command.size) if command.size >= taken else Denied.TOO_MANY_PLAYERS
 
@@ -75,14 +76,14 @@ def bot_move(table: Table, at: int, *, seat: int, round: int, action: int, move:
     """`action` numbers the bot's move, so that two hosts that both play it make it once."""
     if not table.seats[seat].bot or table.actions[seat] != action:
         return Denied.NOT_IN_CONTROL
-    return _move(table, at, seat, round, move, n=0)
+    return _move(table, at, seat, round, move, n=0, by=0)
 
 
 def sit(table: Table, at: int, *, person: e.Person) -> Decision:
     """A free seat in the waiting room; later, a bot's seat from the next deal."""
     if person.id in table.barred:
         return Denied.REMOVED
-    if _seat_held_or_awaited(table, person.id) is not None:
+    if table.find_held_or_awaited(person.id):
         return Denied.ALREADY_SEATED
     if not table.policy.hosted:
         return Denied.NOT_AT_THIS_TABLE
@@ -98,20 +99,22 @@ def sit(table: Table, at: int, *, person: e.Person) -> Decision:
 
 def connect(table: Table, at: int, *, user: int | None, name: str, connection: str, if_vacant: bool) -> Decision:
     """Takes control of the user's seat. With `if_vacant`, never from another connection or after they left."""
-    if (index := table.seat_of(user)) is None:
+    if (place := table.find(user)) is None:
         return Denied.NOT_SEATED
     if user in table.barred:
         return Denied.REMOVED
-    seat = table.seats[index]
-    if table.stage == "finished" or seat.connection == connection or (if_vacant and (seat.connection or seat.left)):
+    seat, by = place
+    sitter = table.seats[seat].sitters[by]
+    is_declined = if_vacant and (sitter.connection or sitter.left)
+    if table.stage == "finished" or sitter.connection == connection or is_declined:
         return None
-    return e.Connected(at, index, connection, name)
+    return e.Connected(at, seat, connection, name, by)
 
 
 def disconnect(table: Table, at: int, *, connection: str, lapsed: bool = False) -> Decision:
-    for index, seat in enumerate(table.seats):
-        if seat.connection == connection and table.stage != "finished":
-            return e.Away(at, index, lapsed)
+    for seat, by, _ in _controlled_by(table, connection):
+        if table.stage != "finished":
+            return e.Away(at, seat, lapsed, by)
     return None
 
 
@@ -119,23 +122,24 @@ def time_line(table: Table, at: int, *, connection: str, round_trip_ms: int) -> 
     if not table.policy.evened or table.stage == "finished":
         return None
     even_ms = lines.asked_of_others(round_trip_ms)
-    for index, seat in enumerate(table.seats):
-        if seat.connection == connection and abs(even_ms - seat.even_ms) >= lines.STEP_MS:
-            return e.Timed(at, index, even_ms)
+    for seat, by, sitter in _controlled_by(table, connection):
+        if abs(even_ms - sitter.even_ms) >= lines.STEP_MS:
+            return e.Timed(at, seat, even_ms, by)
     return None
 
 
 def leave(table: Table, at: int, *, user: int | None) -> Decision:
-    if (seat := _seat_held_or_awaited(table, user)) is None:
+    if (place := table.find_held_or_awaited(user)) is None:
         return Denied.NOT_SEATED
-    return None if table.stage == "finished" or table.seats[seat].left else e.Left(at, seat)
+    sitter = table.sitter(user)
+    return None if table.stage == "finished" or (sitter and sitter.left) else e.Left(at, *place)
 
 
 def expel(table: Table, at: int, *, user: int) -> Decision:
     """A moderator's removal: the user cannot come back to this table."""
-    if (seat := _seat_held_or_awaited(table, user)) is None:
+    if (place := table.find_held_or_awaited(user)) is None:
         return Denied.NOT_SEATED
-    return None if table.stage == "finished" or user in table.barred else e.Removed(at, seat)
+    return None if table.stage == "finished" or user in table.barred else e.Removed(at, *place)
 
 
 def replace_person(table: Table, at: int, *, user: int, person: e.Person) -> Decision:
@@ -153,19 +157,21 @@ def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
     return None if table.stage == "finished" else e.Closed(at, ending)
 
 
-def _seat_held_or_awaited(table: Table, user: int | None) -> int | None:
-    occupants = (seat.person or seat.successor for seat in table.seats)
-    return next((index for index, person in enumerate(occupants) if person and person.id == user), None)
+def _controlled_by(table: Table, connection: str) -> Iterator[tuple[int, int, Sitter]]:
+    """The one whose controller this is, if any, after their seat and their place at it."""
+    for index, seat in enumerate(table.seats):
+        for by, sitter in enumerate(seat.sitters):
+            if sitter.connection == connection:
+                yield index, by, sitter
 
 
-def _seat_to_clear(table: Table, command: p.Remove) -> int | None:
+def _place_to_clear(table: Table, command: p.Remove) -> tuple[int, int] | None:
     if command.user is not None:
-        return table.seat_of(command.user)
-    if command.name is not None:
-        return next(
-            (index for index, seat in enumerate(table.seats) if not seat.person and seat.name == command.name), None
-        )
-    return command.seat if command.seat in range(len(table.seats)) else None
+        return table.find(command.user)
+    for index, seat in enumerate(table.seats):
+        if index == command.seat if command.name is None else not seat.person and seat.name == command.name:
+            return index, 0
+    return None
 
 
 def _not_in_play(table: Table, round: int) -> Refusal | None:
@@ -176,14 +182,14 @@ def _not_in_play(table: Table, round: int) -> Refusal | None:
     return None if table.stage == "playing" else Denied.NOT_NOW
 
 
-def _move(table: Table, at: int, seat: int, round: int, move: Move, n: int) -> Decision:
+def _move(table: Table, at: int, seat: int, round: int, move: Move, n: int, by: int) -> Decision:
     if refusal := _not_in_play(table, round):
         return refusal
     assert table.round
     after = make_move(table.round, seat, move, table.clock(at))
     if after is Illegal.LOST_RACE and isinstance(move, moves.Play):
-        return e.LostRace(at, seat, move)
-    return after if isinstance(after, Illegal) else e.Moved(at, seat, move, n)
+        return e.LostRace(at, seat, move, by)
+    return after if isinstance(after, Illegal) else e.Moved(at, seat, move, n, by)
 
 
 def _vote(table: Table, at: int, seat: int) -> Decision:
@@ -193,12 +199,12 @@ def _vote(table: Table, at: int, seat: int) -> Decision:
     return None if seat in table.round.lull.votes else e.Voted(at, seat)
 
 
-def _ready(table: Table, at: int, seat: int, round: int) -> Decision:
+def _ready(table: Table, at: int, seat: int, by: int, round: int) -> Decision:
     if round != table.number:
         return Denied.WRONG_ROUND
     if table.stage != "scores" and not (table.stage == "waiting" and table.policy.confirmed):
         return Denied.NOT_NOW
-    return None if table.seats[seat].ready else e.Readied(at, seat)
+    return None if table.seats[seat].sitters[by].ready else e.Readied(at, seat, by)
 
 
 def _set_bot(table: Table, at: int, index: int, profile: Profile) -> e.BotSet:

@@ -1,4 +1,7 @@
-"""What a table's log holds. An entry carries all that the fold needs, and its shape is a stored format."""
+"""What a table's log holds. An entry carries all that the fold needs, and its shape is a stored format.
+
+`by` says which of a seat's people an entry is about: 0, or 1 for the second of a pair.
+"""
 
 from msgspec import Struct
 
@@ -45,6 +48,7 @@ class Opened(Stamped, frozen=True, tag="opened"):
     fixed_rounds: bool = False  # the match is `rules.max_rounds` rounds, with no target and no tie-break
     earlier: tuple[Result, ...] = ()  # the rounds of a log that was lost, which this one goes on from
     barred: tuple[int, ...] = ()  # the users who were removed from the table before this one
+    partners: dict[int, Person] = {}  # by the id of the player whose seat each shares
 
 
 class Sat(Stamped, frozen=True, tag="sat"):
@@ -54,15 +58,41 @@ class Sat(Stamped, frozen=True, tag="sat"):
     person: Person
 
 
+class Asked(Stamped, frozen=True, tag="asked"):
+    """The person would like to share a seat."""
+
+    person: Person
+    of: int  # the user whose seat it is
+
+
+class AskDropped(Stamped, frozen=True, tag="ask_dropped"):
+    user: int  # who had asked
+
+
+class Paired(Stamped, frozen=True, tag="paired"):
+    """The person shares this seat, and gives up any of their own. In a match, they do from the next deal."""
+
+    seat: int
+    person: Person
+
+
+class Split(Stamped, frozen=True, tag="split"):
+    """The second of the pair takes a free seat."""
+
+    seat: int
+
+
 class Connected(Stamped, frozen=True, tag="connected"):
     seat: int
     connection: str
     name: str
+    by: int = 0
 
 
 class Away(Stamped, frozen=True, tag="away"):
     seat: int
     lapsed: bool = False  # the process that held the connection died, or was stopped
+    by: int = 0
 
 
 class Timed(Stamped, frozen=True, tag="timed"):
@@ -70,20 +100,24 @@ class Timed(Stamped, frozen=True, tag="timed"):
 
     seat: int
     even_ms: int  # the round trip that it asks the others to match
+    by: int = 0
 
 
 class Absent(Stamped, frozen=True, tag="absent"):
-    """Away for so long that a bot stands in."""
+    """Away for so long that a bot stands in, unless their partner is there."""
 
     seat: int
+    by: int = 0
 
 
 class Left(Stamped, frozen=True, tag="left"):
     seat: int
+    by: int = 0
 
 
 class Removed(Stamped, frozen=True, tag="removed"):
     seat: int
+    by: int = 0
 
 
 class Replaced(Stamped, frozen=True, tag="replaced"):
@@ -109,6 +143,7 @@ class Started(Stamped, frozen=True, tag="started"):
 
 class Readied(Stamped, frozen=True, tag="ready"):
     seat: int
+    by: int = 0
 
 
 class Dealt(Stamped, frozen=True, tag="dealt"):
@@ -124,6 +159,7 @@ class Moved(Stamped, frozen=True, tag="moved"):
     seat: int
     move: Move
     n: int = 0
+    by: int = 0
 
 
 class LostRace(Stamped, frozen=True, tag="lost"):
@@ -131,6 +167,7 @@ class LostRace(Stamped, frozen=True, tag="lost"):
 
     seat: int
     move: Play
+    by: int = 0
 
 
 class Voted(Stamped, frozen=True, tag="voted"):
@@ -161,6 +198,7 @@ class Closed(Stamped, frozen=True, tag="closed"):
     ending: Ending
 
 
-SeatEntry = Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
+PartnerEntry = Asked | AskDropped | Paired | Split
+SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
 PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
 Entry = Opened | SeatEntry | PlayEntry | Timed | Replaced | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed

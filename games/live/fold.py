@@ -29,6 +29,8 @@ def opened(entry: e.Entry) -> Table:
     table = Table(entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at, barred=entry.barred)
     for player in entry.players:
         table = seating.add(table, player, entry.at)
+        if isinstance(player, e.Person) and (partner := entry.partners.get(player.id)):
+            table = seating.apply(table, e.Paired(entry.at, len(table.seats) - 1, partner))
     return _going_on(table, entry.earlier) if entry.earlier else table
 
 
@@ -40,7 +42,7 @@ def apply(table: Table, entry: e.Entry) -> Table:
 
 
 def _going_on(table: Table, earlier: tuple[scoring.Result, ...]) -> Table:
-    people = [(seat.person.id, index) for index, seat in enumerate(table.seats) if seat.person]
+    people = [(sitter.person.id, index) for index, seat in enumerate(table.seats) for sitter in seat.sitters]
     participants = tuple(Conduct(user, seat, rounds_played=len(earlier)) for user, seat in people)
     return replace(table, number=len(earlier), results=earlier, participants=participants)
 
@@ -52,8 +54,7 @@ def _changed(table: Table, entry: e.Entry) -> Table:
         return _attended(conduct.seats_changed(seating.apply(table, entry)), entry)
     match entry:
         case e.Timed():
-            seat = replace(table.seats[entry.seat], even_ms=entry.even_ms)
-            return replace(table, seats=replaced(table.seats, entry.seat, seat))
+            return seating.sitter_changed(table, entry.seat, entry.by, even_ms=entry.even_ms)
         case e.Replaced():
             return seating.replace_person(table, entry.user, entry.person)
         case e.RulesSet():
@@ -61,7 +62,7 @@ def _changed(table: Table, entry: e.Entry) -> Table:
         case e.Started():
             return replace(table, started=True)
         case e.Dealt():
-            return conduct.dealt(_dealt(table, entry))
+            return conduct.dealt(seating.with_open_asks(_dealt(table, entry)))
         case e.Go():
             return replace(_back(table, entry.at), stage="playing", since=entry.at, t_zero=entry.at - table.t)
         case e.Paused():
@@ -79,7 +80,7 @@ def _played(table: Table, entry: e.PlayEntry) -> Table:
     assert round
     if isinstance(entry, e.Moved | e.LostRace):
         actions = replaced(actions, entry.seat, actions[entry.seat] + 1)
-        table = conduct.moved(table, entry.seat)
+        table = conduct.moved(table, entry.seat, entry.by)
     match entry:
         case e.Moved():
             moved = make_move(round, entry.seat, entry.move, t)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from games.engine.record import Event, Record, RoundRecord, SeatRecord
+from games.engine.record import Event, Record, RoundRecord, SeatRecord, record_of
 from games.engine.scoring import Result
 from games.live import entries as e
 from games.live.deadlines import INTERRUPTION_MS
@@ -44,13 +44,14 @@ class History(Struct):
         return enumerate(self.rounds, len(self.table.results) - len(self.rounds) + 1)
 
     def record(self) -> Record:
-        seats = tuple(SeatRecord(seat.name) for seat in self.table.seats)
-        return Record(seats, tuple(round.record for round in self.rounds), self.table.rules)
+        seats = [SeatRecord.of(seat.name, [one.person.name for one in seat.sitters]) for seat in self.table.seats]
+        return record_of(self.table.rules, seats, self.rounds)
 
     def _note(self, entry: e.Entry) -> None:
         table = self.table
         if isinstance(entry, e.Moved | e.LostRace):
-            self.events.append(Event.of(table.t, entry.seat, entry.move))
+            # A seat may yet become a pair's, so `record_of` says who made the moves that name nobody.
+            self.events.append(Event.of(table.t, entry.seat, entry.move, entry.by or None))
             if table.seats[entry.seat].bot:
                 self.by_bot.add(entry.seat)
         elif isinstance(entry, e.Rotated | e.Stalled):

@@ -45,11 +45,11 @@ class Hub:
                 await shared.upkeep.aclose()
 
     async def _load(self, table_id: str, upkeep: AsyncExitStack) -> Room:
-        room = Room(Replica(table_id, self.store, self._on_marked))
+        room = Room(Replica(table_id, self.store, self._on_marked), self.layer)
         # Read before subscribing, because the Redis layer leaks a queue when it subscribes during an outage.
         await room.replica.poll()
         async with AsyncExitStack() as stack:
-            await stack.enter_async_context(listening(self.layer, [group_of(table_id)], room.replica.deliver))
+            await stack.enter_async_context(listening(self.layer, [group_of(table_id)], room.deliver))
             await room.look_around()
             await stack.enter_async_context(running(room.keep()))
             stack.enter_context(REPLICAS.track_inprogress())

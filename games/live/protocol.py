@@ -1,5 +1,6 @@
 """The whole wire format of a table's socket. docs/developers/protocol.md describes it."""
 
+from collections.abc import Sequence
 from enum import IntEnum, StrEnum, auto
 from typing import Annotated, Literal
 
@@ -19,6 +20,7 @@ COMMANDS_A_SECOND, COMMAND_BURST = 15, 30
 Phase = Literal["waiting", "countdown", "playing", "paused", "scores", "finished"]
 Ending = Literal["played", "abandoned", "unconfirmed", "expired", "closed", "conflict", "interrupted"]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
+NamedCard = Annotated[str, Meta(pattern=r"\A[A2-9TJQK][SHDC]\Z")]
 
 
 class Message(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):
@@ -38,7 +40,7 @@ class Flip(Command, frozen=True, tag="flip"):
 
 class Play(Command, frozen=True, tag="play"):
     round: Number
-    card: Annotated[str, Meta(pattern=r"\A[A2-9TJQK][SHDC]\Z")]
+    card: NamedCard
     to: Annotated[str, Meta(pattern=r"\A(f|w[0-9])\Z")]
     pile: Number | None = None
 
@@ -105,6 +107,12 @@ class Sync(Command, frozen=True, tag="sync"):
     """Send me a snapshot."""
 
 
+class Hold(Message, frozen=True, tag="hold"):
+    """Tell my partner which card I have picked up, or that I have put it down."""
+
+    card: NamedCard | None = None
+
+
 class Ack(Message, frozen=True, tag="ack"):
     beat: Number
 
@@ -112,7 +120,7 @@ class Ack(Message, frozen=True, tag="ack"):
 MoveCommand = Flip | Play | Call
 SeatCommand = Stuck | Ready | Pause | Resume
 HostCommand = Start | AddBot | SetBot | Remove | SetRules
-Incoming = MoveCommand | SeatCommand | HostCommand | Leave | Claim | Sync | Ack
+Incoming = MoveCommand | SeatCommand | HostCommand | Leave | Claim | Sync | Hold | Ack
 
 
 class Denied(StrEnum):
@@ -137,6 +145,10 @@ class Denied(StrEnum):
     ALREADY_SEATED = auto()
     LAST_ROUND = auto()
     REMOVED = auto()
+    HAS_A_PARTNER = auto()
+    NOT_ASKED = auto()
+    TOO_MANY_ASKS = auto()
+    NO_SEAT_TO_SPLIT = auto()
 
 
 Refusal = Denied | Illegal
@@ -160,7 +172,24 @@ class FormerBot(Struct, frozen=True):
     bot: Profile
 
 
+class PartnerView(Struct, frozen=True):
+    name: str
+    user: int
+    connection: str | None
+    left: bool
+    ready: bool
+    gone: bool  # they have left, or have been away for so long that nobody waits for them
+
+
+class AskView(Struct, frozen=True):
+    name: str
+    user: int
+    of: int  # the user whose partner they ask to be
+
+
 class SeatView(Struct, frozen=True):
+    """At a pair's seat, `user` is the first of them, `connection` is either's, and `left` and `ready` are both's."""
+
     name: str
     back: int
     user: int | None  # None at a bot's own seat
@@ -169,8 +198,13 @@ class SeatView(Struct, frozen=True):
     left: bool
     ready: bool
     total: int
-    successor: str | None  # who takes over this bot's seat at the next deal
+    successor: str | None  # who comes at the next deal: in place of this bot, or as this person's partner
     played_as: FormerBot | None  # who played the last round, if the bot has been changed since
+    pair: tuple[PartnerView, ...] | None  # the two who share the seat, if two do
+
+    @property
+    def people(self) -> "Sequence[PartnerView | SeatView]":
+        return self.pair or (() if self.user is None else (self,))
 
 
 class JamView(Struct, frozen=True):
@@ -188,7 +222,9 @@ class TableView(Struct, frozen=True):
     rules_text: tuple[str, ...]
     size: int
     seats: tuple[SeatView, ...]
-    host: int | None
+    host: int | None  # a seat
+    host_user: int | None
+    asks: tuple[AskView, ...]
     round: int  # from 1; 0 before the first deal
     last_round: bool
     t: int
@@ -233,6 +269,7 @@ class Moved(Message, frozen=True, tag="move"):
     to: str | None = None
     pile: int | None = None  # the foundation whose top the card now is; None in a dead heat
     jam: JamView | None = None  # only when it changed
+    by: int = 0  # which of a pair
 
 
 class Lost(Message, frozen=True, tag="lost"):
@@ -242,6 +279,13 @@ class Lost(Message, frozen=True, tag="lost"):
     card: Card
     winner: int
     by_ms: int
+    by: int = 0
+
+
+class Held(Message, frozen=True, tag="held"):
+    """What this socket's partner is holding. It is in no log, and nobody else is sent it."""
+
+    card: Card | None
 
 
 class Refused(Message, frozen=True, tag="refused"):
@@ -264,4 +308,4 @@ class News(Message, frozen=True, tag="news"):
 
 
 Event = Update | Moved | Lost
-Outgoing = Event | Snapshot | Refused | Beat | News
+Outgoing = Event | Snapshot | Held | Refused | Beat | News

@@ -10,7 +10,7 @@ from games.live import entries as e
 from games.live import protocol as p
 from games.live.conduct import facts_of
 from games.live.deadlines import waits_until
-from games.live.table import Seat, Table
+from games.live.table import Seat, Sitter, Table
 from games.live.verdict import judge
 
 
@@ -29,6 +29,8 @@ def table_view(table: Table, at: int) -> p.TableView:
         size=table.size,
         seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, table.totals, strict=True)),
         host=table.seat_of(table.host),
+        host_user=table.host,
+        asks=tuple(p.AskView(ask.person.name, ask.person.id, ask.of) for ask in table.asks),
         round=table.number,
         last_round=table.in_last_round,
         t=t,
@@ -57,7 +59,7 @@ def event(before: Table, entry: e.Entry, after: Table) -> p.Event:
     if isinstance(entry, e.LostRace) and after.round:
         twin = latest_landing(after.round.foundations, entry.move.card)
         assert twin
-        return p.Lost(after.seq, after.t, entry.seat, entry.move.card, winner=twin.seat, by_ms=after.t - twin.t)
+        return p.Lost(after.seq, after.t, entry.seat, entry.move.card, twin.seat, after.t - twin.t, entry.by)
     return p.Update(after.seq, str(entry.__struct_config__.tag), table_view(after, entry.at))
 
 
@@ -70,7 +72,7 @@ def _moved(before: Table, entry: e.Moved, after: Table) -> p.Moved:
     same_jam = after.round.lull is before.round.lull and after.round.hands[entry.seat].can_flip
     jam_view = None if same_jam else _jam_view(after.round, after.t)
     hand = hand_view(after.round, entry.seat)
-    return p.Moved(after.seq, after.t, entry.seat, entry.n, hand, card, to, pile, jam_view)
+    return p.Moved(after.seq, after.t, entry.seat, entry.n, hand, card, to, pile, jam_view, entry.by)
 
 
 def _seat_view(seat: Seat, total: int) -> p.SeatView:
@@ -85,7 +87,13 @@ def _seat_view(seat: Seat, total: int) -> p.SeatView:
         total=total,
         successor=seat.successor.name if seat.successor else None,
         played_as=p.FormerBot(seat.played_as.name, seat.played_as.profile) if seat.played_as else None,
+        pair=tuple(map(_partner_view, seat.sitters)) if seat.is_pair else None,
     )
+
+
+def _partner_view(sitter: Sitter) -> p.PartnerView:
+    person = sitter.person
+    return p.PartnerView(person.name, person.id, sitter.connection, sitter.left, sitter.ready, sitter.gone)
 
 
 def _jam_view(round: Round, t: int) -> p.JamView:

@@ -199,6 +199,6 @@ async def _to_the_end(work: Awaitable[None]) -> None:
 
 def _archived_fields(table: Table) -> object:
     """What the database keeps, or keeps a copy of."""
-    players = [(seat.person or seat.bot, seat.left, seat.successor) for seat in table.seats]
+    players = [(seat.occupants or seat.bot, [sitter.left for sitter in seat.sitters]) for seat in table.seats]
     progress = table.number > 0, len(table.results), table.ending
     return players, table.host, table.barred, table.rules, table.size, progress

@@ -6,12 +6,16 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
+
+from channels.layers import BaseChannelLayer
+from redis.exceptions import RedisError
 
 from games.live import deadlines, decide
 from games.live.client import Client
 from games.live.protocol import CloseCode
 from games.live.replica import Replica
-from games.live.store import LogGone, Pulse, StoreUnavailable
+from games.live.store import LogGone, Pulse, StoreUnavailable, group_of
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +35,8 @@ async def wait_for(event: asyncio.Event, ms: float) -> None:
 
 
 class Room:
-    def __init__(self, replica: Replica) -> None:
-        self.replica = replica
+    def __init__(self, replica: Replica, layer: BaseChannelLayer) -> None:
+        self.replica, self._layer = replica, layer
         self.clients: set[Client] = set()
         self.missing: dict[str, int] = {}  # connections that hold a seat but have no presence, and since when
         self._hosted = True
@@ -41,7 +45,7 @@ class Room:
     @property
     def attended(self) -> bool:
         """False while everybody whom the log calls connected seems to have gone with a process that died."""
-        return any(seat.connection and seat.connection not in self.missing for seat in self.replica.table.seats)
+        return any(one.connection and one.connection not in self.missing for one in self.replica.table.sitters)
 
     @asynccontextmanager
     async def visit(self, client: Client, *, watch: bool = False) -> AsyncIterator[None]:
@@ -64,10 +68,25 @@ class Room:
             with suppress(LogGone):
                 await replica.submit(partial(decide.disconnect, connection=client.connection, lapsed=lapsed))
 
+    async def pass_on(self, connection: str, text: str) -> None:
+        """Sends a frame to one socket of the table, in whichever process it is. It may get lost."""
+        if not await self._send_here(connection, text):
+            with suppress(RedisError, OSError):
+                await self._layer.group_send(
+                    group_of(self.replica.id), {"type": "frame", "to": connection, "text": text}
+                )
+
+    async def deliver(self, message: dict[str, Any]) -> None:
+        """Takes a message from the table's group."""
+        if "to" in message:
+            await self._send_here(message["to"], message["text"])
+        else:
+            await self.replica.deliver(message)
+
     async def look_around(self, *arriving: str) -> Pulse:
         pulse = await self.replica.poll([*arriving, *(client.connection for client in self.clients if client.user)])
         now, table = self.replica.store.now(), self.replica.table
-        holders = {seat.connection for seat in table.seats if seat.connection and table.stage != "finished"}
+        holders = {sitter.connection for sitter in table.sitters if sitter.connection and table.stage != "finished"}
         self.missing = {connection: self.missing.get(connection, now) for connection in holders - pulse.present}
         return pulse
 
@@ -93,6 +112,13 @@ class Room:
                 logger.exception("The upkeep of table %s failed", self.replica.id)
                 wake = next_beat
             await wait_for(self.replica.stirred, wake - store.now())
+
+    async def _send_here(self, connection: str, text: str) -> bool:
+        """Says whether the socket is in this process."""
+        client = next((client for client in self.clients if client.connection == connection), None)
+        if client:
+            await client.send(text)
+        return client is not None
 
     async def _beat(self) -> None:
         pulse = await self.look_around()

@@ -112,10 +112,11 @@ def _arrival(table: Table) -> e.Entry | None:
     """Actors connect, and say that they are ready whenever the table asks."""
     asks = table.stage == "scores" or (table.stage == "waiting" and table.policy.confirmed)
     for index, seat in enumerate(table.seats):
-        if seat.person and not seat.connection:
-            return e.Connected(table.at, index, f"actor-{index}", seat.name)
-        if seat.person and asks and not seat.ready:
-            return e.Readied(max(table.at, table.since + BREAK_MS), index)
+        for by, sitter in enumerate(seat.sitters):
+            if not sitter.connection:
+                return e.Connected(table.at, index, f"actor-{sitter.person.id}", sitter.person.name, by)
+            if asks and not sitter.ready:
+                return e.Readied(max(table.at, table.since + BREAK_MS), index, by)
     return None
 
 

@@ -8,7 +8,7 @@ from games.bots.profile import Profile
 from games.engine import scoring
 from games.engine.round import Round, nertz_sizes
 from games.engine.rules import Rules
-from games.live.entries import NamedBot, Opened, Person
+from games.live.entries import Asked, NamedBot, Opened, Person
 from games.live.policy import Policy
 from games.live.protocol import Ending
 from games.live.verdict import Conduct
@@ -16,19 +16,58 @@ from games.live.verdict import Conduct
 Stage = Literal["waiting", "countdown", "playing", "scores", "finished"]
 
 
+class Sitter(Struct, frozen=True):
+    """A person at a seat."""
+
+    person: Person
+    connection: str | None = None  # their one controller
+    away_since: int = 0
+    lapsed: bool = False  # away through a fault of the server
+    even_ms: int = 0  # the round trip that their line asks the others to match
+    absent: bool = False  # away for so long that nobody waits for them
+    left: bool = False
+    ready: bool = False
+
+    @property
+    def gone(self) -> bool:
+        return self.absent or self.left
+
+
 class Seat(Struct, frozen=True):
     name: str
     back: int
-    person: Person | None = None
-    bot: Profile | None = None  # with a person: their stand-in
-    connection: str | None = None  # the one controller
-    away_since: int = 0
-    lapsed: bool = False  # away through a fault of the server
-    even_ms: int = 0  # the round trip that this person's line asks the others to match
-    left: bool = False
-    ready: bool = False
-    successor: Person | None = None
+    sitters: tuple[Sitter, ...] = ()  # none at a bot's own seat, and two at a pair's; an entry's `by` is an index here
+    bot: Profile | None = None  # with sitters: their stand-in
+    successor: Person | None = None  # who comes at the next deal: in place of a bot, or as a person's partner
     played_as: NamedBot | None = None  # the bot that played the last round, if it has been changed since
+
+    @property
+    def is_pair(self) -> bool:
+        return len(self.sitters) > 1
+
+    @property
+    def person(self) -> Person | None:
+        """Of a pair, the first."""
+        return self.sitters[0].person if self.sitters else None
+
+    @property
+    def occupants(self) -> list[Person]:
+        """Its sitters, and then whoever comes at the next deal."""
+        return [sitter.person for sitter in self.sitters] + ([self.successor] if self.successor else [])
+
+    @property
+    def connection(self) -> str | None:
+        """Of a pair, that of either."""
+        return (self.sitters[0].connection or self.sitters[-1].connection) if self.sitters else None
+
+    @property
+    def left(self) -> bool:
+        return bool(self.sitters) and all(sitter.left for sitter in self.sitters)
+
+    @property
+    def ready(self) -> bool:
+        """Both of a pair say so, unless one is gone."""
+        return any(one.ready for one in self.sitters) and all(one.ready or one.gone for one in self.sitters)
 
 
 class Pause(Struct, frozen=True):
@@ -46,6 +85,7 @@ class Table(Struct, frozen=True, gc=False):
     seats: tuple[Seat, ...] = ()
     host: int | None = None  # a user
     barred: tuple[int, ...] = ()  # users who were removed
+    asks: tuple[Asked, ...] = ()  # to be somebody's partner, not yet answered
     attended_since: int = 0  # since when somebody has been connected without a break
     stage: Stage = "waiting"
     started: bool = False
@@ -71,13 +111,17 @@ class Table(Struct, frozen=True, gc=False):
         return [index for index, seat in enumerate(self.seats) if seat.connection]
 
     @property
+    def sitters(self) -> list[Sitter]:
+        return [sitter for seat in self.seats for sitter in seat.sitters]
+
+    @property
     def bots(self) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if seat.bot]
 
     @property
     def even_ms(self) -> int:
         """The least time that browsers make each move take, there and back."""
-        return max((seat.even_ms for seat in self.seats if seat.connection), default=0)
+        return max((sitter.even_ms for sitter in self.sitters if sitter.connection), default=0)
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -99,14 +143,41 @@ class Table(Struct, frozen=True, gc=False):
 
     @property
     def occupants(self) -> set[int]:
-        """The users who have a seat, or wait for a bot's."""
-        return {person.id for seat in self.seats if (person := seat.person or seat.successor)}
+        """The users who have a seat, or will from the next deal."""
+        return {person.id for seat in self.seats for person in seat.occupants}
+
+    def find(self, user: int | None) -> tuple[int, int] | None:
+        """The user's seat, and which of its sitters they are."""
+        for index, seat in enumerate(self.seats):
+            for sitter in seat.sitters:
+                if sitter.person.id == user:
+                    return index, 0 if sitter is seat.sitters[0] else 1
+        return None
+
+    def find_held_or_awaited(self, user: int | None) -> tuple[int, int] | None:
+        """As `find`, but a seat's successor counts too, as the one after its sitters."""
+        for index, seat in enumerate(self.seats):
+            if seat.successor and seat.successor.id == user:
+                return index, len(seat.sitters)
+        return self.find(user)
 
     def seat_of(self, user: int | None) -> int | None:
-        for index, seat in enumerate(self.seats):
-            if seat.person and seat.person.id == user:
-                return index
+        return place[0] if (place := self.find(user)) else None
+
+    def sitter(self, user: int | None) -> Sitter | None:
+        return next((sitter for sitter in self.sitters if sitter.person.id == user), None)
+
+    def partner_connection(self, connection: str) -> str | None:
+        """The controller of whoever shares a seat with this one's person."""
+        for seat in self.seats:
+            connections = [sitter.connection for sitter in seat.sitters]
+            if seat.is_pair and connection in connections:
+                return connections[1 - connections.index(connection)]
         return None
+
+    def asker(self, user: int, *, of: int) -> Person | None:
+        """The user, if they have asked to be that one's partner."""
+        return next((ask.person for ask in self.asks if (ask.person.id, ask.of) == (user, of)), None)
 
     def clock(self, at: int) -> int:
         """Milliseconds of play in this round."""

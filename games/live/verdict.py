@@ -35,8 +35,8 @@ class Conduct(Struct, frozen=True):
     seat: int
     first_round: int = 1
     rounds_played: int = 0  # in which they made a move themselves
-    stand_in_ms: int = 0  # of play
-    gone: bool = False  # they have left, or a bot stands in for them
+    stand_in_ms: int = 0  # of play while they were gone
+    gone: bool = False  # they have left, or have been away for so long that nobody waits for them
 
 
 class MatchFacts(Struct, frozen=True):

@@ -53,7 +53,7 @@ class Match(OfAKind):
 
     def record(self) -> Record:
         """With the players' names as they are today."""
-        seats = tuple(SeatRecord(str(seat)) for seat in self.named_seats())
+        seats = [SeatRecord.of(str(seat), list(map(str, seat.participants.all()))) for seat in self.named_seats()]
         return record_of(self.rules, seats, list(self.rounds.all()))
 
     def verdict(self) -> Verdict:
@@ -165,7 +165,7 @@ class Round(StoredRound):
 
 
 class OwnRound(ClubOwned):
-    """A participant's figures from a round in which no bot moved for them. They are credited with no others."""
+    """A participant's figures from a round with no partner and no stand-in. They are credited with no others."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="own_rounds", db_index=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="+")

@@ -21,7 +21,7 @@ class Career(ClubOwned):
     matches = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
 
-    # Only from rounds in which no bot moved for them
+    # Only from rounds that they played alone, with no partner and no stand-in
     rounds = models.PositiveIntegerField(default=0)
     calls = models.PositiveIntegerField(default=0)
     points = models.IntegerField(default=0)

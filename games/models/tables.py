@@ -90,21 +90,28 @@ class Table(OfAKind):
         return self.is_public and self.club.listed
 
     @property
+    def free_seats(self) -> int:
+        return self.size - len({seat.index for seat in self.seats.all()})
+
+    @property
     def is_running(self) -> bool:
         return self.status != self.Status.FINISHED
 
 
 class TableSeat(ClubOwned):
+    """A person or a bot at a table. A pair has two of these, with the same index."""
+
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
+    by = models.PositiveSmallIntegerField(default=0, help_text="1 for the second of a pair.")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
     bot_name = models.CharField(max_length=40, blank=True)
     bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
     left = models.BooleanField(default=False)
 
     class Meta:
-        ordering = ["index"]
-        constraints = [models.UniqueConstraint(fields=["table", "index"], name="one_player_a_seat")]
+        ordering = ["index", "by"]
+        constraints = [models.UniqueConstraint(fields=["table", "index", "by"], name="one_player_a_place")]
 
     def __str__(self) -> str:
         return str(self.user or self.bot_name)

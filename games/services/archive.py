@@ -83,11 +83,13 @@ def copy_table(table: Table, state: live.Table) -> None:
             club=table.club,
             table=table,
             index=index,
-            user_id=seat.person.id if seat.person else None,
-            left=seat.left,
+            by=by,
+            user_id=sitter.person.id if sitter else None,
+            left=bool(sitter and sitter.left),
             **match_rows.bot_fields(seat),
         )
         for index, seat in enumerate(state.seats)
+        for by, sitter in enumerate(seat.sitters or [None])
     )
     table_copied.send(Table, table=table)
 

@@ -34,7 +34,7 @@ def offer(table: Table, user: Visitor) -> Offer:
     if not table.kind.policy.hosted:
         return "watch"
     if table.status == Table.Status.WAITING:
-        return "sit" if len(taken) < table.size else "watch"
+        return "sit" if table.free_seats else "watch"
     return "next_round" if any(seat.user_id is None for seat in taken) else "watch"
 
 

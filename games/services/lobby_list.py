@@ -66,7 +66,7 @@ class LobbyList:
 
     def _row(self, table: Table, offer: lobby.Offer, may_play: bool) -> str:
         if (key := (table.id, offer, may_play)) not in self._rows:
-            free = table.size - len(table.seats.all())
+            free = table.free_seats
             context = {"club": self._club, "table": table, "offer": offer, "free": free, "may_play": may_play}
             self._rows[key] = render_to_string("games/lobby/list_row.html", context)
         return self._rows[key]

@@ -1,5 +1,6 @@
 """Writes a match's seats, participants and rounds from its log's history. The verdict is `finishing`'s to write."""
 
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
@@ -94,7 +95,9 @@ def _store_participants(match: Match, seats: list[MatchSeat], state: live.Table)
 
 
 def _own_rounds(round: Round, participants: list[Participant]) -> list[OwnRound]:
-    present = [one for one in participants if one.first_round <= round.number and one.seat.index not in round.by_bot]
+    dealt_in = [one for one in participants if one.first_round <= round.number]
+    people_at = Counter(one.seat.index for one in dealt_in)
+    present = [one for one in dealt_in if people_at[one.seat.index] == 1 and one.seat.index not in round.by_bot]
     if not present:
         return []
     result, run = round.result, races(steps(round.dealt(round.match.rules), round.record.events))

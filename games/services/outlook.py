@@ -67,7 +67,9 @@ class Outlook:
         return [person for person in self.facts.people if person != self.own]
 
     def _other(self, person: Conduct) -> Other:
-        return Other(self.state.seats[person.seat].name, _seconds_to_return(person))
+        sitter = self.state.sitter(person.user)
+        assert sitter
+        return Other(sitter.person.name, _seconds_to_return(person))
 
     def _forecast(self, *, leaves: bool) -> Forecast:
         verdict = forecast(self.facts, self.own.user, leaves=leaves)

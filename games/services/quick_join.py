@@ -72,7 +72,9 @@ def _move_if_alone(table: Table, user: User) -> Table | None:
 
 
 def _sit_at_best(tables: QuerySet[Table], user: User) -> Table | None:
-    counted = tables.annotate(taken=Count("seats"), people=Count("seats", filter=Q(seats__user__isnull=False)))
+    counted = tables.annotate(
+        taken=Count("seats", filter=Q(seats__by=0)), people=Count("seats", filter=Q(seats__user__isnull=False))
+    )
     for table in counted.filter(taken__lt=F("size")).order_by("-people", "created_at")[:TABLES_TRIED]:
         with suppress(LogGone, ValidationError):
             if _suits(table, user):
@@ -95,4 +97,4 @@ def _is_kept_from(user: User, people: list[int]) -> bool:
 
 
 def _people(state: live.Table) -> list[int]:
-    return [seat.person.id for seat in state.seats if seat.person]
+    return [sitter.person.id for sitter in state.sitters]

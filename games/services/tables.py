@@ -1,7 +1,7 @@
 """Opening a table of any kind. Call these in the table's club's scope."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.conf import settings
@@ -35,6 +35,7 @@ class Setup(Struct, frozen=True, kw_only=True):
 
     rules: Rules = CLASSIC
     rounds: int | None = None  # for a match of just this many rounds, with no target
+    partners: Mapping[int, User] = {}  # by the id of the user whose seat each shares; they are not among the users
     bots: Sequence[Profile] = ()
     size: int | None = None  # without one, there is no free seat
     auto_start: bool = False
@@ -77,6 +78,7 @@ def first_entry(kind: Kind, users: Sequence[User], setup: Setup, at: int) -> Ope
         fixed_rounds=bool(setup.rounds),
         size=setup.size or len(players),
         players=tuple(players),
+        partners={user_id: person_of(partner) for user_id, partner in setup.partners.items()},
         seed=setup.seed or secrets.token_hex(16),
         auto_start=setup.auto_start,
         deals=tuple(tuple(map(tuple, deal)) for deal in setup.decks),

@@ -30,7 +30,7 @@ def playback(
     nertz_sizes: Sequence[int | None],
 ) -> Playback:
     opened = e.Opened(0, e.LOG_VERSION, "replay", rules, len(seats), players=(), seed="")
-    present = tuple(replace(seat, connection="replay") for seat in seats)  # or they would be shown as away
+    present = tuple(map(_as_present, seats))
     table = Table(
         opened, UNATTENDED, rules, len(seats), 0, 0, seats=present, number=len(earlier), results=tuple(earlier)
     )
@@ -38,14 +38,21 @@ def playback(
     snapshot = protocol.Snapshot(table.seq, None, "", public.table_view(table, 0))
     assert table.round
     events = []
-    for entry in map(_entry, steps(table.round, record.events)):
+    for step in steps(table.round, record.events):
+        entry = _entry(step, seats)
         before, table = table, apply(table, entry)
         events.append(public.event(before, entry, table))
     return Playback(snapshot, events)
 
 
-def _entry(step: Step) -> e.Entry:
+def _as_present(seat: Seat) -> Seat:
+    """Or its people would be shown as away."""
+    return replace(seat, sitters=tuple(replace(sitter, connection="replay") for sitter in seat.sitters))
+
+
+def _entry(step: Step, seats: Sequence[Seat]) -> e.Entry:
     t, seat, move = step.event.t, step.event.seat, step.event.move
     if move is None or seat is None:
         return e.Rotated(t, counted=True) if step.event.do == "rotate" else e.Stalled(t)
-    return e.LostRace(t, seat, move) if step.lost_race and isinstance(move, Play) else e.Moved(t, seat, move)
+    by = (step.event.by or 0) if seats[seat].is_pair else 0
+    return e.LostRace(t, seat, move, by) if step.lost_race and isinstance(move, Play) else e.Moved(t, seat, move, by=by)

@@ -92,9 +92,9 @@ class Sitting:
         for user in [user for user in self.waiting if self.state.seat_of(user.pk) is not None]:
             self.waiting.remove(user)
             self.connect(user)
-        for seat in self.state.seats if self.state.stage in ("waiting", "scores") else ():
-            if seat.connection and not seat.ready:
-                ready = {"user": seat.person.id, "connection": seat.connection, "command": p.Ready(self.state.number)}
+        for one in self.state.sitters if self.state.stage in ("waiting", "scores") else ():
+            if one.connection and not one.ready:
+                ready = {"user": one.person.id, "connection": one.connection, "command": p.Ready(self.state.number)}
                 self.do(partial(decide.seat_command, **ready))
         return self.state.seq > seq
 

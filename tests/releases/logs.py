@@ -6,7 +6,7 @@ from typing import get_args
 from games.bots.profile import Profile
 from games.engine import moves
 from games.engine.rules import Rules
-from games.live import deadlines, decide
+from games.live import deadlines, decide, partners
 from games.live import entries as e
 from games.live import protocol as p
 from tests.games.live.tables import HOPELESS, Driver, deck
@@ -21,7 +21,11 @@ def running_log(host, friend, other, at):
     table = Driver(host, size=4, deal=DEAL, at=at)
     table.now = at
     table.connect(host)
+    table.do(partial(partners.ask, person=other, of=host.id))
+    table.do(partial(partners.drop_ask, user=host.id, asker=other.id))
     table.sit(other)
+    table.do(partial(partners.pair, user=host.id, first=host.id, second=other.id))
+    table.do(partial(partners.split, user=other.id, partner=host.id))
     table.leave(other)
     table.sit(other)
     table.send(host, p.Remove(1))

@@ -11,7 +11,7 @@ from clubs.permissions import Visitor
 from games.engine.rules import Rules
 from games.engine.scoring import Result
 from games.live.entries import Person
-from games.live.table import Seat
+from games.live.table import Seat, Sitter
 from games.models import Match, MatchSeat
 from games.models.matches import StoredRound
 from games.services.history import matches, uploads
@@ -46,7 +46,8 @@ class Sheet:
         return self.rounds[number - 1]
 
     def seat_of(self, user_id: int | None) -> int | None:
-        return next((at for at, seat in enumerate(self.seats) if seat.person and seat.person.id == user_id), None)
+        seats = {sitter.person.id: at for at, seat in enumerate(self.seats) for sitter in seat.sitters}
+        return None if user_id is None else seats.get(user_id)
 
     def race(self, own_seat: int | None) -> Chart | None:
         """The totals after each round."""
@@ -80,5 +81,5 @@ def sheet_for(key: str, viewer: Visitor) -> Sheet:
 
 
 def _seat(seat: MatchSeat) -> Seat:
-    people = [Person(participant.user_id, str(participant)) for participant in seat.participants.all()]
-    return Seat(str(seat), seat.back, person=people[0] if people else None, bot=seat.profile)
+    sitters = tuple(Sitter(Person(participant.user_id, str(participant))) for participant in seat.participants.all())
+    return Seat(str(seat), seat.back, sitters, bot=seat.profile)
