@@ -4,7 +4,7 @@ import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from 
 
 const BUBBLE_MS = 4000;
 /** A seat that is fewer letters wide than this shortens its name and its role. */
-const BRIEF_LETTERS = 20;
+const BRIEF_LETTERS = 18;
 /** Names that start with this many letters in common could look the same once they are cut off. */
 const ALIKE = 5;
 
