@@ -10,9 +10,10 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
+from accounts import merging
 from accounts.limits import client_address
 from accounts.models import SiteSettings, User
 from accounts.services import claiming_a_name, clean_name
@@ -63,10 +64,24 @@ class AccountAdapter(DefaultAccountAdapter):
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:
-        guest = guest_of(request)
+        """A guest's session ends here, so the new one remembers them until its player says whose games they are."""
+        guest = guest_of(request) or merging.former_guest(request.session)
         super().login(request, user)
-        if guest:
+        if guest is None:
+            return
+        if guest == user:  # who has just signed up
             announce_access_change(guest.pk)
+        elif merging.belongings(guest):
+            request.session[merging.FORMER_GUEST] = guest.pk
+            announce_access_change(guest.pk)
+        else:
+            merging.leave_behind(guest)
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        response = super().post_login(request, user, **options)
+        if merging.FORMER_GUEST in request.session:
+            response["Location"] = reverse("account_guest", query={"next": response["Location"]})
+        return response
 
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)

@@ -5,6 +5,7 @@ from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts import merging
 from accounts.models import User
 from accounts.preferences import adopt_preferences
 from accounts.sessions import renew
@@ -20,6 +21,8 @@ def after_login(request: HttpRequest, user: User, **kwargs: Any) -> None:
 @receiver(user_logged_out)
 def after_logout(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     if user:
+        if guest := user if user.is_guest else merging.former_guest(request.session):
+            merging.leave_behind(guest)
         # Django would flush only after this signal, and a socket that checked at once would find its session alive.
         request.session.flush()
         announce_access_change(user.pk)

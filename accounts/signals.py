@@ -18,6 +18,17 @@ player_blocked = Signal()
 # Receivers remove what else names the player.
 account_deleted = Signal()
 
+# Sent with `guest` and `user`, inside the transaction that brings a guest into an account. Receivers give the account
+# whatever refers to the guest, and must not depend on their order. The guest is then deleted like any account.
+guest_merged = Signal()
+
+# Sent with `user`, inside the transaction that closes a guest whom no browser can reach any more. Receivers free what
+# others would wait for, such as a seat.
+guest_left_behind = Signal()
+
+# Sent with `guest`, to say what would be merged or left behind. Each receiver returns a list of short phrases.
+collect_belongings = Signal()
+
 # Sent with `user` for the data download. Each receiver returns a dict of sections, fit for DjangoJSONEncoder.
 collect_data = Signal()
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from accounts.family import require_pin
@@ -25,7 +26,7 @@ from clubs.permissions import (
     why_sanctioned,
 )
 from clubs.scope import all_clubs, club_scope
-from clubs.signals import club_closed, membership_changed
+from clubs.signals import club_closed, membership_changed, owner_wanted
 
 FOUNDINGS_A_DAY = 10
 CLUBS_A_PLAYER = 50
@@ -193,11 +194,38 @@ def close(club: Club, actor: User | None, reason: str = "") -> None:
 
 
 def pass_on(club: Club) -> None:
-    """Finds a new owner: the longest-standing moderator, else registered member. With neither, the club closes."""
-    heirs = Membership.objects.filter(user__is_guest=False, user__is_active=True)
-    heirs = heirs.exclude(user__in=banned_users(club)).order_by("joined", "pk")
-    if heir := heirs.filter(role=Role.MODERATOR).first() or heirs.first():
-        give_role(club, heir.user, Role.OWNER)
-        announce(club, None, Act.HANDED_OVER, heir.user, "The owner’s account was deleted.")
+    """Finds a new owner. A club of guests waits for one of them to sign up, and an empty one closes."""
+    if heir := heir_of(club):
+        _inherit(club, heir)
+    elif players_besides_owner(club).exists() and not club.closed:
+        owner_wanted.send(Club, club=club)
     else:
         close(club, None)
+
+
+def heir_of(club: Club) -> User | None:
+    """The longest-standing moderator, else registered member."""
+    heirs = players_besides_owner(club).filter(user__is_guest=False).order_by("joined", "pk")
+    heir = heirs.filter(role=Role.MODERATOR).first() or heirs.first()
+    return heir.user if heir else None
+
+
+def players_besides_owner(club: Club) -> QuerySet[Membership]:
+    others = Membership.objects.filter(club=club, user__is_active=True).exclude(role=Role.OWNER)
+    return others.exclude(user__in=banned_users(club))
+
+
+def is_ownerless(club: Club) -> bool:
+    return not (club.is_default or club.closed or Membership.objects.filter(club=club, role=Role.OWNER).exists())
+
+
+def take_up(club: Club, user: User) -> None:
+    """Gives a club that has no owner to a member who was a guest until now."""
+    with changing(club):
+        if is_ownerless(club) and players_besides_owner(club).filter(user=user).exists():
+            _inherit(club, user)
+
+
+def _inherit(club: Club, heir: User) -> None:
+    give_role(club, heir, Role.OWNER)
+    announce(club, None, Act.HANDED_OVER, heir, "The owner’s account was deleted.")

@@ -9,3 +9,6 @@ membership_changed = Signal()
 
 # Sent with `club` and `user`, inside the transaction in which the user asks to join.
 join_requested = Signal()
+
+# Sent with `club`, inside the transaction that leaves it with guests and no owner.
+owner_wanted = Signal()

@@ -4,8 +4,9 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
+from accounts.merging import move
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_belongings, collect_data, guest_merged
 from clubs.audit import Act
 from clubs.models import Club, Sanction
 from clubs.permissions import reason_told
@@ -14,7 +15,7 @@ from clubs.signals import club_closed, membership_changed
 from games.models import Match
 from games.signals import match_finished
 from moderation import tasks
-from moderation.models import Appeal, Report
+from moderation.models import Appeal, Case, Report
 from moderation.services import conflicts
 
 
@@ -46,6 +47,29 @@ def forget_the_name(user: User, **kwargs: Any) -> None:
         appeals = Appeal.objects.filter(sanction__user=user)
         appeals.filter(decided_at=None).update(decided_at=timezone.now())
         appeals.update(text="")
+
+
+@receiver(guest_merged)
+def merge_record(guest: User, user: User, **kwargs: Any) -> None:
+    """Sanctions and cases come too, or logging in would be a way out of them."""
+    with all_clubs():
+        if Sanction.objects.filter(user=guest, kind=Sanction.Kind.BAN).exists():
+            transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
+        open_cases = Case.objects.filter(closed_at=None)
+        for case in open_cases.filter(subject=guest):
+            if twin := open_cases.filter(subject=user, club=case.club_id, escalated=case.escalated).first():
+                case.reports.update(case=twin)
+                case.delete()
+    move(Case, "subject", guest, user)
+    move(Report, "reporter", guest, user)
+    move(Sanction, "user", guest, user)
+
+
+@receiver(collect_belongings)
+def name_sanctions(guest: User, **kwargs: Any) -> list[str]:
+    with all_clubs():
+        held = Sanction.objects.filter(Sanction.still_in_force(), user=guest).select_related("club")
+        return [f"A moderator’s {one.get_kind_display().lower()} {one.where}" for one in held]
 
 
 @receiver(collect_data)

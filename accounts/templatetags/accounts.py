@@ -2,10 +2,11 @@ from django import template
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 
-from accounts import addresses
+from accounts import addresses, merging
 from accounts.models import User
 
 register = template.Library()
+register.filter(merging.belongings)
 
 
 @register.filter

@@ -7,8 +7,10 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 
 from accounts.models import SiteSettings, User
-from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest
+from clubs.members import heir_of, players_besides_owner
+from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest, Membership, Role
 from clubs.permissions import can_moderate, sees_club_text, sees_typed_text
+from clubs.scope import all_clubs
 from clubs.time_zones import place_of
 
 register = template.Library()
@@ -70,3 +72,12 @@ def join_box(context: Context, club: Club) -> dict[str, Any]:
     registered = request.user.is_authenticated and not request.user.is_guest
     asked = registered and JoinRequest.objects.filter(user=request.user).exists()
     return {"request": request, "user": request.user, "club": club, "registered": registered, "asked": asked}
+
+
+@register.inclusion_tag("clubs/passing_on.html")
+def clubs_to_pass_on(user: User) -> dict[str, Any]:
+    """What deleting their account would do to each club that the player owns."""
+    with all_clubs():
+        rows = Membership.objects.filter(user=user, role=Role.OWNER, club__closed=False).select_related("club")
+        clubs = [row.club for row in rows.order_by("club__name")]
+        return {"owned": [(club, heir_of(club), players_besides_owner(club).count()) for club in clubs]}

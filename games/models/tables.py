@@ -108,6 +108,14 @@ class TableSeat(ClubOwned):
     bot_name = models.CharField(max_length=40, blank=True)
     bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
     left = models.BooleanField(default=False)
+    successor = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="From the next deal.",
+    )
 
     class Meta:
         ordering = ["index", "by"]

@@ -9,8 +9,10 @@ from clubs.scope import all_clubs, club_scope
 from games.kinds import Archived
 from games.live import table as live
 from games.live.conduct import facts_of
+from games.live.entries import Person
 from games.live.fold import opened
 from games.live.history import History
+from games.live.seating import replace_person
 from games.live.verdict import judge
 from games.models import Match, Table, TableSeat
 from games.models.inbox import Wording
@@ -51,10 +53,11 @@ def archive_history(table: Table, played: History) -> None:
     state = played.table
     if not _lock_if_running(table) or (state.seq < table.seq and _overtaken(table, state)):
         return
+    state = _with_guests_merged(state)
     _tell_the_removed(table, state)
     copy_table(table, state)
     if played.started_at and _leaves_a_match(table, state):
-        match = match_rows.store(table, played)
+        match = match_rows.store(table, replace(played, table=state))
         # By the stored rounds, so that the verdict is the record's even if the log once lost its tail.
         verdict = judge(facts_of(replace(state, results=match_rows.results_of(match))))
         if state.ending:
@@ -86,6 +89,7 @@ def copy_table(table: Table, state: live.Table) -> None:
             by=by,
             user_id=sitter.person.id if sitter else None,
             left=bool(sitter and sitter.left),
+            successor_id=seat.successor.id if seat.successor else None,
             **match_rows.bot_fields(seat),
         )
         for index, seat in enumerate(state.seats)
@@ -112,6 +116,15 @@ def log_lost(table: Table) -> None:
         finish(match, judge(match_rows.facts_of(match)))
     table.kind.table_closed(table)
     news.tell_table(table.id, "result")
+
+
+def _with_guests_merged(state: live.Table) -> live.Table:
+    """A log hears that a guest was merged into an account only after the database has, and may not have yet."""
+    merged = User.objects.filter(pk__in={*state.occupants, *state.barred}, merged_into__isnull=False)
+    for guest, account, name in merged.values_list("pk", "merged_into", "merged_into__username"):
+        if account not in state.occupants:
+            state = replace_person(state, guest, Person(account, name))
+    return state
 
 
 def _tell_the_removed(table: Table, state: live.Table) -> None:

@@ -9,18 +9,20 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.limits import allow
+from accounts.merging import move
 from accounts.models import Block, User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_data, guest_merged
 from accounts.text import clean_line
 from clubs.permissions import Visitor, why_cannot_chat, why_kept_from_strangers
 from clubs.scope import all_clubs
 from games.kinds import Chat
-from games.models import Table
+from games.models import Table, TableSeat
 from games.models.chat import MAX_LENGTH, Message, Phrase
 from games.services import news
 from games.services.access import is_seated, open_to
@@ -156,6 +158,19 @@ def forget_old() -> None:
 def forget_author(user: User, **kwargs: Any) -> None:
     with all_clubs():
         Message.objects.filter(author=user).delete()
+
+
+@receiver(guest_merged)
+def merge_chat(guest: User, user: User, **kwargs: Any) -> None:
+    with all_clubs():
+        # Their seats may be the account's already.
+        sat_at = TableSeat.objects.filter(user__in=[guest, user]).values("table")
+        spoke_at = Message.objects.filter(author=guest).values("table")
+        for message in Message.objects.filter(Q(table__in=sat_at) | Q(table__in=spoke_at), readers__isnull=False):
+            if guest.pk in message.readers:
+                message.readers.append(user.pk)
+                message.save(update_fields=["readers"])
+    move(Message, "author", guest, user)
 
 
 @receiver(collect_data)

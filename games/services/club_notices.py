@@ -7,13 +7,15 @@ from django.urls import reverse
 
 from accounts.models import User
 from clubs.audit import Act
+from clubs.members import players_besides_owner
 from clubs.models import Club, Membership, Role
 from clubs.permissions import banned_users
-from clubs.signals import join_requested, membership_changed
+from clubs.signals import join_requested, membership_changed, owner_wanted
 from games.models.inbox import Wording
 from games.services import inbox
 
 ASKED_TO_JOIN = Wording("asked_to_join", "{actor} is asking to join {name}")
+OWNER_WANTED = Wording("owner_wanted", "The owner of {name} has left. The first member to sign up becomes its owner")
 # With the club's page that each leads to. Somebody who is not in the club may not be able to open any.
 CHANGES = {
     Act.ADMITTED: (Wording("admitted_to_club", "You are now a member of {name}"), "home"),
@@ -35,3 +37,9 @@ def tell_member(club: Club, user: User, act: Act, **kwargs: Any) -> None:
 def tell_staff(club: Club, user: User, **kwargs: Any) -> None:
     rows = Membership.objects.exclude(role=Role.MEMBER).exclude(user__in=banned_users(club)).select_related("user")
     inbox.notify([row.user for row in rows], ASKED_TO_JOIN, club.url("club_requests"), actor=user, name=club.name)
+
+
+@receiver(owner_wanted)
+def tell_guests(club: Club, **kwargs: Any) -> None:
+    guests = [row.user for row in players_besides_owner(club).select_related("user")]
+    inbox.notify(guests, OWNER_WANTED, reverse("account_signup"), name=club.name)

@@ -16,8 +16,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.merging import counted, move
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data, player_blocked
+from accounts.signals import account_deleted, collect_belongings, collect_data, guest_merged, player_blocked
 from accounts.tasks import queue_mail
 from clubs.models import Club
 from clubs.permissions import can_see
@@ -112,6 +113,18 @@ def forget_notices_between(user: User, other: User, **kwargs: Any) -> None:
 def forget_inbox(user: User, **kwargs: Any) -> None:
     Notice.objects.filter(Q(user=user) | Q(actor=user)).delete()
     Subscription.objects.filter(user=user).delete()
+
+
+@receiver(guest_merged)
+def merge_inbox(guest: User, user: User, **kwargs: Any) -> None:
+    Notice.objects.filter(Q(user=guest, actor=user) | Q(user=user, actor=guest)).delete()
+    move(Notice, "user", guest, user)
+    move(Notice, "actor", guest, user)
+
+
+@receiver(collect_belongings)
+def count_notices(guest: User, **kwargs: Any) -> list[str]:
+    return counted(unread(guest), "%d unread notice", "%d unread notices")
 
 
 @receiver(collect_data)

@@ -10,7 +10,7 @@ from django.db.models.functions import Rank
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_belongings, collect_data, guest_merged
 from clubs.models import Club
 from clubs.permissions import banned_users
 from clubs.scope import all_clubs
@@ -90,12 +90,15 @@ def count_match(match: Match) -> None:
     player = match.participants.filter(user__deleted_at=None).first()
     if player is None or match.ending == "interrupted":
         return
-    ended = Participant.objects.filter(user=player.user_id, match__kind_name=LADDER.name)
-    played = ended.exclude(match__ending__in=["", "interrupted"]).count()
+    played = _counted_matches().filter(user=player.user_id).count()
     climb, _ = Climb.objects.update_or_create(club=match.club, user_id=player.user_id, defaults={"played": played})
     if player.result == Result.WON and (level := rung_of(match.table)) > climb.level:
         climb.level, climb.needed, climb.reached_at = level, played, match.finished_at
         climb.save()
+
+
+def _counted_matches() -> QuerySet[Participant]:
+    return Participant.objects.filter(match__kind_name=LADDER.name).exclude(match__ending__in=["", "interrupted"])
 
 
 LADDER = register(
@@ -139,6 +142,27 @@ LADDER = register(
 def forget_climbs(user: User, **kwargs: Any) -> None:
     with all_clubs():
         Climb.objects.filter(user=user).delete()
+
+
+@receiver(guest_merged)
+def merge_climbs(guest: User, user: User, **kwargs: Any) -> None:
+    """The higher level stands, and it took all the matches that either had played by then."""
+    with all_clubs():
+        for club_id in list(Climb.objects.filter(user=guest).values_list("club", flat=True)):
+            climbs = Climb.objects.filter(club=club_id, user__in=[guest, user])
+            best = climbs.order_by("-level", "reached_at")[0]
+            climbs.exclude(pk=best.pk).delete()
+            played = _counted_matches().filter(club=club_id, user__in=[guest, user])
+            best.user, best.played = user, played.count()
+            best.needed = played.filter(match__finished_at__lte=best.reached_at).count() if best.reached_at else 0
+            best.save()
+
+
+@receiver(collect_belongings)
+def name_level(guest: User, **kwargs: Any) -> list[str]:
+    with all_clubs():
+        climb = Climb.objects.filter(user=guest, level__gt=0).order_by("level").last()
+    return [f"Level {climb.level} on the ladder"] if climb else []
 
 
 @receiver(collect_data)

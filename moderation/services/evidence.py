@@ -72,10 +72,14 @@ def with_names(reports: list[Report]) -> list[Report]:
     lines = [line for report in reports for line in report.evidence.get("chat", ())]
     seats = [seat for report in reports for seat in report.evidence.get("match", {}).get("seats", ())]
     quoted = [line for report in reports for line in report.evidence.get("sanctions", ())]
-    users = User.objects.in_bulk({row.get(key) for row in lines + seats + quoted for key in ("user", "by")} - {None})
+    ids = {row.get(key) for row in lines + seats + quoted for key in ("user", "by")} - {None}
+    users = {
+        user.pk: user.merged_into or user for user in User.objects.filter(pk__in=ids).select_related("merged_into")
+    }
     removed = dict(Message.objects.filter(id__in={line["id"] for line in lines}).values_list("id", "removed"))
     for row in lines + seats + quoted:
         row["name"] = str(users.get(row["user"]) or row.get("bot") or "A guest")
+        row["user"] = users[row["user"]].pk if row["user"] in users else None
     for line in lines:
         line |= {"at": datetime.fromisoformat(line["at"]), "removed": removed.get(line["id"])}
         line["is_phrase"] = line["words"] in Phrase.labels

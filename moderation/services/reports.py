@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.limits import allow
 from accounts.models import User
 from clubs.audit import record
-from clubs.members import changing
+from clubs.members import changing, is_ownerless
 from clubs.models import Club, Sanction
 from clubs.permissions import can_moderate, require_open, sees_typed_text
 from games.models import Table
@@ -59,7 +59,7 @@ def file(
 
 def add_to_case(club: Club, subject: User | None, *, escalate: bool = False, **facts: Any) -> Report:
     """Call it while `changing(club)`. With `escalate` it goes to the administrators, whoever it is about."""
-    escalated = escalate or subject is None or powers.is_staff(subject, club)
+    escalated = escalate or subject is None or powers.is_staff(subject, club) or is_ownerless(club)
     case, _ = Case.objects.get_or_create(club=club, subject=subject, escalated=escalated, closed_at=None)
     return Report.objects.create(club=club, case=case, **facts)
 

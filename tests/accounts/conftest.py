@@ -5,6 +5,7 @@ from accounts.models import User
 from accounts.services import set_address
 from accounts.signals import access_changed
 from tests.accounts.steps import PASSWORD
+from tests.games.lobby.conftest import scene  # noqa: F401
 
 
 @pytest.fixture
@@ -38,3 +39,15 @@ def announced(no_wait_for_commit):
     access_changed.connect(note)
     yield ids
     access_changed.disconnect(note)
+
+
+@pytest.fixture
+def copied_on_request(monkeypatch):
+    """The archive's own thread cannot see a test's transaction."""
+    monkeypatch.setattr("games.services.runtime._report_marked", lambda table_id: None)
+
+
+@pytest.fixture
+def committing(django_capture_on_commit_callbacks):
+    """`with committing():` runs what waits for a commit when the block ends."""
+    return lambda: django_capture_on_commit_callbacks(execute=True)

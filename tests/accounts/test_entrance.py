@@ -44,10 +44,10 @@ def test_a_guest_who_signs_up_keeps_their_row_and_their_session(client_for, gues
     assert log_in(Client(), "gus@example.org").status_code == 302
 
 
-def test_a_guest_is_warned_and_may_then_log_in_to_another_account(client_for, guest, player, announced):
+def test_a_guest_with_nothing_to_keep_just_logs_in_to_another_account(client_for, guest, player, announced):
     client = client_for(guest)
     session_key = client.session.session_key
-    assert "leaves this guest’s matches" in client.get("/accounts/login/").text
+    assert "bring this guest’s games" in client.get("/accounts/login/").text
     log_in(client, player.username, "a wrong one")
     assert logged_in(client) == guest
     log_in(client, player.username)

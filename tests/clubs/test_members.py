@@ -94,15 +94,14 @@ def test_guests_and_outsiders_get_no_office(club, owner, guest, outsider, enrol)
 
 
 def test_a_deleted_owner_is_followed_by_a_moderator_then_a_member_then_the_administrators(
-    club, owner, guest, member, moderator, administrator, enrol
+    club, owner, member, moderator, administrator
 ):
-    enrol(guest, club)
     for leaving, heirs in [(owner, [moderator]), (moderator, [member]), (member, [])]:
         delete_account(leaving)
         assert owners_of(club) == heirs
     club.refresh_from_db()
     assert club.closed
-    assert (role_of(administrator, club), role_of(guest, club)) == (Role.OWNER, Role.MEMBER)
+    assert role_of(administrator, club) == Role.OWNER
 
 
 def test_the_data_download_has_a_players_clubs_and_names_nobody_else(club, other_club, owner, member):
@@ -114,7 +113,7 @@ def test_the_data_download_has_a_players_clubs_and_names_nobody_else(club, other
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_whatever_people_do_an_open_club_has_one_registered_owner(club, owner, moderator, member, guest, seed):
+def test_whatever_people_do_a_club_has_one_registered_owner_or_only_guests(club, owner, moderator, member, guest, seed):
     chance = random.Random(seed)
     people = [owner, moderator, member, guest, User.objects.create_user("Extra")]
     steps = [
@@ -129,7 +128,10 @@ def test_whatever_people_do_an_open_club_has_one_registered_owner(club, owner, m
         with suppress(ValidationError, PermissionDenied):
             step(chance.choice(people), chance.choice(people))
         club.refresh_from_db()
-        assert club.closed or [(user.is_active, user.is_guest) for user in owners_of(club)] == [(True, False)]
+        owners = [(user.is_active, user.is_guest) for user in owners_of(club)]
+        with club_scope(club):
+            has_only_guests = not Membership.objects.filter(user__is_guest=False).exists()
+        assert club.closed or owners == ([] if has_only_guests else [(True, False)])
 
 
 @pytest.mark.django_db(transaction=True)

@@ -70,6 +70,7 @@ def examples(world):
         "account_confirm_email": [Example(prepare=preparing.unconfirmed_address)],
         "account_delete": [Example({"password": PASSWORD})],
         "account_email": [Example({"email": "new@example.org", "password": PASSWORD})],
+        "account_guest": [Example({"do": "merge"}, preparing.former_guest)],
         "account_login": [Example({"login": world.owner.username, "password": PASSWORD})],
         "account_reset_password": [Example({"email": preparing.ADDRESS}, preparing.confirmed_address)],
         "account_reset_password_from_key": [Example(passwords, preparing.reset_link)],

@@ -4,8 +4,13 @@ form, and may return parameters for its address."""
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 
 from accounts import blocks
+from accounts.merging import FORMER_GUEST
+from accounts.models import User
 from accounts.services import set_address
 from clubs.models import Sanction
 from games.models.inbox import Subscription
@@ -35,6 +40,14 @@ def reset_link(world, user):
 def subscription(world, user):
     Subscription.objects.create(user=user, time_zone="UTC")
     return {"token": inbox.unsubscribe_signer().sign(str(user.pk))}
+
+
+def former_guest(world, user):
+    guest = User.objects.create_user("Former Guest", is_guest=True)
+    for session in map(SessionStore, Session.objects.values_list("pk", flat=True)):
+        if session.get(SESSION_KEY) == str(user.pk):
+            session[FORMER_GUEST] = guest.pk
+            session.save()
 
 
 def invitation(world, user):

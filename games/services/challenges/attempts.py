@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from msgspec.structs import replace
 
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_data, guest_left_behind
 from clubs.models import Membership
 from clubs.permissions import why_cannot_play_ranked
 from clubs.scope import all_clubs, club_scope
@@ -176,7 +176,7 @@ CHALLENGE = register(
 )
 
 
-@receiver(account_deleted)
+@receiver([account_deleted, guest_left_behind])
 def withdraw_everywhere(user: User, **kwargs: Any) -> None:
     """Their results stay, without a name, in their friends' standings, but leave the daily leaderboards."""
     with all_clubs():

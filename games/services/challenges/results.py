@@ -12,15 +12,17 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.permissions import banned_users
 from clubs.scope import all_clubs, club_scope
-from games.live.verdict import Result, against_entrants
-from games.models import MatchSeat, Participant
+from games.live.verdict import Result, against_entrants, judge
+from games.models import Match, MatchSeat, Participant
 from games.models.challenges import Audience, Challenge, Entrant
-from games.services import inbox, news
+from games.services import inbox, match_rows, news
 from games.services.access import require_player
 from games.services.challenges import notices
 from games.services.challenges.access import apart_from, entrants_of, invitable, invited_to, players_of
 from games.services.challenges.making import lock
 from games.services.finishing import finish
+
+PLACE_BY_SCORE = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
 
 
 class Standing(NamedTuple):
@@ -43,9 +45,8 @@ def finishers(challenge: Challenge) -> QuerySet[Entrant]:
 
 def standings(challenge: Challenge) -> QuerySet[Entrant]:
     """By points, and then by time. Each row has its `place`: so far, or once it is final, from its match's verdict."""
-    so_far = Window(Rank(), order_by=[F("points").desc(), "time_ms"])
     final = Subquery(MatchSeat.objects.filter(match__table=OuterRef("table"), index=0).values("place"))
-    placed = finishers(challenge).annotate(place=final if challenge.closed_at else so_far)
+    placed = finishers(challenge).annotate(place=final if challenge.closed_at else PLACE_BY_SCORE)
     return placed.select_related("user").order_by("-points", "time_ms", "pk")
 
 
@@ -135,6 +136,14 @@ def keep_deadlines() -> None:
             settle(challenge)
 
 
+def strike_off(entrant: Entrant) -> None:
+    """Takes an attempt out of the standings. If they were final, the others move up. Call it under the lock."""
+    Entrant.objects.filter(pk=entrant.pk).update(ranked=False)
+    if match := Match.objects.filter(table=entrant.table_id, placed__gt=0).first():
+        finish(match, judge(match_rows.facts_of(match)))
+        _give_verdicts(entrant.challenge)
+
+
 def show_changes(challenge: Challenge) -> None:
     if challenge.audience in (Audience.DAILY, Audience.CLUB):
         news.tell_club(challenge.club_id, "standings")
@@ -173,7 +182,8 @@ def _close(challenge: Challenge) -> None:
 
 
 def _give_verdicts(challenge: Challenge) -> None:
-    entrants: list[Any] = list(standings(challenge).select_related("table__match").defer("played"))
+    placed = finishers(challenge).annotate(place=PLACE_BY_SCORE)
+    entrants: list[Any] = list(placed.select_related("table__match").defer("played"))
     sharing = Counter(entrant.place for entrant in entrants)
     for entrant in entrants:
         match, shared = entrant.table.match, sharing[entrant.place] > 1

@@ -1,8 +1,9 @@
 """Each player's sums, kept as their matches are archived, so that their page never adds up a history."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
@@ -24,9 +25,23 @@ def update(match: Match) -> None:
     for participant in participants.prefetch_related("own_rounds"):
         credit = _credit_of(participant)
         if changes := {name: change for name in SUMS if (change := credit[name] - participant.credited.get(name, 0))}:
-            career, _ = Career.objects.get_or_create(club_id=match.club_id, user_id=participant.user_id)
-            Career.objects.filter(pk=career.pk).update(**{name: F(name) + change for name, change in changes.items()})
+            _add(match.club_id, participant.user_id, changes)
             Participant.objects.filter(pk=participant.pk).update(credited=credit)
+
+
+def move(participants: QuerySet[Participant], user: User) -> None:
+    """Makes these parts in matches the user's, with all that they were credited."""
+    sums: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for club_id, credited in participants.exclude(credited={}).values_list("club", "credited"):
+        sums[club_id].update(credited)
+    for club_id, changes in sums.items():
+        _add(club_id, user.pk, changes)
+    participants.update(user=user)
+
+
+def _add(club_id: int, user_id: int, changes: dict[str, int]) -> None:
+    career, _ = Career.objects.get_or_create(club_id=club_id, user_id=user_id)
+    Career.objects.filter(pk=career.pk).update(**{name: F(name) + change for name, change in changes.items()})
 
 
 def _credit_of(participant: Participant) -> dict[str, int]:
