@@ -31,7 +31,7 @@ class PlayerField(forms.CharField):
 
 class AddressField(forms.EmailField):
     # Not type=email, which some browsers refuse for a pasted address, and others rewrite.
-    widget = forms.TextInput(  # type: ignore[assignment]
+    widget = forms.TextInput(
         {"inputmode": "email", "autocomplete": "email", "autocapitalize": "none", "spellcheck": "false"}
     )
 

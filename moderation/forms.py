@@ -75,7 +75,7 @@ class AppealForm(forms.Form):
 
 
 class WordListField(forms.CharField):
-    widget = forms.Textarea({"rows": 6, "autocapitalize": "none", "spellcheck": "false"})  # type: ignore[assignment]
+    widget = forms.Textarea({"rows": 6, "autocapitalize": "none", "spellcheck": "false"})
 
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, max_length=LIST_LENGTH, **options)

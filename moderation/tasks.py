@@ -1,6 +1,7 @@
 import time
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import msgspec
 from celery import shared_task
@@ -54,7 +55,7 @@ def check_fair_play(match_id: int) -> None:
         for player in match.participants.select_related("user", "seat"):
             if (figures := measured[player.seat.index]).inhuman:
                 with changing(match.club):
-                    facts = {"table": match.table, "topic": Report.Topic.TIMING}
+                    facts: dict[str, Any] = {"table": match.table, "topic": Report.Topic.TIMING}
                     if not Report.objects.filter(case__subject=player.user, **facts).exists():
                         timing = msgspec.to_builtins(figures) | {"human_ms": fair_play.HUMAN_MS}
                         found = {"match": evidence.match_at(match.table), "timing": timing}

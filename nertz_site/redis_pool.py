@@ -16,7 +16,7 @@ class SharedPool(redis.BlockingConnectionPool):
 
     @classmethod
     @cache
-    def from_url(cls, url: str, **options: Any) -> "SharedPool":  # type: ignore[override]
+    def from_url(cls, url: str, **options: Any) -> "SharedPool":
         return super().from_url(
             url,
             max_connections=CONNECTIONS,

@@ -108,7 +108,7 @@ class Replica:
 
     async def deliver(self, message: dict[str, Any]) -> None:
         """Takes a message from the table's group, which may lose, repeat or reorder them."""
-        if message["seq"] >= self.head.seq:
+        if message["type"] == "rows" and message["seq"] >= self.head.seq:
             async with self._lock:
                 if message["after"] == self.head.id:
                     await self._catch_up(Missed(message["rows"], whole=False))

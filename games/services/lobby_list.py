@@ -55,7 +55,7 @@ class LobbyList:
 
     def _render(self, page: Page[Table], user: Visitor, may_play: bool) -> Parts:
         context = {"page": page, "online": self._online, "may_play": may_play}
-        parts = {"lobby-head": render_to_string("games/lobby/list_head.html", context)}
+        parts: Parts = {"lobby-head": render_to_string("games/lobby/list_head.html", context)}
         for table in page:
             if (heading := f"lobby-{table.status}") not in parts:
                 parts[heading] = render_to_string("games/lobby/list_heading.html", {"status": table.status})

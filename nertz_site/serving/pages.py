@@ -7,6 +7,7 @@ runs from start to end in a thread that is kept.
 
 import asyncio
 import contextvars
+import logging
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -18,8 +19,11 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
+from redis import RedisError
 
 from accounts.slow_work import Busy, give_up_turn
+
+logger = logging.getLogger(__name__)
 
 AT_ONCE = 1  # two would only share the interpreter, and double a move's wait for it
 LONGEST_TURN_S = 0.25  # a view that takes longer is waiting for something, and the next one starts beside it
@@ -105,11 +109,16 @@ class Pages(ASGIHandler):
         signals.request_started.send(type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
         response = refusal if request is None else self.get_response(request)
+        assert response is not None
         response.close()  # which sends request_finished, in the thread that has the database connection
         return response
 
     def process_exception_by_middleware(self, exception: Exception, request: HttpRequest) -> HttpResponse:
-        return busy() if isinstance(exception, Busy) else super().process_exception_by_middleware(exception, request)
+        if isinstance(exception, RedisError):  # Such as a page that counts a rate limit, while Redis is down or full.
+            logger.warning("Redis failed for a page: %s", exception)
+        elif not isinstance(exception, Busy):
+            return super().process_exception_by_middleware(exception, request)
+        return busy()
 
 
 def busy() -> HttpResponse:

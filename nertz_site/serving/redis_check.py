@@ -55,7 +55,10 @@ def use_channels(client: redis.Redis, name: str) -> None:
 def queue_tasks(client: redis.Redis, name: str) -> None:
     """As Celery does. A cluster refuses to wait on two lists at once."""
     queue = f"{name}:queue"
-    client.pipeline().lpush(queue, 1).expire(queue, TIMEOUT_S).execute()
+    together = client.pipeline()
+    together.lpush(queue, 1)
+    together.expire(queue, TIMEOUT_S)
+    together.execute()
     client.brpop([queue, f"{name}:other"], TIMEOUT_S)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import pytest
+import redis
 from channels.testing import HttpCommunicator
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.http import HttpResponse
@@ -23,7 +24,12 @@ def hold(name):
     return name
 
 
+def without_redis(request):
+    raise redis.ConnectionError
+
+
 urlpatterns = [
+    path("redis", without_redis),
     path("quick", lambda request: HttpResponse("quick")),
     path("held/<name>", lambda request, name: HttpResponse(hold(name))),
     path("password", lambda request: HttpResponse(ConsiderateHasher().encode("secret", "salt"))),
@@ -60,6 +66,10 @@ async def test_only_so_many_views_run_at_a_time_and_the_rest_wait(ask):
     assert sorted(started) == ["0", "1"]
     let_go.set()
     assert [response["body"] for response in await asyncio.gather(*asked)] == [b"%d" % number for number in range(6)]
+
+
+async def test_a_page_that_cannot_reach_redis_says_that_the_site_is_busy(ask):
+    assert (await ask("/redis"))["status"] == 503
 
 
 async def test_a_page_does_not_wait_behind_a_flood_of_refreshes(ask):
