@@ -10,7 +10,7 @@ from accounts.text import split_list
 from clubs.audit import record
 from clubs.members import changing
 from clubs.models import Club
-from clubs.permissions import can_moderate, require_open
+from clubs.permissions import require_open
 from moderation import powers
 from moderation.acts import Act
 from moderation.services import conflicts
@@ -31,7 +31,7 @@ class Edit(NamedTuple):
 
 
 def require_may_edit(club: Club, actor: User) -> None:
-    powers.require(can_moderate(actor, club), "Only the club’s moderators can change its words.")
+    powers.require(powers.moderates(actor, club), "Only the club’s moderators can change its words.")
     require_open(actor, club)
     powers.require(powers.may_read_words(actor, club), "The word list is typed text, which family mode hides.")
 

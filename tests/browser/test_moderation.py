@@ -71,6 +71,10 @@ def test_a_message_is_reported_mid_match_and_its_author_banned_while_the_others_
     expect(notice).to_be_in_viewport()
     expect(notice).to_contain_text("You are banned in Quarrel Club until")
     expect(notice).to_contain_text(REASON)
+    expect(notice.locator("time")).not_to_contain_text("UTC")
+    if not troy.get_by_role("button", name="Close the chat").is_visible():
+        press(troy, "Chat")
+    press(troy, "Close the chat")  # which the notice must not cover
 
     expect(rita.locator(".own-notice")).to_contain_text("Your report was dealt with")
     rita.evaluate("document.activeElement.blur()")
@@ -78,7 +82,7 @@ def test_a_message_is_reported_mid_match_and_its_author_banned_while_the_others_
     seats = full_site.shell(f"""
         from clubs.scope import all_clubs
         from games.models import Table
-        from games.services.tables import look
+        from games.services.logs import look
         with all_clubs():
             print([bool(seat.bot) for seat in look(Table.objects.get(id={table.split("/")[-2]!r})).seats])
     """)

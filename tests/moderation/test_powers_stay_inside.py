@@ -178,3 +178,12 @@ def test_a_closed_club_offers_no_rematch_and_its_owner_changes_nothing(client_fo
     posts += [(club.url("club_member", member.pk), {"do": do}) for do in ("remove", "promote", "hand_over")]
     assert {browser.post(*post).status_code for post in posts} == {403}
     assert refusal(settings.change, club, owner, {"name": "Renamed"}) == "club_closed"
+
+
+def test_saving_a_clubs_settings_leaves_the_words_that_a_moderator_added_meanwhile(client_for, club, owner, moderator):
+    form = client_for(owner).get(club.url("club_settings")).context["form"]
+    client_for(moderator).post(club.url("mod_words"), {"words": "turnip"})
+    as_shown = {field.name: field.value() for field in form if field.value()}
+    client_for(owner).post(club.url("club_settings"), as_shown | {"name": "Renamed", "extra_words": ""})
+    club.refresh_from_db()
+    assert (club.name, club.extra_words) == ("Renamed", "turnip")

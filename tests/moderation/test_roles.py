@@ -168,6 +168,8 @@ def succeeding(w, clients, club, name):
 
     if form is None:
         return {role for role, client in clients.items() if client.get(address()).status_code == 200}
+    if route in AT_A_TABLE:  # A ranked table that nobody plays at soon closes itself.
+        deal_tables(w)
     roles, before = set(), everything(w, route)
     for role, client in clients.items():
         with transaction.atomic():
