@@ -21,6 +21,7 @@ GENERATED = {
     "games.Board": "key",
     "games.Challenge": "bots deals",
     "games.Entrant": "played",
+    "games.Message": "readers",
     "games.Notice": "code params path text",
     "games.Participant": "credited",
     "games.RankedMatch": "rules season",
