@@ -105,12 +105,15 @@ def only_administrators_review(sanction: Sanction) -> bool:
 
 
 def may_overrule(actor: User, table: Table) -> bool:
-    """Closing a table or voiding its match. A moderator cannot, if they, their equal or their owner sit at it."""
-    if table.club.closed:
+    """Closing a table or voiding its match. A moderator cannot, if they, their equal or their owner sit at it.
+
+    Nor can an owner undo a rated match of their own, which would be a way never to lose one.
+    """
+    if is_administrator(actor) or table.club.closed:
         return is_administrator(actor)
-    if is_administrator(actor) or is_owner(actor, table.club):
-        return True
     people = [seat.user for seat in table.seats.select_related("user") if seat.user]
+    if is_owner(actor, table.club):
+        return not (table.kind.rated and actor in people)
     return can_moderate(actor, table.club) and not any(is_staff(user, table.club) for user in people)
 
 

@@ -22,7 +22,7 @@ from moderation.acts import Act
 from moderation.services import conflicts, sanctions
 from moderation.services.reasons import clean_reason
 
-OVERRULING = "A moderator cannot do that to a table with the club’s staff at it. Ask the owner."
+OVERRULING = "You cannot do that to a table with the club’s staff at it. Ask the owner, or else an administrator."
 
 
 def remove_message(message: Message, actor: User, reason: str) -> None:

@@ -6,6 +6,7 @@ from games.models import Match
 from games.models.ranked import Rating
 from games.services import archive, logs
 from moderation.models import Report
+from tests.games.matches import stored_match
 from tests.moderation.steps import rows, running_table
 
 SANCTION = {"ground": "cheating", "lasts": "24"}
@@ -55,3 +56,10 @@ def test_a_warning_or_a_mute_voids_nothing(client_for, club, moderator, troll):
     for kind in ("warning", "mute", "bar"):
         client_for(moderator).post(club.url("mod_player", troll.pk), SANCTION | {"kind": kind})
     assert logs.look(table).ending is None
+
+
+def test_an_owner_cannot_close_or_void_a_ranked_match_of_their_own(client_for, club, owner, troll):
+    table, lost = running_table(club, troll, owner, kind="ranked"), stored_match(club, [owner, troll], "ranked")
+    for route, table_id in [("mod_close_table", table.id), ("mod_void", lost.table_id)]:
+        client_for(owner).post(club.url(route, table_id), {"reason": "I was behind"})
+    assert logs.look(table).ending is None and not rows(Match, pk=lost.pk)[0].void
