@@ -6,6 +6,7 @@ import sys
 import threading
 from importlib import import_module
 
+from accounts.words import has_bad_word
 from games.live.host import SWITCH_S
 from nertz_site.serving.heap import settle
 from nertz_site.serving.open_files import fit_sockets_to_open_files
@@ -22,6 +23,7 @@ def run_web(server: str, listener: socket.socket) -> None:
     fit_sockets_to_open_files()
     # Imported late, because importing Daphne installs its event loop, and uvicorn is optional.
     adapter = import_module(f"nertz_site.serving.with_{server}")
+    has_bad_word("")  # compiles the word filter, which would keep the first line of chat waiting for half a second
     settle()
     sys.setswitchinterval(SWITCH_S)  # or each of the loop's system calls would wait 5 ms for a view to let go
     adapter.serve(listener)
