@@ -59,7 +59,7 @@ class Kind:
     listed: Listed
     chat: Chat
     leads_back: bool  # other pages lead a player back to it while it runs
-    has_rematch: bool
+    has_room: bool  # which outlasts the match, and keeps its people together for the next
     table_template: str | None  # what it adds to the table's page
     result_template: str  # what is shown under the final scores
 

@@ -210,6 +210,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "games.tasks.tables.sweep_tables": 10,
+        "games.tasks.rooms.forget_unused_rooms": 3600,
         "games.tasks.uploads.forget_old_uploads": 3600,
         "games.tasks.challenges.keep_deadlines": 15,
         "games.tasks.challenges.turn_over_dailies": 60,

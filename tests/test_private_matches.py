@@ -10,8 +10,9 @@ from accounts.models import User
 from clubs.scope import club_scope
 from games.live import decide
 from games.models.challenges import Audience
-from games.services import archive, casual, chat, logs, news, runtime
+from games.services import archive, chat, logs, news, runtime
 from games.services.challenges import results
+from games.services.rooms import next_match
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
 from tests.games.sockets import browser_sockets
@@ -27,14 +28,21 @@ CHAT, LATER_CHAT, WATCHER = "We are away all August", "The key is under the mat"
 
 
 def family_evening(club, parent, child):
-    """A finished match by invitation, at which a watcher spoke too, and its rematch, which waits for the child."""
+    """A finished match by invitation, at which a watcher spoke too, and its rematch, at which both have their seats."""
     table = stored_match(club, [parent, child], public=False).table
     watcher = User.objects.create_user(WATCHER)
     line = say(table, watcher, CHAT)
     with club_scope(club):
-        rematch = casual.rematch(table, parent)
+        rematch = next_match.play_again(table, parent)
     say(rematch, parent, LATER_CHAT)
-    secrets = {"chat": CHAT, "later chat": LATER_CHAT, "watcher": WATCHER, "rematch": rematch.id, "code": rematch.code}
+    secrets = {
+        "chat": CHAT,
+        "later chat": LATER_CHAT,
+        "watcher": WATCHER,
+        "rematch": rematch.id,
+        "code": rematch.room.spaced_code,
+    }
+    secrets["link"] = rematch.room.key
     return SimpleNamespace(table=table, line=line, watcher=watcher, rematch=rematch, secrets=secrets)
 
 
@@ -55,7 +63,6 @@ def child(db):
 def walk_with_the_link(browser, world, evening):
     """Every address is about the shared match, its line of chat and that line's author."""
     world.table, world.message, world.member = evening.table, evening.line, evening.watcher
-    world.table.code = ""
     routes = AT_THE_ROOT if world.club.is_default else IN_A_CLUB
     # An account's name is no secret from whoever has its id, on the pages that are about that account.
     for answer in walk(browser, routes, world, table_id=evening.table.id):
@@ -154,7 +161,7 @@ async def test_no_socket_gives_a_stranger_its_chat_or_its_rematch(route, closed_
     def go_on():
         with club_scope(table.club):
             chat.say(table, parent, text=LATER_CHAT)
-            return casual.rematch(table, parent)
+            return next_match.play_again(table, parent)
 
     def say_last():
         news.tell_table(table.id, "last")
@@ -167,10 +174,11 @@ async def test_no_socket_gives_a_stranger_its_chat_or_its_rematch(route, closed_
             peer.say(type="claim") if at_the_table else peer.say()
         await eventually(lambda: all(peer.frames for peer in peers))
         rematch = await sync_to_async(go_on)()
+        room_secrets = table.room.key, table.room.code
         await eventually(lambda: not at_the_table or LATER_CHAT in str(player.frames))
         await sync_to_async(say_last)()
         await eventually(lambda: all(any(frame.get("topic") == "last" for frame in peer.frames) for peer in peers))
         for peer in strangers:
             assert [
-                secret for secret in (CHAT, LATER_CHAT, rematch.id, rematch.code) if secret in str(peer.frames)
+                secret for secret in (CHAT, LATER_CHAT, rematch.id, *room_secrets) if secret in str(peer.frames)
             ] == []

@@ -1,5 +1,6 @@
 from games.models import challenges, chat, inbox, ladder, ranked, statistics  # noqa: F401
 from games.models.matches import Match, MatchSeat, OwnRound, Participant, Round
+from games.models.rooms import Room, RoomMember
 from games.models.tables import Table, TableSeat
 
-__all__ = ["Match", "MatchSeat", "OwnRound", "Participant", "Round", "Table", "TableSeat"]
+__all__ = ["Match", "MatchSeat", "OwnRound", "Participant", "Room", "RoomMember", "Round", "Table", "TableSeat"]

@@ -56,8 +56,8 @@ class Table(OfAKind):
 
     id = models.CharField(primary_key=True, max_length=12, default=new_table_id, editable=False)
     public = models.BooleanField(default=False, help_text="Listed in the lobby, and not only reached by its link.")
-    code = models.CharField(max_length=6, unique=True, null=True, blank=True, editable=False)  # only while it runs
-    previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
+    room = models.ForeignKey("Room", models.SET_NULL, null=True, blank=True, related_name="tables", db_index=False)
+    number = models.PositiveIntegerField(default=1, help_text="Among its room’s tables.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     # Copied from the log
@@ -71,6 +71,7 @@ class Table(OfAKind):
 
     class Meta:
         indexes = [models.Index(fields=["status", "club"])]
+        constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_next_table")]
 
     def __str__(self) -> str:
         return f"Table {self.id}"

@@ -17,7 +17,7 @@ SHUT = "This table is not open to you, but you can watch it."
 
 def visible_table(table_id: str, user: Visitor) -> Table:
     """In the club's scope, anybody with the link may watch, except where watching would give a deal away."""
-    table = Table.objects.select_related("club").filter(id=table_id.lower()).first()
+    table = Table.objects.select_related("club", "room").filter(id=table_id.lower()).first()
     if table is None or not (table.kind.watchable or is_seated(table, user)):
         raise Http404
     return table
@@ -34,6 +34,20 @@ def open_to(user: Visitor) -> QuerySet[Table]:
         blockers = Block.objects.filter(blocked=user).values("blocker")
         return tables.exclude(kind_name__in=kinds.names(lambda kind: kind.policy.hosted), host__in=blockers)
     return tables
+
+
+def is_open_to(table: Table, user: User) -> bool:
+    return open_to(user).filter(id=table.id).exists() and not _is_shut_by_its_room(table, user)
+
+
+def _is_shut_by_its_room(table: Table, user: User) -> bool:
+    """A table by invitation is shut to whom the room's owner blocks. A new link takes the place of its address, too."""
+    if table.public or not (room := table.room):
+        return False
+    if Block.objects.filter(blocker=room.owner_id, blocked=user).exists():
+        return True
+    address_is_old = room.link_replaced_at is not None and table.created_at < room.link_replaced_at
+    return address_is_old and not room.members.filter(user=user).exists()
 
 
 def listed_for(user: Visitor) -> QuerySet[Table]:
@@ -53,6 +67,6 @@ def why_cannot_sit(table: Table, user: User) -> str | None:
         return reason
     if table.admits_strangers and (reason := why_kept_from_strangers(user, table.club)):
         return reason
-    if open_to(user).filter(id=table.id).exists():
+    if is_open_to(table, user):
         return None
     return SHUT if table.is_running else "That table has closed."

@@ -25,7 +25,7 @@ from games.kinds import Chat
 from games.models import Table, TableSeat
 from games.models.chat import MAX_LENGTH, Message, Phrase
 from games.services import news
-from games.services.access import is_seated, open_to
+from games.services.access import is_open_to, is_seated
 
 MESSAGES, IN_SECONDS = 5, 10
 SHOWN = 50
@@ -46,7 +46,7 @@ def why_silent(table: Table, user: Visitor) -> str | None:
         return reason
     if table.admits_strangers and (reason := why_kept_from_strangers(user, table.club)):
         return reason
-    if user.pk in table.barred or not (is_seated(table, user) or open_to(user).filter(id=table.id).exists()):
+    if user.pk in table.barred or not (is_seated(table, user) or is_open_to(table, user)):
         return "You can only watch this table."
     return None
 

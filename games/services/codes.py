@@ -1,51 +1,43 @@
-"""The short code that leads to a running table."""
+"""The short code that leads to a room, for one evening."""
 
 import re
 import secrets
 from contextlib import suppress
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.dispatch import receiver
 
 from accounts.limits import allow
 from accounts.names import tidy
 from accounts.text import clean_line
 from clubs.permissions import Visitor, can_see
 from clubs.scope import all_clubs
-from games.models import Table
-from games.signals import table_copied
+from games.models import Room, Table
 
 ALPHABET = "CDFHJKMNPRTWX3479"  # none that passes for another character, and no vowel, so that it spells nothing
 LENGTH = 6
 WRONG_CODES_IN_TEN_MINUTES = 60  # from one address, which a classroom shares
-LINK = re.compile(r"/t/([a-z0-9]{12})(?![a-z0-9])")
-UNKNOWN = "No table has that code. Check it with your friend: a code ends with its table."
+LINK = re.compile(r"/([rt])/([a-z0-9]{12})(?![a-z0-9])")
+UNKNOWN = "No table has that code. Check it with your friend: a code lasts for one evening."
 
 
 def new_code() -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
 
 
-@receiver(table_copied)
-def keep_code(table: Table, **kwargs: Any) -> None:
-    row = Table.objects.filter(id=table.id)
-    if table.code and not table.is_running:
-        row.update(code=None)
-        table.code = None
-    while table.kind.policy.hosted and table.is_running and not table.code:
+def give_code(room: Room) -> None:
+    while not room.code:
         with suppress(IntegrityError), transaction.atomic():
-            row.update(code=(code := new_code()))
-            table.code = code
+            Room.objects.filter(pk=room.pk, code=None).update(code=new_code())
+        room.refresh_from_db(fields=["code"])
 
 
-def find(typed: str, user: Visitor, address: str) -> Table:
-    """The table of a code or a pasted link, in any club. To an outsider, a private club's code is a wrong one."""
+def find(typed: str, user: Visitor, address: str) -> Room | Table:
+    """Where a code or a pasted link leads, in any club. To an outsider, a private club's code is a wrong one."""
     typed = tidy(clean_line(typed))
     if link := LINK.search(typed.lower()):
-        if table := _visible(user, id=link[1]):
-            return table
+        if found := _room(user, key=link[2]) if link[1] == "r" else _table(user, link[2]):
+            return found
         raise ValidationError("That link leads to no table here. Ask your friend to send it again.", code="dead_link")
     code = "".join(filter(str.isalnum, typed)).upper()
     if len(code) != LENGTH:
@@ -55,13 +47,19 @@ def find(typed: str, user: Visitor, address: str) -> Table:
     if not allow(*limit, count=False):
         message = "Too many wrong codes have come from your network. Use the link, or wait ten minutes."
         raise ValidationError(message, code="too_many_wrong_codes")
-    if table := _visible(user, code=code):
-        return table
+    if room := _room(user, code=code):
+        return room
     allow(*limit)
     raise ValidationError(UNKNOWN, code="unknown_code")
 
 
-def _visible(user: Visitor, **lookup: str) -> Table | None:
+def _room(user: Visitor, **lookup: str) -> Room | None:
     with all_clubs():
-        table = Table.objects.select_related("club").filter(**lookup).first()
+        room = Room.objects.select_related("club").filter(**lookup).first()
+    return room if room and can_see(user, room.club) else None
+
+
+def _table(user: Visitor, table_id: str) -> Table | None:
+    with all_clubs():
+        table = Table.objects.select_related("club").filter(id=table_id).first()
     return table if table and table.kind.watchable and can_see(user, table.club) else None

@@ -47,7 +47,7 @@ def regroup(table: Table, user: User) -> Table | None:
 
 def waits_alone(table: Table, user_id: int | None) -> bool:
     """Whether this player is the only one at a table of Quick join's, and has not made it their own by changing it."""
-    if not table.public or table.previous_id:
+    if not table.public or table.number > 1:
         return False
     state, _ = logs.state_of(table)
     as_opened = state.opened.auto_start and (state.rules, state.size) == (state.opened.rules, SEATS)

@@ -17,6 +17,7 @@ from games.live.protocol import Denied, Refusal
 from games.models import Table
 from games.services import archive, logs
 from games.services.access import require_player, why_cannot_sit
+from games.services.rooms import door
 from games.services.tables import person_of
 
 UNAVAILABLE = "The tables cannot be reached just now. Please try again in a moment."
@@ -40,6 +41,8 @@ def sit(table: Table, actor: User) -> None:
         raise ValidationError(reason, code="cannot_sit")
     refusal = logs.submit(table, partial(decide.sit, person=person_of(actor)))
     raise_for(None if refusal is Denied.ALREADY_SEATED else refusal)
+    if table.room:
+        door.admit(table.room, [actor.pk])  # now, since their next page shows its link
 
 
 def leave(table: Table, actor: Visitor) -> None:

@@ -22,7 +22,7 @@ from games.engine.scoring import Result
 from games.kinds import Kind
 from games.live.entries import LOG_VERSION, NamedBot, Opened, Person
 from games.live.fold import opened
-from games.models import Table
+from games.models import Room, Table
 from games.services import logs
 from games.services.archive import copy_table
 from games.services.levels import level_for
@@ -51,15 +51,22 @@ def person_of(user: User) -> Person:
 
 
 def open_table(
-    club: Club, kind: Kind, users: Sequence[User], setup: Setup, *, public: bool = False, previous: Table | None = None
+    club: Club, kind: Kind, users: Sequence[User], setup: Setup, *, public: bool = False, after: Table | None = None
 ) -> Table:
-    """The first user hosts. The caller has checked that they may all play."""
+    """The first user hosts. The caller has checked that they may all play.
+
+    A table that comes `after` another takes its place in their room, or raises IntegrityError if one already has.
+    """
     if len(users) == 1:  # the ranked queue seats several, who have waited already
-        _check_room(users[0])
-    table = Table(club=club, kind_name=kind.name, public=public, previous=previous, size=0, barred=list(setup.barred))
+        _check_limits(users[0])
+    table = Table(club=club, kind_name=kind.name, public=public, size=0, barred=list(setup.barred))
     # The log comes first: a row without one is an interrupted table, but a log without a row just closes itself.
     entry = logs.start(table.id, lambda at: first_entry(kind, users, setup, at))
     with transaction.atomic():
+        if after:
+            table.room_id, table.number = after.room_id, after.number + 1
+        elif kind.has_room:
+            table.room = Room.objects.create(club=club, owner=users[0])
         table.save(force_insert=True)
         copy_table(table, opened(entry))
     return table
@@ -95,7 +102,7 @@ def running_tables() -> int:
         return running.exclude(kind_name__in=kinds.names(lambda kind: kind.policy.resumable)).count()
 
 
-def _check_room(user: User) -> None:
+def _check_limits(user: User) -> None:
     if running_tables() >= settings.MAX_TABLES:
         message = "The site is full just now. Join a table that is open, or try again in a few minutes."
         raise ValidationError(message, code="site_full")

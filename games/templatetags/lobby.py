@@ -3,13 +3,12 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
-from django.http.request import split_domain_port
 from msgspec.structs import asdict
 
 from accounts.models import User
 from games.engine.rules import PRESETS, Rules
 from games.forms.rules import RulesForm
-from games.models import Table, TableSeat
+from games.models import TableSeat
 from games.models.chat import Phrase
 from games.presets import DESCRIBED_PRESETS
 from games.services import way_back
@@ -21,16 +20,6 @@ register = template.Library()
 def seat_to_return_to(request: HttpRequest) -> TableSeat | None:
     user = getattr(request, "user", None)
     return way_back.seat_anywhere(user, request.session.get(way_back.DISMISSED)) if isinstance(user, User) else None
-
-
-@register.inclusion_tag("games/room/invite.html")
-def invitation(request: HttpRequest, table: Table) -> dict[str, Any]:
-    return {
-        "table": table,
-        "link": request.build_absolute_uri(table.url),
-        "site": request.get_host(),
-        "local": split_domain_port(request.get_host())[0] in ("localhost", "127.0.0.1", "[::1]"),
-    }
 
 
 @register.inclusion_tag("games/lobby/rule_fields.html")

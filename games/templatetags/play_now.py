@@ -4,4 +4,3 @@ from games.services import play_now
 
 register = template.Library()
 register.simple_tag(play_now.usual_length)
-register.simple_tag(play_now.running_score)

@@ -9,7 +9,6 @@ table_patterns = [
     path("room/name/", room.name_dialog, name="room_name"),
     path("room/rules/", room.rules_dialog, name="room_rules"),
     path("room/bots/<int:seat>/", room.bot_dialog, name="room_bot"),
-    path("qr.svg", room.qr_code, name="table_qr"),
     path("start/", room.start, name="table_start"),
     path("rules/", room.set_rules, name="table_rules"),
     path("public/", room.set_public, name="table_public"),

@@ -11,5 +11,4 @@ club_patterns = [
     path("t/<slug:table_id>/leaving/", tables.table_outlook, {"template": "leaving"}, name="table_leaving"),
     path("t/<slug:table_id>/giving-up/", tables.table_outlook, {"template": "giving_up"}, name="table_giving_up"),
     path("t/<slug:table_id>/others-gone/", tables.table_outlook, {"template": "others_gone"}, name="table_others_gone"),
-    path("t/<slug:table_id>/rematch/", tables.rematch, name="rematch"),
 ]

@@ -59,6 +59,13 @@ def player(request: ClubRequest) -> User:
     return ensure_user(request, request.POST.get("name", ""))
 
 
+def logged_in_player(request: ClubRequest) -> User:
+    """Unlike the buttons that give a seat, a host's command never makes a guest."""
+    if not isinstance(request.user, User):
+        raise ValidationError("You are no longer logged in. Please reload the page.")
+    return request.user
+
+
 def done() -> HttpResponse:
     """For htmx: clears the last refusal, and lets the page close the dialog or empty the box that was sent."""
     return HttpResponse(headers={"HX-Trigger": "nertz:done"})

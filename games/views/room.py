@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from functools import wraps
-from io import BytesIO
 from typing import Any
 
-import segno
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpResponse, HttpResponseBase
@@ -24,7 +22,7 @@ from games.models import Table
 from games.services import lobby, logs, quick_join, seats
 from games.services.access import visible_table, why_cannot_sit
 from games.services.levels import level_for
-from games.views.actions import done, table_action
+from games.views.actions import done, logged_in_player, table_action
 
 
 def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -90,14 +88,6 @@ def name_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpRe
     return render(request, "games/room/name_dialog.html", {"table": table})
 
 
-@club_view
-@require_safe
-def qr_code(request: ClubRequest, table_id: str) -> HttpResponse:
-    link, image = request.build_absolute_uri(visible_table(table_id, request.user).url), BytesIO()
-    segno.make_qr(link).save(image, kind="svg", light="#fff", omitsize=True)
-    return HttpResponse(image.getvalue(), content_type="image/svg+xml")
-
-
 @table_action
 def start(request: ClubRequest, table_id: str) -> HttpResponse:
     return _command(request, table_id, p.Start())
@@ -108,7 +98,7 @@ def add_bot(request: ClubRequest, table_id: str) -> HttpResponse:
     """One like the last; the first is of the host's own level."""
     view = logs.look(visible_table(table_id, request.user))
     last = next((seat.bot for seat in reversed(view.seats) if not seat.user), None)
-    return _command(request, table_id, p.AddBot(bot=last or Profile(level_for(_player(request)))))
+    return _command(request, table_id, p.AddBot(bot=last or Profile(level_for(logged_in_player(request)))))
 
 
 @table_action
@@ -130,20 +120,17 @@ def set_rules(request: ClubRequest, table_id: str) -> HttpResponse:
 
 @table_action
 def set_public(request: ClubRequest, table_id: str) -> HttpResponse:
-    lobby.set_public(visible_table(table_id, request.user), _player(request), request.POST.get("public") == "True")
+    lobby.set_public(
+        visible_table(table_id, request.user), logged_in_player(request), request.POST.get("public") == "True"
+    )
     return done()
 
 
 def _command(request: ClubRequest, table_id: str, command: p.HostCommand) -> HttpResponse:
-    seats.command(visible_table(table_id, request.user), _player(request), command, request.POST.get("occupant"))
+    seats.command(
+        visible_table(table_id, request.user), logged_in_player(request), command, request.POST.get("occupant")
+    )
     return done()
-
-
-def _player(request: ClubRequest) -> User:
-    """Unlike the buttons that give a seat, a host's command never makes a guest."""
-    if not isinstance(request.user, User):
-        raise ValidationError("You are no longer logged in. Please reload the page.")
-    return request.user
 
 
 def _is_host(request: ClubRequest, view: p.TableView) -> bool:

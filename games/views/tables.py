@@ -12,10 +12,11 @@ from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Match
-from games.services import archive, casual, logs, seats, way_back
+from games.services import archive, logs, way_back
 from games.services.access import is_seated, visible_table
 from games.services.history import matches
 from games.services.outlook import outlook_for
+from games.services.rooms import door, line, next_match
 from games.views.actions import player, table_action
 
 
@@ -27,8 +28,8 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
     if logs.is_gone(table):
         archive.log_lost(table)
         if not table.is_running:
-            match = Match.objects.filter(table=table).first()
-            return redirect(match.url) if match else render(request, "games/closed.html", {"table": table})
+            onward = Match.objects.filter(table=table).first() or door.room_shown(table, request.user, request.session)
+            return redirect(onward.url) if onward else render(request, "games/closed.html", {"table": table})
     if request.session.get(way_back.DISMISSED) == table.id:
         del request.session[way_back.DISMISSED]
     home = request.club.url("home")
@@ -48,13 +49,17 @@ def table_result(request: ClubRequest, table_id: str) -> HttpResponse:
     """What is offered under the final scores."""
     table = visible_table(table_id, request.user)
     match = Match.objects.filter(table=table).exclude(finished_at=None).first()
+    room = door.room_shown(table, request.user, request.session)
+    following = next_match.table_after(table, request.user, let_in=room is not None)
     context = {
         "table": table,
         "match": match,
         "summary": match and matches.summary_of(match, request.user.pk),
         "seated": is_seated(table, request.user),
-        "invited": casual.is_invited_to_rematch(table, request.user),
-        "rematch": casual.rematch_shown_to(table, request.user),
+        "room": room,
+        "may_play_again": next_match.may_play_again(table, request.user),
+        "following": following,
+        "follows": following and next_match.is_expected_at(following, request.user),
     }
     return render(request, table.kind.result_template, context)
 
@@ -75,10 +80,5 @@ def table_outlook(request: ClubRequest, table_id: str, template: str) -> HttpRes
 @table_action
 def sit(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    seats.sit(table, player(request))
+    line.sit(table, player(request))
     return redirect(table.url)
-
-
-@table_action
-def rematch(request: ClubRequest, table_id: str) -> HttpResponse:
-    return redirect(casual.rematch(visible_table(table_id, request.user), request.user).url)

@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 
-from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table, TableSeat
+from games.models import Match, MatchSeat, OwnRound, Participant, Room, RoomMember, Round, Table, TableSeat
 from games.models.challenges import Challenge, Entrant
 from games.models.chat import Message
 from games.models.inbox import Notice, Subscription
@@ -16,6 +16,7 @@ register = admin.site.register
 BY_TABLE, BY_MATCH = ["=table__id"], ["=match__table__id"]
 
 register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], ReadOnlyAdmin)
+register([Room, RoomMember], ReadOnlyAdmin)
 register(Subscription, ReadOnlyAdmin, list_filter=["time_zone"])
 register([TableSeat, Entrant], ReadOnlyAdmin, also_search=BY_TABLE)
 register([MatchSeat, RankedMatch], ReadOnlyAdmin, also_search=BY_MATCH)

@@ -24,7 +24,8 @@ def gather(club: Club, subject: User | None, table: Table | None, message: Messa
     if table is None:
         return {"name": subject.username}
     chat = {"chat": chat_around(table, message), "message": message.pk if message else None}
-    return {"name": subject.username, "match": match_at(table), **chat}
+    room = {"room": table.room.name} if table.room and table.room.named_by == subject else {}
+    return {"name": subject.username, "match": match_at(table), **chat, **room}
 
 
 def sanctions(reporter: User, subject: User | None, reported: Sanction | None) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from clubs.models import Club, Sanction
 from clubs.permissions import require_may_type, require_open
 from clubs.scope import scope_of
 from games.services import news
+from games.services.rooms.keeping import remove_names_by
 from moderation import powers, tasks
 from moderation.acts import Act
 from moderation.models import Appeal
@@ -78,6 +79,7 @@ def impose(
             conflicts.void_matches_between(actor, user, club)
         if kind == Kind.RENAME:
             reset_name(user, suggest_name())
+            remove_names_by(user)
         if kind == Kind.BAN:
             transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
             shut_out.send(User, user_id=user.pk, club_id=club.pk if club else None)

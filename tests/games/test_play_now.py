@@ -49,11 +49,11 @@ def test_keep_playing_deals_three_more_rounds_and_adds_the_matches_up(client, de
     first, result = play_out(client.post("/play/", {"nertz_size": 5, "seats": 2, "level": 10}))
     assertContains(result, "Keep playing")
     assertContains(result, "Play a full match")
-    assertNotContains(result, "Over your last")
+    assertNotContains(result, "This evening")
     second, result = play_out(client.post(f"{first.url}rematch/"))
     views = [logs.look(table) for table in (first, second)]
     assert [len(view.results) for view in views] == [3, 3]
-    assertContains(result, "Over your last 2 matches")
+    assertContains(result, "2 matches")
     for before, after in zip(*(view.seats for view in views), strict=True):
         total = str(before.total + after.total).replace("-", "−")
-        assertContains(result, f"{after.name}</bdi> <b>{total}</b>")
+        assertContains(result, f"<td>{total}</td>")

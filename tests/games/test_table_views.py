@@ -75,7 +75,7 @@ def test_everybody_who_asks_for_a_rematch_meets_at_one_new_table(client_for, clu
     first, second = (table_at(client_for(user).post(rematch)) for user in (member, owner))
     view = logs.look(first)
     assert (first, view.rules) == (second, PRESETS["Twelve"])
-    assert [seat.user for seat in view.seats] == [member.pk, None, owner.pk]
+    assert [seat.user for seat in view.seats] == [owner.pk, member.pk, None]
 
 
 def test_the_page_of_a_table_whose_log_was_lost_says_so(client_for, club, owner):

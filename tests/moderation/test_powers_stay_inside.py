@@ -170,9 +170,9 @@ def test_a_sanction_cannot_be_deleted_outside_its_clubs_scope(club, owner, troll
 
 def test_a_closed_club_offers_no_rematch_and_its_owner_changes_nothing(client_for, club, owner, moderator, member):
     result = club.url("table_result", stored_match(club, [member, owner]).table_id)
-    assert "Rematch" in client_for(member).get(result).text
+    assert "Play again" in client_for(member).get(result).text
     members.close(club, owner)
-    assert "Rematch" not in client_for(member).get(result).text
+    assert "Play again" not in client_for(member).get(result).text
     browser = client_for(owner)
     posts = [(club.url(route), {"name": "Renamed"}) for route in ("club_settings", "club_rules", "club_appoint")]
     posts += [(club.url("club_member", member.pk), {"do": do}) for do in ("remove", "promote", "hand_over")]

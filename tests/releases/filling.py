@@ -24,12 +24,13 @@ from games.live import entries as e
 from games.live.fold import fold
 from games.live.history import history
 from games.live.store import to_row
-from games.models import Match
+from games.models import Match, Room, Table
 from games.models.challenges import Audience
 from games.models.chat import Message, Phrase
 from games.models.inbox import Subscription
 from games.services.history import uploads
 from games.services.ranked import queue
+from games.services.rooms import door
 from games.services.simulated import store
 from games.services.tables import person_of
 from moderation.services import sanctions, site
@@ -61,6 +62,7 @@ def fill():
     joining.accept_invite(league, joining.create_invite(league, members[0], None).token, zoe)
     match = _play(main, league, zoe, guest, players)
     challenge, daily = _challenge(main, zoe, guest, players[1])
+    _open_a_room(main, zoe)
     _administer(main, zoe, players)
     QueuedMail.objects.create(user=zoe, address=zoe.email, subject="Hello", body="Your turn", due_at=FAR_OFF)
 
@@ -130,6 +132,13 @@ def _challenge(club, zoe, guest, friend):
         play(challenge, user)
     challenge_in(club, zoe, guest, audience=Audience.LINK)
     return challenge, play(quick_daily(club, zoe), zoe).challenge
+
+
+def _open_a_room(club, zoe):
+    with club_scope(club):
+        room = Room.objects.create(club=club, name="Zoë’s Fridays", named_by=zoe, owner=zoe)
+        Table.objects.filter(pk=stored_match(club, [zoe], bots=[1]).table_id).update(room=room)
+        door.admit(room, [zoe.pk])
 
 
 def _administer(club, zoe, players):

@@ -16,9 +16,11 @@ from clubs.models import Sanction
 from games.models.inbox import Subscription
 from games.services import inbox
 from games.services.ranked import queue
+from games.services.rooms import line
 from moderation.services import sanctions
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
+from tests.games.tables import table_for
 
 ADDRESS = "sender@example.org"
 
@@ -68,6 +70,18 @@ def place_in_the_queue(world, user):
 
 def finished_match(world, user):
     return {"table_id": stored_match(world.club, [user], bots=[1]).table_id}
+
+
+def seat_with_a_line(world, user):
+    table = table_for(world.club, user, world.player)
+    line.sit_or_wait(table, world.member)
+    return {"table_id": table.id}
+
+
+def place_in_line(world, user):
+    table = table_for(world.club, world.player, world.member)
+    line.sit_or_wait(table, user)
+    return {"table_id": table.id}
 
 
 def named_challenge(world, user):

@@ -62,13 +62,13 @@ class World:
             self._challenge(owner, player)
             self._moderate(owner, player)
         ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
-        code = f"{self.table.code[:3]} {self.table.code[3:]}"  # as the waiting room shows it
         self.markers = WORDS | ids | {"name": club.name, "link": club.url("home")}
-        self.markers |= {"code": code, "invitation": self.invite.token}
+        self.markers |= {"code": self.room.spaced_code, "room": self.room.key, "invitation": self.invite.token}
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
         self.table = table_for(club, owner, *people, bots=[Profile(3)], size=5, public=True)
+        self.room = self.table.room
         self.message = say(self.table, player, WORDS["chat"])
         self.match = stored_match(club, people, "ranked")
         stored_match(club, [player], "ladder", levels=[10], bots=[1] * 3)

@@ -54,7 +54,7 @@ class Scene:
     def sync(self):
         archive.archive_table(self.table.id)
         with club_scope(self.table.club):
-            self.table.refresh_from_db(from_queryset=Table.objects.select_related("club"))
+            self.table.refresh_from_db(from_queryset=Table.objects.select_related("club", "room__club"))
 
     @property
     def view(self):

@@ -23,9 +23,9 @@ def test_a_newcomer_is_offered_a_seat_and_only_the_host_the_controls(scene, owne
 def test_the_page_shows_the_link_the_code_and_a_qr_code(scene, owner):
     room = scene(owner)
     page = room.get(owner, "table").text
-    assert f"http://testserver{room.table.url}" in page
-    assert f"{room.table.code[:3]} {room.table.code[3:]}" in page
-    assert room.get(None, "table_qr")["Content-Type"] == "image/svg+xml"
+    assert f"http://testserver{room.table.room.url}" in page
+    assert room.table.room.spaced_code in page
+    assert room.client(None).get(f"{room.table.room.url}qr.svg")["Content-Type"] == "image/svg+xml"
 
 
 def test_the_host_arranges_bots_and_rules(scene, owner):

@@ -1,4 +1,4 @@
-"""What leads a player back to their table, and on to its rematch."""
+"""What leads a player back to their table."""
 
 import pytest
 
@@ -6,7 +6,6 @@ from clubs.models import Sanction
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.live import decide
-from games.models import Table
 
 
 @pytest.fixture
@@ -79,19 +78,3 @@ def test_the_ladder_leads_back_to_a_running_rung_and_lets_one_that_was_left_star
     page = client.get("/ladder/").text
     assert "Back to level 1" in page and "Start again" in page
     assert client.post(room.table.club.url("play_rung", 1)).url != room.table.url
-
-
-def test_everybody_at_a_finished_public_table_is_led_to_its_rematch_except_the_removed(
-    scene, owner, member, guest, outsider
-):
-    old = scene(owner, member, guest, public=True)
-    old.submit(decide.expel, user=guest.pk)
-    old.submit(decide.close, ending="closed")
-    assert "rematch" not in old.get(None, "table_result").text
-    url = old.client(owner).post(old.url("rematch")).url
-    assert [url in old.get(user, "table_result").text for user in (None, outsider, guest)] == [True, True, False]
-    assert "Olive wants a rematch" in old.get(member, "table_result").text
-    with club_scope(old.table.club):
-        Table.objects.filter(previous=old.table).update(status=Table.Status.PLAYING)
-    for page in (old.get(user, "table_result").text for user in (None, member)):
-        assert url in page and old.url("rematch") not in page

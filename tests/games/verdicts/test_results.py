@@ -243,7 +243,7 @@ def test_a_new_kind_of_table_is_one_record(default_club, people, sit, monkeypatc
         policy=kinds.KINDS["ranked"].policy,
         listed=kinds.Listed.WHILE_PLAYING,
         chat=kinds.Chat.NOBODY,
-        has_rematch=False,
+        has_room=False,
         result_template="games/result/base.html",
         match_finished=finished.append,
     )

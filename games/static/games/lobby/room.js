@@ -9,6 +9,9 @@ const on = (type, listener) => document.body.addEventListener(type, listener);
 /** @type {(topic: string) => boolean} */
 const tell = (topic) => document.body.dispatchEvent(new CustomEvent(`nertz:${topic}`));
 
+/** Time to read why the page is about to change. */
+const FOLLOW_MS = 1500;
+
 const shown = new WeakMap();
 let finished = false;
 
@@ -32,6 +35,12 @@ on("htmx:beforeSwap", ({ target, detail }) => {
   shown.set(target, detail.serverResponse);
 });
 on("nertz:chat", () => shown.delete(find(".chat-live"))); // it may have gained a line since
+
+// Everybody moves on to the room's next table together. Going back should not lead here again.
+on("htmx:afterSwap", ({ target }) => {
+  const link = target.querySelector("[data-follow]");
+  if (link) setTimeout(() => location.replace(link.href), FOLLOW_MS);
+});
 
 on("htmx:load", ({ target }) => {
   if (!target.matches(".room-dialog")) return;
@@ -57,7 +66,8 @@ on("nertz:table", ({ detail: { table, seat } }) => {
 });
 
 on("click", async ({ target }) => {
-  const link = find("#room-link");
+  if (target.matches("[data-closes-dialog]")) target.closest("dialog")?.close();
+  const link = target.parentElement?.querySelector(".room-link");
   if (target.matches("[data-share-link]")) navigator.share({ text: "Play Nertz with me!", url: link.value }).catch(() => {});
   if (!target.matches("[data-copy-link]")) return;
   link.select();
@@ -68,4 +78,4 @@ on("click", async ({ target }) => {
 });
 
 document.body.insertAdjacentHTML("beforeend", '<div class="room-toast" id="room-toast"></div>');
-find("[data-share-link]")?.toggleAttribute("hidden", !navigator.share);
+document.body.classList.toggle("can-share", Boolean(navigator.share));

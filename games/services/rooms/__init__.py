@@ -1,0 +1,1 @@
+"""Rooms, which outlast their matches. Call these in the club's scope."""

@@ -1,0 +1,56 @@
+"""Keeps rooms in step with their tables and their people, and forgets those that are no longer used."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.signals import account_deleted, collect_data
+from clubs.scope import all_clubs
+from games.models import Room, RoomMember, Table
+from games.models.rooms import EVENING_BREAK
+from games.services import codes
+from games.services.access import RUNNING
+from games.services.rooms import door
+from games.signals import table_copied
+
+KEPT_UNUSED = timedelta(days=180)
+
+
+@receiver(table_copied)
+def note_use(table: Table, **kwargs: Any) -> None:
+    if room := table.room:
+        Room.objects.filter(pk=room.pk).update(used_at=timezone.now())
+        door.admit(room, table.seats.exclude(user=None).values_list("user", flat=True))
+        if table.is_running and not room.code:
+            codes.give_code(room)
+
+
+def forget_unused() -> None:
+    """Frees the codes of evenings that are over. A room's matches stay when it goes."""
+    now = timezone.now()
+    with all_clubs():
+        idle = Room.objects.exclude(tables__status__in=RUNNING)
+        idle.filter(used_at__lt=now - EVENING_BREAK, code__isnull=False).update(code=None)
+        idle.filter(used_at__lt=now - KEPT_UNUSED).delete()
+
+
+def remove_names_by(user: User) -> None:
+    with all_clubs():
+        Room.objects.filter(named_by=user).update(name="", named_by=None)
+
+
+@receiver(account_deleted)
+def forget_member(user: User, **kwargs: Any) -> None:
+    remove_names_by(user)
+    with all_clubs():
+        Room.objects.filter(owner=user).update(owner=None)
+        RoomMember.objects.filter(user=user).delete()
+
+
+@receiver(collect_data)
+def room_data(user: User, **kwargs: Any) -> dict[str, Any]:
+    with all_clubs():
+        return {"rooms_named": list(Room.objects.filter(named_by=user).values("name", "used_at"))}
