@@ -28,8 +28,8 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
     if logs.is_gone(table):
         archive.log_lost(table)
         if not table.is_running:
-            onward = Match.objects.filter(table=table).first() or door.room_shown(table, request.user, request.session)
-            return redirect(onward.url) if onward else render(request, "games/closed.html", {"table": table})
+            match = Match.objects.filter(table=table).first()
+            return redirect(match.url) if match else render(request, "games/closed.html", {"table": table})
     if request.session.get(way_back.DISMISSED) == table.id:
         del request.session[way_back.DISMISSED]
     home = request.club.url("home")

@@ -198,7 +198,7 @@ def test_a_rooms_name_is_filtered_and_kept_from_family_mode(scene, default_club,
     User.objects.filter(pk=guest.pk).update(family_mode=True)
     night = scene(owner, member, guest)
     assert "Only the table’s host" in night.post(member, "room_rename", room_name="Mine")
-    assert "“turnip” is not allowed" in night.post(owner, "room_rename", room_name="Turnip night")
+    assert "“Turnip” is not allowed" in night.post(owner, "room_rename", room_name="Turnip night")
     assert "can have 40 characters" in night.post(owner, "room_rename", room_name="n" * 41)
     assert not night.post(owner, "room_rename", room_name="  <b>Friday\nnight ")
     for route in ("room", "room_about"):
