@@ -135,7 +135,10 @@ def render_new(message_ids: Collection[int], visitors: Collection[Visitor]) -> d
         return {}
     table = messages[0].table
     # Read again, since a socket's copy may be from before its user turned family mode on.
-    users = [AnonymousUser(), *User.objects.filter(pk__in=[visitor.pk for visitor in visitors if visitor.pk])]
+    users: list[Visitor] = [
+        AnonymousUser(),
+        *User.objects.filter(pk__in=[visitor.pk for visitor in visitors if visitor.pk]),
+    ]
     readers = Readers(table, users)
 
     @cache

@@ -25,7 +25,8 @@ from moderation.models import Appeal
 from moderation.services import conflicts
 from moderation.services.reasons import clean_reason
 
-Kind, Ground = Sanction.Kind, Sanction.Ground
+Kind = Sanction.Kind
+Ground = Sanction.Ground
 DOUBLE_CLICK = timedelta(seconds=10)
 ACTS = {
     Kind.WARNING: Act.WARNED,

@@ -25,9 +25,10 @@ GENERATED = {
     "games.Notice": "code params path text",
     "games.Participant": "credited",
     "games.RankedMatch": "rules season",
+    "games.Room": "code key",
     "games.Round": "by_bot",
     "games.Subscription": "origin",
-    "games.Table": "barred code",
+    "games.Table": "barred",
 }
 GENERATED_IN_ANY_MODEL = "bot bot_name ending kind_name nertz_sizes outcome play rule_changes seed time_zone"
 # What family mode shows to everybody, and what it shows to the members of a club.

@@ -3,11 +3,13 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 from django.utils import timezone
 
+from accounts.merging import move
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data
+from accounts.signals import account_deleted, collect_data, guest_left_behind, guest_merged
 from clubs.scope import all_clubs
 from games.models import Room, RoomMember, Table
 from games.models.rooms import EVENING_BREAK
@@ -42,8 +44,21 @@ def remove_names_by(user: User) -> None:
         Room.objects.filter(named_by=user).update(name="", named_by=None)
 
 
-@receiver(account_deleted)
+@receiver(guest_merged)
+def merge_rooms(guest: User, user: User, **kwargs: Any) -> None:
+    with all_clubs():
+        newer = Table.objects.filter(room=OuterRef("room"), number__gt=OuterRef("number"))
+        for table in Table.objects.filter(~Exists(newer), room__members__user=guest, status=Table.Status.FINISHED):
+            if guest.pk in table.barred:  # A running table's log sees to this itself.
+                Table.objects.filter(pk=table.pk).update(barred=[*table.barred, user.pk])
+    move(Room, "owner", guest, user)
+    move(Room, "named_by", guest, user)
+    move(RoomMember, "user", guest, user, unique_with=["room"])
+
+
+@receiver([account_deleted, guest_left_behind])
 def forget_member(user: User, **kwargs: Any) -> None:
+    """Their rooms go on. Each becomes the room of whoever begins its next evening."""
     remove_names_by(user)
     with all_clubs():
         Room.objects.filter(owner=user).update(owner=None)

@@ -1,18 +1,19 @@
 """From one match to the next. A finished table's log expires, so the next one is laid from its rows."""
 
+from collections import defaultdict
 from contextlib import suppress
 from datetime import timedelta
-from itertools import groupby
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from accounts.blocks import kept_apart
 from accounts.models import User
 from clubs.permissions import Visitor, why_cannot_play, why_kept_from_strangers
 from games.bots.profile import Profile
 from games.live.store import LogGone
-from games.models import Room, RoomMember, Table, TableSeat
+from games.models import Room, RoomMember, Table
 from games.services import casual, news, seats
 from games.services.access import is_seated, open_to, require_player
 from games.services.rooms import door, line
@@ -74,16 +75,15 @@ def go_home(table: Table, actor: Visitor) -> None:
 
 def _open_after(last: Table, room: Room, actor: User) -> None:
     """Everybody who stayed has their seat. On a new evening, only the rules and the bots are left."""
-    if room.evening_is_over:
+    same_evening = not room.evening_is_over
+    if not same_evening:
         _begin_an_evening(room, actor)
-        staying, public = [], False
-    else:
-        staying, public = _staying(last, room, actor), last.public
-    teams = [[seat.user for seat in team] for _, team in groupby(staying, lambda seat: seat.index)] or [[actor]]
+    staying = _staying(last, room, actor) if same_evening else {}
+    teams = list(staying.values()) or [[actor]]
     users = [team[0] for team in teams]
     newcomers = {actor, *(member.user for member in line.waiting(last))}.difference(*teams)
-    bots = [Profile(**seat.bot) for seat in last.seats.all() if seat.bot is not None]
-    bots = bots[: max(last.size - len(users) - len(newcomers), 0)]
+    bot_seats = last.seats.exclude(bot_name="").exclude(index__in=staying)
+    bots = [Profile(**seat.bot) for seat in bot_seats[: max(last.size - len(teams) - len(newcomers), 0)]]
     setup = Setup(
         rules=last.rules,
         rounds=last.rules.max_rounds if last.fixed_rounds else None,
@@ -93,16 +93,21 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
         auto_start=teams == [[actor]] and len(bots) == last.size - 1,
         barred=[user_id for user_id in last.barred if user_id != room.owner_id],
     )
-    open_table(room.club, last.kind, users, setup, public=public and _may_list(users[0], room), after=last)
+    public = same_evening and last.public and _may_list(users[0], room)
+    open_table(room.club, last.kind, users, setup, public=public, after=last)
     news.tell_table(last.id, "next")
 
 
-def _staying(last: Table, room: Room, actor: User) -> list[TableSeat]:
-    """The seats of those who have not left. Somebody else who comes long after the match does not bring them back."""
-    taken = [seat for seat in last.seats.select_related("user") if seat.user]
-    if all(seat.user != actor for seat in taken) and timezone.now() - room.used_at > STILL_THERE:
-        return []
-    return [seat for seat in taken if seat.user == actor or (not seat.left and _may_stay(seat.user, last, room))]
+def _staying(last: Table, room: Room, actor: User) -> dict[int, list[User]]:
+    """By seat, those who have not left. Somebody else who comes long after the match does not bring them back."""
+    staying = defaultdict(list)
+    for seat in last.seats.select_related("user", "successor"):
+        for user, left in [(seat.user, seat.left), (seat.successor, False)]:
+            if user and (user == actor or (not left and _may_stay(user, last, room))):
+                staying[seat.index].append(user)
+    if all(actor not in team for team in staying.values()) and timezone.now() - room.used_at > STILL_THERE:
+        return {}
+    return {index: team[:1] if kept_apart([one.pk for one in team]) else team for index, team in staying.items()}
 
 
 def _may_stay(user: User, last: Table, room: Room) -> bool:

@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('clubs', '0004_allowed_words'),
-        ('games', '0007_pairs_at_a_table'),
+        ('games', '0008_seat_successor'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
