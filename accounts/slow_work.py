@@ -11,6 +11,13 @@ from django.db import connection
 give_up_turn: ContextVar[Callable[[], object]] = ContextVar("give_up_turn", default=lambda: None)
 
 
+def step_aside() -> None:
+    """For a request that is about to wait: lets other pages have its turn and its database connection."""
+    give_up_turn.get()()
+    if not connection.in_atomic_block:
+        connection.close()
+
+
 class Busy(Exception):
     """The line is too long. The visitor is told that the site is busy."""
 
@@ -26,9 +33,7 @@ class Line:
         if not self._places.acquire(blocking=False):
             raise Busy
         try:
-            give_up_turn.get()()
-            if not connection.in_atomic_block:
-                connection.close()  # or those who wait would hold all of the pool's connections
+            step_aside()
             with self._working:
                 yield
         finally:

@@ -21,7 +21,7 @@ from django.utils.html import format_html
 from redis import RedisError
 
 from accounts.limits import allow, client_address
-from accounts.slow_work import give_up_turn
+from accounts.slow_work import step_aside
 
 FIELD = "once"
 FORMS_A_MINUTE = 1200  # from each address, which bounds the memory that its answers take
@@ -83,7 +83,7 @@ def claim_or_wait(request: HttpRequest, key: str) -> HttpResponse | None:
             return answer
         if time.monotonic() > deadline:
             return render(request, "site/still_working.html", status=409)
-        give_up_turn.get()()
+        step_aside()
         time.sleep(LOOK_EVERY_S)
     return None
 

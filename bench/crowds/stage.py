@@ -74,7 +74,7 @@ async def staged(mode: str) -> AsyncIterator[Stage]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="nertz-bench-")))
         env, services = {"PYTHONPATH": str(ROOT), "NERTZ_LOG_LEVEL": "INFO"}, []
         if mode == "full":
-            stack.callback((redis := RedisServer(folder).start()).kill)
+            stack.callback((redis := RedisServer(folder, "--appendfsync", "always").start()).kill)
             stack.callback((postgres := PostgresCluster().start()).remove)
             env |= {"REDIS_URL": redis.url, "DATABASE_URL": postgres.create_database()}
             services = [redis.process.pid, postgres.process.pid]

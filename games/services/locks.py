@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 from django.core.cache import cache
 from redis.exceptions import RedisError
 
+from accounts.slow_work import step_aside
+
 HELD_AT_MOST_S = 15  # after which its holder counts as dead
 LOOK_EVERY_S = 0.01
 
@@ -18,6 +20,7 @@ def one_at_a_time(name: str) -> Iterator[None]:
     key = f"lock:{name}"
     with suppress(RedisError):
         while not cache.add(key, True, HELD_AT_MOST_S):
+            step_aside()
             time.sleep(LOOK_EVERY_S)
     try:
         yield

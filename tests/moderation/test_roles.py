@@ -181,7 +181,7 @@ def succeeding(w, clients, club, name):
         if after == before:
             assert status in (403, 404) or role == "visitor", (name, role)
             continue
-        assert len(after[0]) > len(before[0]), (name, role)
+        assert len(after[0]) > len(before[0]), (name, role, [new for new in after if new not in before])
         roles.add(role)
         if route in AT_A_TABLE:  # its log is not rolled back
             deal_tables(w)

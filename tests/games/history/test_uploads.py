@@ -71,7 +71,7 @@ def test_a_record_without_rounds_says_so(upload):
     [
         b"",
         b"\x89PNG\r\n",
-        record(version=2),
+        record(version=3),
         record(rules={"flip": 9}),
         record([{"t": 1, "seat": 2, "do": "flip"}]),
         record([], []),
