@@ -16,7 +16,7 @@ from django.urls import reverse
 from accounts import merging
 from accounts.limits import client_address
 from accounts.models import SiteSettings, User
-from accounts.services import claiming_a_name, clean_name
+from accounts.services import announce_names, claiming_a_name, clean_name
 from accounts.signals import announce_access_change
 from accounts.tasks import queue_mail
 
@@ -61,6 +61,7 @@ class AccountAdapter(DefaultAccountAdapter):
                 request.session.save()
             user.is_guest = False
             user.save()
+            announce_names(user.name_key)
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:

@@ -47,5 +47,6 @@ def names_for(login: str) -> list[str]:
     address = clean_address(login)
     if "@" in address and (users := accounts_with(address)[:ACCOUNTS_TRIED]):
         return [user.username for user in users]
-    renamed = User.objects.filter(former_names__key__in=[name_key(login), name_key(tidy(login))]).first()
+    keys = [name_key(login), name_key(tidy(login))]
+    renamed = User.objects.filter(former_names__key__in=keys, former_names__as_guest=False).first()
     return [renamed.username if renamed else login]

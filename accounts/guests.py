@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.limits import allow, client_address
 from accounts.models import User
 from accounts.names import random_name, tidy
-from accounts.services import claiming_a_name, clean_name, delete_account, is_free, numbered, rename
+from accounts.services import clean_guest_name, clean_name, delete_account, is_free, numbered, rename
 
 GUESTS_AN_HOUR = 150
 RENAMES_AN_HOUR = 10
@@ -33,11 +33,10 @@ def ensure_user(request: HttpRequest, name: str = "") -> User:
 
 
 def new_guest(request: HttpRequest, name: str) -> User:
-    name = clean_name(name) if name else suggest_name()
+    name = clean_guest_name(name) if name else suggest_name()
     if not allow("guest", client_address(request), GUESTS_AN_HOUR, 3600):
         raise ValidationError("Too many new guests have come from your network. Log in, or try again in an hour.")
-    with claiming_a_name():
-        user = User.objects.create_user(name, is_guest=True)
+    user = User.objects.create_user(name, is_guest=True)
     # Logging in changes the CSRF secret, lest somebody who knew it act for the account. This account is new, and
     # pages that are open must go on working.
     secret = request.META.get("CSRF_COOKIE")
@@ -48,7 +47,8 @@ def new_guest(request: HttpRequest, name: str) -> User:
 
 
 def rename_self(user: User, name: str) -> None:
-    if clean_name(name, user) != user.username and not allow("rename", user.pk, RENAMES_AN_HOUR, 3600):
+    name = clean_guest_name(name, user) if user.is_guest else clean_name(name, user)
+    if name != user.username and not allow("rename", user.pk, RENAMES_AN_HOUR, 3600):
         raise ValidationError(f"You can change your name {RENAMES_AN_HOUR} times an hour. Please try again later.")
     rename(user, name)
 

@@ -79,7 +79,7 @@ def _merge_settings(guest: User, user: User) -> None:
     Block.objects.filter(blocker__in=[guest, user], blocked__in=[guest, user]).delete()
     move(Block, "blocker", guest, user, unique_with=["blocked"])
     move(Block, "blocked", guest, user, unique_with=["blocker"])
-    move(FormerName, "user", guest, user)
+    move(FormerName, "user", guest, user, unique_with=["key"])
 
 
 def _open_guests() -> QuerySet[User]:

@@ -4,7 +4,7 @@ from django.contrib.auth import models as auth
 from django.db import models
 from django.utils import timezone
 
-from accounts.names import check_spelling, tidy
+from accounts.names import GUEST_MARK, check_spelling, tidy
 from accounts.text import clean_address, name_key, readable_address
 
 DELETED_NAME = "Deleted player"
@@ -20,7 +20,7 @@ class NameKeyField(models.TextField[str, str]):
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        if user := self.with_name_like(username or "", self.all()):
+        if user := self.with_name_like(username or "", self.filter(is_guest=False)):
             return user
         raise self.model.DoesNotExist
 
@@ -35,17 +35,27 @@ class UserManager(auth.UserManager["User"]):
             .first()
         )
 
+    def mark_namesakes(self, key: str) -> bool:
+        """Notes on the guests with this name key whether a registered player has it too, and returns that."""
+        is_registered = self.filter(name_key=key, is_guest=False).exists()
+        self.filter(name_key=key, is_guest=True, has_namesake=not is_registered).update(has_namesake=is_registered)
+        return is_registered
+
     @classmethod
     def normalize_email(cls, email: str | None) -> str:
         return clean_address(email or "")
 
 
 class User(auth.AbstractUser):
-    """A player. A guest is one without a password, and a deleted account stays as a row without a name."""
+    """A player. A guest is one without a password, and a deleted account stays as a row without a name.
 
-    username = models.CharField("name", max_length=40, unique=True, validators=[check_spelling])
-    name_key = NameKeyField(unique=True, editable=False)
+    Only registered players' names are unique. Show a user by `str`, which marks a guest who could pass for one.
+    """
+
+    username = models.CharField("name", max_length=40, db_index=True, validators=[check_spelling])
+    name_key = NameKeyField(db_index=True, editable=False)
     is_guest = models.BooleanField(default=False)
+    has_namesake = models.BooleanField(default=False, editable=False)  # a guest with a registered player's name
     is_sample = models.BooleanField(default=False, help_text="Made by nertz demo.")
     has_played = models.BooleanField(default=False, help_text="Guests who never played expire.")
     family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
@@ -57,13 +67,25 @@ class User(auth.AbstractUser):
 
     objects: ClassVar[UserManager] = UserManager()
 
+    class Meta:
+        verbose_name = "user"
+        verbose_name_plural = "users"
+        constraints = [
+            models.UniqueConstraint(fields=["name_key"], condition=models.Q(is_guest=False), name="one_account_a_name")
+        ]
+
     def __str__(self) -> str:
-        return DELETED_NAME if self.is_deleted else self.username
+        if self.is_deleted:
+            return DELETED_NAME
+        return self.username + GUEST_MARK if self.is_guest and self.has_namesake else self.username
 
     def save(self, **options: Any) -> None:
-        if "username" in (options.get("update_fields") or ()):
+        fields = options.get("update_fields")
+        if "username" in (fields or ()):
             options["update_fields"] = {*options["update_fields"], "name_key"}
         super().save(**options)
+        if fields is None or "username" in fields:
+            self.has_namesake = User.objects.mark_namesakes(self.name_key) and self.is_guest
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
@@ -82,9 +104,13 @@ class FormerName(models.Model):
     """A name that a moderator reset. It still logs its player in, who may not know their new one."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="former_names")
-    key = models.TextField(unique=True)
+    key = models.TextField(db_index=True)
+    as_guest = models.BooleanField(default=False, help_text="Guests share names, so others may still have it.")
     reset_at = models.DateTimeField(auto_now=True)
     forgiven = models.BooleanField(default=False, help_text="Its player may take it again.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="each_former_name_once")]
 
     def __str__(self) -> str:
         return self.key

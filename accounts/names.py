@@ -10,6 +10,7 @@ from accounts.text import INVISIBLE, LONGEST, name_key
 from accounts.words import check_words
 
 MAX_LENGTH = 24
+GUEST_MARK = " (guest)"  # No name can have brackets, so nobody can put it on or take it off.
 FORBIDDEN = regex.compile(r"[^\p{L}\p{M}\p{N} \-_.'‘’·・׳״־་]")
 # What keyboards give for an apostrophe and a hyphen.
 KEYBOARD_PUNCTUATION = str.maketrans("´`′ʼʹ＇ʻ‛‐‑–—", "’’’’’'‘‘----")
@@ -92,6 +93,17 @@ def _passes_for(word: str, reserved: frozenset[str], name: str) -> bool:
     alphabet_shows = not word.isupper() or (name_key(name) != key and not regex.search(r"\p{Latin}", name))
     in_other_alphabet = alphabet_shows and not regex.search(r"[\p{Latin}\d]", word)
     return len(key) > SHORT_WORD or not (has_accents or has_initial or in_other_alphabet)
+
+
+def without_mark(shown: str) -> str:
+    """The name itself, from the way it is shown."""
+    return regex.sub(rf"(?i){regex.escape(GUEST_MARK.strip())}", "", shown).strip()
+
+
+def is_random(name: str) -> bool:
+    """Whether it is one of those that guests are given, perhaps with a number."""
+    first, _, second = name.rstrip("0123456789 ").partition(" ")
+    return first in ADJECTIVES and second in ANIMALS
 
 
 def random_name() -> str:

@@ -12,8 +12,8 @@ from django.db.models.functions import Cast, Replace
 from django.db.models.lookups import Regex
 
 from accounts.models import User
-from accounts.names import tidy
-from accounts.text import IGNORED, LIGATURES, clean_line, fold, fold_character
+from accounts.names import tidy, without_mark
+from accounts.text import IGNORED, LIGATURES, clean_line, fold, fold_character, name_key
 
 MAX_LENGTH = 100
 MAX_WORDS = 10
@@ -25,30 +25,44 @@ def matching(typed: str, *fields: str | Expression) -> Q:
     Each word becomes a regular expression of all its spellings. So any column can be searched as it is, and the result
     depends on no database's own idea of case and accents.
     """
-    words = clean_line(typed[:MAX_LENGTH]).split()[:MAX_WORDS]
+    words = without_mark(clean_line(typed[:MAX_LENGTH])).split()[:MAX_WORDS]
     words = [word for word in words if fold(word)] or words
     return Q(*(Q(*(_contains(field, word) for field in fields), _connector=Q.OR) for word in words))
 
 
+def namesakes(typed: str, among: QuerySet[User]) -> QuerySet[User]:
+    """Those who have this name, however it is typed. With a guest's mark after it, only guests."""
+    name = without_mark(typed)
+    alike = among.filter(name_key__in=[name_key(name), name_key(tidy(name))])
+    if name != typed.strip():
+        alike = alike.filter(is_guest=True)
+    spellings = alike.order_by().values_list("username", flat=True).distinct()
+    return alike.filter(username__in=[spelling for spelling in spellings if fold(tidy(spelling)) == fold(tidy(name))])
+
+
 def player_named(typed: str, among: QuerySet[User] | None = None) -> User:
-    """The player with this name, however it is typed. One whose name only looks like it is offered, never picked."""
+    """The registered player with this name, or else the only guest. One that only looks like it is just offered."""
     players = User.objects.filter(is_active=True) if among is None else among
-    name = tidy(typed)
-    player = User.objects.with_name_like(typed, players)
-    if player is None:
-        raise ValidationError("Nobody is called %(name)s.", "unknown_name", {"name": name[:40]})
-    if fold(tidy(player.username)) != fold(name):
-        params = {"name": name[:40], "similar": player.username}
-        raise ValidationError("Nobody is called %(name)s. Did you mean %(similar)s?", "similar_name", params)
-    return player
+    found, params = namesakes(typed, players), {"name": tidy(typed)[:40]}
+    if registered := User.objects.with_name_like(typed, found.filter(is_guest=False)):
+        return registered
+    match list(found[:2]):
+        case [guest]:
+            return guest
+        case [_, _]:
+            raise ValidationError("Several guests are called %(name)s.", "shared_name", params)
+    if similar := User.objects.with_name_like(typed, players):
+        message = "Nobody is called %(name)s. Did you mean %(similar)s?"
+        raise ValidationError(message, "similar_name", params | {"similar": str(similar)})
+    raise ValidationError("Nobody is called %(name)s.", "unknown_name", params)
 
 
-def players_named(names: Iterable[str]) -> list[User]:
+def players_named(names: Iterable[str], among: QuerySet[User] | None = None) -> list[User]:
     """The players with these names, each once. One refusal lists every name that is nobody's."""
     players, refusals = [], []
     for name in names:
         try:
-            players.append(player_named(name))
+            players.append(player_named(name, among))
         except ValidationError as refusal:
             refusals.append(refusal)
     if refusals:

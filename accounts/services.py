@@ -17,29 +17,49 @@ from django.utils import timezone
 from accounts import names
 from accounts.models import DELETED_NAME, Block, FormerName, QueuedMail, User
 from accounts.preferences import preferences_of
-from accounts.signals import account_deleted, announce_access_change, collect_data
+from accounts.signals import account_deleted, announce_access_change, collect_data, guest_name_wanted, names_changed
 from accounts.text import name_key
 
 
 def clean_name(name: str, owner: User | None = None) -> str:
-    """The name as it would be stored, if `owner` or a new player may have it."""
-    name = names.tidy(name)
-    if owner and name == owner.username:
-        return name
-    names.check_spelling(name)
-    holder = User.objects.filter(name_key=name_key(name)).first()
+    """The name as it would be stored, if `owner` or a new player may have it as a registered player."""
+    name = _well_spelled(name, owner)
+    holder = User.objects.filter(name_key=name_key(name), is_guest=False).first()
     if holder and holder != owner:
         same = holder.username.casefold() == name.casefold()
         problem = "is taken" if same else "looks too much like another player’s"
         raise ValidationError(f"That name {problem}. How about {numbered(name)}?")
-    former = FormerName.objects.filter(key=name_key(name)).first()
-    if former and not (former.forgiven and former.user == owner):
-        raise ValidationError("A moderator took that name out of use. Please choose another.")
-    names.check_wording(name)
+    _check_allowed(name, owner)
     return name
 
 
+def clean_guest_name(name: str, owner: User | None = None) -> str:
+    """The same for a guest, who may have the name of anybody who is not at their table."""
+    name = _well_spelled(names.without_mark(name), owner)
+    _check_allowed(name, owner)
+    if owner and name_key(name) != owner.name_key:
+        guest_name_wanted.send(User, guest=owner, name=name)
+    return name
+
+
+def _well_spelled(name: str, owner: User | None) -> str:
+    name = names.tidy(name)
+    if not (owner and name == owner.username):
+        names.check_spelling(name)
+    return name
+
+
+def _check_allowed(name: str, owner: User | None) -> None:
+    if owner and name == owner.username:
+        return
+    resets = FormerName.objects.filter(Q(as_guest=False) | Q(user=owner), key=name_key(name))
+    if resets.exclude(forgiven=True, user=owner).exists():
+        raise ValidationError("A moderator took that name out of use. Please choose another.")
+    names.check_wording(name)
+
+
 def is_free(name: str) -> bool:
+    """Whether nobody has it or has lost it, not even a guest."""
     key = name_key(name)
     return not (User.objects.filter(name_key=key).exists() or FormerName.objects.filter(key=key).exists())
 
@@ -63,17 +83,26 @@ def claiming_a_name() -> Iterator[None]:
 
 
 def rename(user: User, name: str) -> None:
-    name = clean_name(name, user)
+    name = clean_guest_name(name, user) if user.is_guest else clean_name(name, user)
     if name != user.username:
+        old_key = user.name_key
         with claiming_a_name():
             User.objects.filter(pk=user.pk).update(username=name, name_key=name_key(name))
-        user.refresh_from_db(fields=["username", "name_key"])
+            announce_names(old_key, name_key(name))
+        user.refresh_from_db(fields=["username", "name_key", "has_namesake"])
         announce_access_change(user.pk)
+
+
+def announce_names(*keys: str) -> None:
+    """After these name keys were taken or given up: marks or unmarks their guests, and tells the tables."""
+    for key in keys:
+        User.objects.mark_namesakes(key)
+    transaction.on_commit(lambda: names_changed.send(User, keys=keys), robust=True)
 
 
 @transaction.atomic
 def reset_name(user: User, name: str) -> None:
-    FormerName.objects.update_or_create(key=user.name_key, defaults={"user": user, "forgiven": False})
+    user.former_names.update_or_create(key=user.name_key, defaults={"as_guest": user.is_guest, "forgiven": False})
     rename(user, name)
 
 
@@ -121,6 +150,7 @@ def delete_account(user: User) -> None:
     blank.is_guest, blank.is_sample = user.is_guest, user.is_sample
     blank.set_unusable_password()
     blank.save()
+    User.objects.mark_namesakes(user.name_key)
     user.refresh_from_db()
     user.former_names.all().delete()
     user.groups.clear()

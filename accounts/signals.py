@@ -29,6 +29,12 @@ guest_left_behind = Signal()
 # Sent with `guest`, to say what would be merged or left behind. Each receiver returns a list of short phrases.
 collect_belongings = Signal()
 
+# Sent with `guest` and `name` before a guest is renamed. A receiver refuses by raising a ValidationError.
+guest_name_wanted = Signal()
+
+# Sent with `keys`, after commit, when the players who have these name keys may be shown differently.
+names_changed = Signal()
+
 # Sent with `user` for the data download. Each receiver returns a dict of sections, fit for DjangoJSONEncoder.
 collect_data = Signal()
 

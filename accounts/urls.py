@@ -3,13 +3,15 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from accounts.decorators import registered_required
-from accounts.views import blocks, confirmation, entrance, family, guest, profile
+from accounts.views import blocks, confirmation, entrance, family, guest, moving, profile
 
 # Only those of allauth's pages that the site uses, under allauth's names.
 account_patterns = [
     path("signup/", entrance.signup, name="account_signup"),
     path("login/", entrance.login, name="account_login"),
     path("guest/", guest.whose_games, name="account_guest"),
+    path("move/", moving.offer, name="account_move"),
+    path("move/<str:token>/", moving.arrive, name="account_arrive"),
     path("logout/", allauth.logout, name="account_logout"),
     path("password/change/", registered_required(allauth.password_change), name="account_change_password"),
     # Where allauth sends somebody who has no password to change.

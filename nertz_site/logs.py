@@ -9,6 +9,7 @@ SECRETS = re.compile(
     r"""(?<=://)[^/\s@]*:[^/\s]*(?=@)      # the user and password in a URL
       | (?<=/reset/key/)[^/\s]+            # keys in the links that the site mails
       | (?<=/confirm-email/)[^/\s]+
+      | (?<=/accounts/move/)[^/\s]+
       | (?<=/clubs/join/)\S+
     """,
     re.VERBOSE,

@@ -61,6 +61,7 @@ SECURE_HSTS_SECONDS = 365 * 86400 if https else 0
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if https else None
 # HSTS for subdomains and preloading bind a whole domain, which is its owner's choice.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+SILENCED_SYSTEM_CHECKS += ["auth.W004"]  # Guests share names, but only registered players log in by one.
 
 INSTALLED_APPS = [
     "nertz_site",

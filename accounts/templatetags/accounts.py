@@ -2,11 +2,16 @@ from django import template
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 
-from accounts import addresses, merging
+from accounts import addresses, merging, names
 from accounts.models import User
 
 register = template.Library()
 register.filter(merging.belongings)
+
+
+@register.filter
+def has_a_random_name(user: User | AnonymousUser) -> bool:
+    return isinstance(user, User) and user.is_guest and names.is_random(user.username)
 
 
 @register.filter

@@ -42,6 +42,10 @@ class TableConsumer(GuardedConsumer):
     async def send_nudge(self, topic: str) -> None:
         await self.send_text(encode(News(topic)))
 
+    async def recheck(self) -> None:
+        await super().recheck()
+        self.client.name = str(self.user)
+
     async def barred(self) -> None:
         with suppress(LogGone):
             await self.client.replica.submit(partial(decide.leave, user=self.client.user))

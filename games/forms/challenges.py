@@ -15,7 +15,7 @@ from games.engine.cards import DECK, SUITS
 from games.engine.rules import MAX_SEATS, PRESETS, Rules, for_rounds
 from games.forms.rules import RulesForm
 from games.models.challenges import MAX_ROUNDS, Audience
-from games.services.challenges.access import invitable
+from games.services.challenges.access import invitable, known_by_name
 from games.services.challenges.making import Terms, fresh_terms
 
 MAX_NAMES = 30
@@ -37,16 +37,20 @@ class InvitationForm(forms.Form):
         label="Invite by name",
         required=False,
         max_length=2000,
-        help_text="Separate names with commas. Leave it empty to get a link that you can send to anybody.",
+        help_text=(
+            "Registered players, or guests you have played with. Separate names with commas. "
+            "Leave it empty to get a link that you can send to anybody."
+        ),
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}),
     )
     by_link = forms.BooleanField(label="Let anybody with the link play as well", required=False)
     whole_club = forms.BooleanField(label="Invite the whole club", required=False)
     hours = one_of("Time to play", LENGTHS, 72, "Choose a deadline from an hour to two weeks away.")
 
-    def __init__(self, *args: Any, club: Club, user: User | None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, club: Club, user: User | None, friend: User | None = None, **kwargs: Any) -> None:
+        """`friend` is the player whose page led here."""
         super().__init__(*args, **kwargs)
-        self.club, self.user = club, user
+        self.club, self.user, self.friend = club, user, friend
         if club.is_default:
             self.fields["whole_club"].label = "List it for everybody on the site"
 
@@ -56,7 +60,9 @@ class InvitationForm(forms.Form):
         user = self._registered()
         if len(names) > MAX_NAMES:
             raise ValidationError(f"You can name {MAX_NAMES} people. For more, send a link or invite the whole club.")
-        others = [player for player in players_named(names) if player != user]
+        others = [
+            player for player in players_named(names, known_by_name(self.club, user, self.friend)) if player != user
+        ]
         if not others:
             raise ValidationError(
                 "That is your own name. Name somebody else, or leave this empty to get a link for anybody.", "own_name"

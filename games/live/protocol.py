@@ -145,6 +145,7 @@ class Denied(StrEnum):
     ALREADY_SEATED = auto()
     LAST_ROUND = auto()
     REMOVED = auto()
+    NAME_TAKEN = auto()
     HAS_A_PARTNER = auto()
     NOT_ASKED = auto()
     TOO_MANY_ASKS = auto()

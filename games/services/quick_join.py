@@ -12,7 +12,7 @@ from accounts.models import User
 from clubs.models import Club
 from games.live import table as live
 from games.live.store import LogGone
-from games.models import Table
+from games.models import Table, TableSeat
 from games.services import archive, logs, seats
 from games.services.access import listed_for, require_player
 from games.services.casual import open_casual
@@ -54,6 +54,13 @@ def waits_alone(table: Table, user_id: int | None) -> bool:
     return as_opened and state.stage == "waiting" and len(state.seats) == 1 and _people(state) == [user_id]
 
 
+def is_kept_out_by_name(table: Table, user: User) -> bool:
+    """Whether another table is waiting for players, but has somebody with this guest's name."""
+    others = _waiting(user).exclude(id=table.id).exclude(seats__user=user)
+    namesakes = TableSeat.objects.filter(user__name_key=user.name_key).values("table")
+    return user.is_guest and _with_a_free_seat(others).filter(id__in=namesakes).exists()
+
+
 def _turn(club: Club) -> AbstractContextManager[None]:
     """Those who press together go one by one. Otherwise each would find no table, and open one."""
     return one_at_a_time(f"quick-join:{club.pk}")
@@ -71,11 +78,16 @@ def _move_if_alone(table: Table, user: User) -> Table | None:
     return None
 
 
-def _sit_at_best(tables: QuerySet[Table], user: User) -> Table | None:
+def _with_a_free_seat(tables: QuerySet[Table]) -> QuerySet[Table]:
+    """Those with the most people first."""
     counted = tables.annotate(
         taken=Count("seats", filter=Q(seats__by=0)), people=Count("seats", filter=Q(seats__user__isnull=False))
     )
-    for table in counted.filter(taken__lt=F("size")).order_by("-people", "created_at")[:TABLES_TRIED]:
+    return counted.filter(taken__lt=F("size")).order_by("-people", "created_at")
+
+
+def _sit_at_best(tables: QuerySet[Table], user: User) -> Table | None:
+    for table in _with_a_free_seat(tables)[:TABLES_TRIED]:
         with suppress(LogGone, ValidationError):
             if _suits(table, user):
                 seats.sit(table, user)

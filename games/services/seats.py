@@ -15,7 +15,7 @@ from games.live import table as live
 from games.live.entries import BotSet, Removed
 from games.live.protocol import Denied, Refusal
 from games.models import Table
-from games.services import archive, logs
+from games.services import archive, logs, table_names
 from games.services.access import require_player, why_cannot_sit
 from games.services.rooms import door
 from games.services.tables import person_of
@@ -39,7 +39,7 @@ def sit(table: Table, actor: User) -> None:
     """Sitting down again is harmless."""
     if reason := why_cannot_sit(table, actor):
         raise ValidationError(reason, code="cannot_sit")
-    refusal = logs.submit(table, partial(decide.sit, person=person_of(actor)))
+    refusal = table_names.submit_arrival(table, actor, partial(decide.sit, person=person_of(actor)))
     raise_for(None if refusal is Denied.ALREADY_SEATED else refusal)
     if table.room:
         door.admit(table.room, [actor.pk])  # now, since their next page shows its link

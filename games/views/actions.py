@@ -10,13 +10,17 @@ from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, retarget
 
 from accounts.guests import ensure_user
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
+from games.live.protocol import Denied
 from games.live.store import LogGone, StoreUnavailable
+from games.models import Table
+from games.services import table_names
 from games.services.seats import UNAVAILABLE
+from nertz_site import once
 
 
 def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -33,6 +37,8 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
             return HttpResponseClientRedirect(response["Location"]) if moves_on else response
         except ValidationError as error:
             problem = " ".join(error.messages)
+            if htmx and getattr(error, "code", None) == Denied.NAME_TAKEN and "name" not in request.POST:
+                return _ask_for_another_name(request, problem)
         except LogGone:
             problem = "That table has closed."
         except StoreUnavailable:
@@ -48,15 +54,28 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
     return action
 
 
+def _ask_for_another_name(request: ClubRequest, problem: str) -> HttpResponse:
+    """A dialog that presses the same button again, with a name."""
+    fields = {name: value for name, value in request.POST.items() if name not in ("csrfmiddlewaretoken", once.FIELD)}
+    dialog = render(request, "games/room/another_name_dialog.html", {"problem": problem, "fields": fields})
+    return reswap(retarget(dialog, "body"), "beforeend")
+
+
 def go_back(request: ClubRequest) -> HttpResponse:
     """To the page that had the button."""
     back = request.headers.get("Referer", "")
     return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else request.club.url("home"))
 
 
-def player(request: ClubRequest) -> User:
-    """The visitor, made a guest if need be. What they may do is for each service to say."""
-    return ensure_user(request, request.POST.get("name", ""))
+def player(request: ClubRequest, table: Table | None = None) -> User:
+    """The visitor, made a guest if need be. What they may do is for each service to say.
+
+    A name that is taken at the table which they are coming to is refused before anybody is given it.
+    """
+    name = request.POST.get("name", "")
+    if table and table.is_running and name and getattr(request.user, "is_guest", True):
+        table_names.require_free(table, name, request.user.pk)
+    return ensure_user(request, name)
 
 
 def logged_in_player(request: ClubRequest) -> User:

@@ -27,7 +27,7 @@ def new_challenge(request: ClubRequest) -> HttpResponse:
     named = request.GET.get("player", "")
     friend = players_of(club).filter(pk=named).first() if named.isdecimal() and len(named) < 18 else None
     initial = {"names": friend if user and not user.is_guest else None}
-    invitation = InvitationForm(request.POST or None, club=club, user=user, initial=initial)
+    invitation = InvitationForm(request.POST or None, club=club, user=user, friend=friend, initial=initial)
     if terms.is_valid() and invitation.is_valid() and (response := _create(request, terms.terms, invitation)):
         return response
     return render(request, "games/challenges/new.html", {"club": club, "terms": terms, "invitation": invitation})

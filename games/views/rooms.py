@@ -63,7 +63,8 @@ def sit(request: ClubRequest, room_key: str) -> HttpResponse:
 
 @table_action
 def play_again(request: ClubRequest, table_id: str) -> HttpResponse:
-    return redirect(next_match.play_again(visible_table(table_id, request.user), request.user).url)
+    user = player(request) if request.user.is_authenticated else request.user  # a guest may bring a new name
+    return redirect(next_match.play_again(visible_table(table_id, request.user), user).url)
 
 
 @table_action
@@ -80,7 +81,7 @@ def line_name_dialog(request: ClubRequest, table: Table, view: p.TableView) -> H
 @table_action
 def join_line(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    line.sit_or_wait(table, player(request))
+    line.sit_or_wait(table, player(request, table))
     return redirect(table.url)
 
 

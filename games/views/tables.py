@@ -80,5 +80,5 @@ def table_outlook(request: ClubRequest, table_id: str, template: str) -> HttpRes
 @table_action
 def sit(request: ClubRequest, table_id: str) -> HttpResponse:
     table = visible_table(table_id, request.user)
-    line.sit(table, player(request))
+    line.sit(table, player(request, table))
     return redirect(table.url)

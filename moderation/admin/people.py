@@ -47,7 +47,7 @@ def show_reset_link(user: User, request: PlayerRequest) -> None:
 @admin.register(User)
 class UserAdmin(ReadOnlyAdmin):
     exclude = ["password", "family_pin", "first_name", "last_name", "groups", "user_permissions", "is_staff"]
-    list_display = ["username", "email", "is_guest", "is_superuser", "is_active", "date_joined", "last_login"]
+    list_display = ["username", "id", "email", "is_guest", "is_superuser", "is_active", "date_joined", "last_login"]
     action_form = TermForm
     actions = [
         site_wide(Sanction.Kind.WARNING, "Warn"),

@@ -35,7 +35,7 @@ def player_list(request: ClubRequest, actor: User) -> HttpResponse:
         named = matching(query, "username")
         if powers.is_administrator(actor) and (key := name_key(query)):
             named |= Q(pk__in=FormerName.objects.filter(key__contains=key).values("user"))
-        found = User.objects.filter(named, deleted_at=None).order_by("username")
+        found = User.objects.filter(named, deleted_at=None).order_by("name_key", "is_guest", "-pk")
         if not request.club.is_default:
             places = [Q(pk__in=model.objects.values("user")) for model in (Membership, TableSeat, Sanction)]
             found = found.filter(Q(*places, _connector=Q.OR))

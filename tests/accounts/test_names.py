@@ -150,8 +150,8 @@ def test_the_database_itself_refuses_a_look_alike():
         User.objects.bulk_create([User(username="Bill"), User(username="BI11")])
 
 
-def test_the_loser_of_a_race_for_a_name_is_told_and_keeps_their_own(player, guest, monkeypatch):
+def test_the_loser_of_a_race_for_a_name_is_told_and_keeps_their_own(player, outsider, monkeypatch):
     monkeypatch.setattr(services, "clean_name", lambda name, owner: name)
     with pytest.raises(ValidationError, match="just now"):
-        services.rename(guest, player.username)
-    assert guest.username == "Gus"
+        services.rename(outsider, player.username)
+    assert outsider.username == "Otto"

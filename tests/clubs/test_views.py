@@ -152,7 +152,7 @@ def test_a_visitor_joins_a_private_club_by_link_as_a_guest(client, client_for, p
     assert timedelta(days=6) < invite.expires - timezone.now() <= timedelta(days=7)
     assertContains(client.get(link), "Kitchen Table")
     assert not User.objects.filter(is_guest=True).exists()
-    assertContains(client.post(link, {"name": "mabel"}), "That name is taken")
+    assertContains(client.post(link, {"name": "admin"}), "That name is reserved")
     assertContains(client.post(link, {"name": "Nana"}, follow=True), "Play now")
     assert role_of(User.objects.get(username="Nana", is_guest=True), private_club) == Role.MEMBER
     assert client.post(link).url == private_club.url("home")

@@ -67,6 +67,7 @@ def examples(world):
     bot = name_for(Profile(3), [])
     record = SimpleNamespace(name="match.json", read=RECORD.read_bytes)  # a file that can be sent many times
     return {
+        "account_arrive": [Example(prepare=preparing.moving_guest)],
         "account_change_password": [Example(passwords | {"oldpassword": PASSWORD})],
         "account_confirm_email": [Example(prepare=preparing.unconfirmed_address)],
         "account_delete": [Example({"password": PASSWORD})],

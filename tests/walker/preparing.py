@@ -8,7 +8,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 
-from accounts import blocks
+from accounts import blocks, moving
 from accounts.merging import FORMER_GUEST
 from accounts.models import User
 from accounts.services import set_address
@@ -37,6 +37,10 @@ def confirmed_address(world, user):
 
 def reset_link(world, user):
     return {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+
+
+def moving_guest(world, user):
+    return {"token": moving.token_for(User.objects.create_user("Mover", is_guest=True))}
 
 
 def subscription(world, user):

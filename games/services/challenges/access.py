@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import Block, User
 from clubs.models import Club, Membership
 from clubs.permissions import Visitor, banned_users, why_cannot_play
+from games.models import TableSeat
 from games.models.challenges import Audience, Challenge, Entrant
 
 
@@ -45,6 +46,17 @@ def players_of(club: Club) -> QuerySet[User]:
 def invitable(club: Club, inviter: User, among: Collection[User] | None = None) -> QuerySet[User]:
     users = players_of(club).exclude(pk__in={inviter.pk, *apart_from(inviter)})
     return users if among is None else users.filter(pk__in=[user.pk for user in among])
+
+
+def known_by_name(club: Club, inviter: User, friend: User | None) -> QuerySet[User]:
+    """Whom a name in an invitation can mean. Guests share names, so a guest who is a stranger is never meant."""
+    shared_tables = TableSeat.objects.filter(user=inviter).values("table")
+    known = Q(pk__in=TableSeat.objects.filter(table__in=shared_tables).values("user"))
+    if not club.is_default:
+        known |= Q(pk__in=Membership.objects.values("user"))
+    if friend:
+        known = (known & ~Q(name_key=friend.name_key)) | Q(pk=friend.pk)
+    return User.objects.filter(Q(is_guest=False) | known, is_active=True)
 
 
 def entrants_of(challenge: Challenge) -> QuerySet[User]:

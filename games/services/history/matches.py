@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.search import matching, player_named
+from accounts.search import matching, namesakes
 from accounts.signals import collect_data
 from clubs.models import DEFAULT_SLUG, Club, Membership
 from clubs.permissions import Visitor
@@ -75,11 +74,11 @@ def matches_of(
         matches = matches.filter(kind_name__in=kinds.names(lambda one: one.rated == (kind == "ranked")))
     if not opponent:
         return matches
-    try:
-        # A whole name means that player alone, so that Ann's matches come without Anna's.
-        person = Q(user=player_named(opponent, User.objects.all()))
+    # A whole name means just those who have it, so that Ann's matches come without Anna's.
+    if (named := namesakes(opponent, User.objects.all())).exists():
+        person = Q(user__in=named)
         bot = Q(bot_name__iexact=opponent) | Q(bot_name__iendswith=f" {opponent}")  # "Panda" is "Pip the Panda"
-    except ValidationError:
+    else:
         person, bot = matching(opponent, "user__username"), matching(opponent, "bot_name")
     people = Participant.objects.filter(person, match=OuterRef("pk")).exclude(user=user)
     return matches.filter(Exists(people) | Exists(MatchSeat.objects.filter(bot, match=OuterRef("pk"))))

@@ -19,11 +19,12 @@ from games.live.protocol import Denied
 from games.live.store import LogGone, StoreUnavailable
 from games.models import RoomMember, Table
 from games.models.inbox import Wording
-from games.services import inbox, logs, news, seats
+from games.services import inbox, logs, news, seats, table_names
 from games.signals import table_copied
 
 LONGEST = 16
 SEATED = Wording("seated_from_line", "A seat came free, and it is yours")
+NAME_TAKEN = Wording("name_taken_in_line", "A seat came free, but somebody at the table has your name")
 NOBODY = Person(id=0, name="")
 
 
@@ -72,6 +73,8 @@ def serve(table: Table) -> None:
         except ValidationError as refusal:
             if refusal.code == Denied.TABLE_FULL.value or not _is_running(table):
                 return
+            if refusal.code == Denied.NAME_TAKEN.value:
+                inbox.notify([member.user], NAME_TAKEN, table.url, club=table.club)
         else:
             inbox.notify([member.user], SEATED, table.url, club=table.club)
         leave(table, member.user)
@@ -94,6 +97,8 @@ def _is_running(table: Table) -> bool:
 
 
 def _join(table: Table, actor: User) -> None:
+    if table_names.clashes(actor, (member.user for member in waiting(table))):
+        raise table_names.name_taken(actor.username)
     if waiting(table).exclude(user=actor).count() >= LONGEST:
         message = "The line is full, with %(limit)d people. You can stay and watch."
         raise ValidationError(message, code="line_full", params={"limit": LONGEST})

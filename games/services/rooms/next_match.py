@@ -14,7 +14,7 @@ from clubs.permissions import Visitor, why_cannot_play, why_kept_from_strangers
 from games.bots.profile import Profile
 from games.live.store import LogGone
 from games.models import Room, RoomMember, Table
-from games.services import casual, news, seats
+from games.services import casual, news, seats, table_names
 from games.services.access import is_seated, open_to, require_player
 from games.services.rooms import door, line
 from games.services.tables import Setup, open_table
@@ -103,6 +103,9 @@ def _staying(last: Table, room: Room, actor: User) -> dict[int, list[User]]:
     staying = defaultdict(list)
     for seat in last.seats.select_related("user", "successor"):
         for user, left in [(seat.user, seat.left), (seat.successor, False)]:
+            guests = [other for team in staying.values() for other in team if other.is_guest]
+            if user and table_names.clashes(user, guests):  # renamed since the match; asked for another name later
+                continue
             if user and (user == actor or (not left and _may_stay(user, last, room))):
                 staying[seat.index].append(user)
     if all(actor not in team for team in staying.values()) and timezone.now() - room.used_at > STILL_THERE:

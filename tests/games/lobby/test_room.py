@@ -92,7 +92,7 @@ def test_of_two_who_take_the_last_seat_at_once_one_gets_it(scene, owner, outside
 
 def test_a_refused_name_is_answered_in_place_and_a_good_one_gets_the_seat(scene, owner):
     room = scene(owner)
-    assert "is taken" in room.post(None, "sit", name="olive")
+    assert "already called olive" in room.post(None, "sit", name="olive")
     response = room.client(None).post(room.url("sit"), {"name": " Nana "}, headers={"HX-Request": "true"})
     assert response["HX-Redirect"] == room.table.url
     assert room.names == ["Olive", "Nana"]
