@@ -9,15 +9,20 @@ from games.bots.profile import Profile
 from games.engine.scoring import Result
 
 POINTS_A_LEVEL = 7  # the usual margin over the level below
+POINTS_A_NERTZ_CARD = 2  # what one card fewer in the pile is worth
 WIDEST_MARGIN = 30  # however great the gap
 TRUST = 0.25  # in one round, against all before it
 ACTIONS_A_ROUND = 250  # by all seats together, which varies little with their number
 
 
-def margin(result: Result, seat: int) -> float:
-    """Over the other seats' mean, by Classic scoring whatever the rules."""
-    points = [score.played - 2 * score.left for score in result.scores]
-    return points.pop(seat) - fmean(points)
+def margin(result: Result, seat: int, nertz_sizes: Sequence[int | None]) -> float:
+    """Over the mean of the others who played, by Classic scoring whatever the rules, and less any head start."""
+    points = {
+        index: score.played - 2 * score.left + POINTS_A_NERTZ_CARD * size
+        for index, (score, size) in enumerate(zip(result.scores, nertz_sizes, strict=True))
+        if size
+    }
+    return points.pop(seat) - fmean(points.values())
 
 
 def opposition(others: Sequence[Profile | None], duration_ms: int) -> float:

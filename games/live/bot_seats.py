@@ -30,6 +30,7 @@ class BotSeats:
         view, t = view_after(*self._shown, table.round) if self._shown else round_view(table.round), table.clock(now)
         self._shown = table.round, view
         for seat, bot in self._bots.items():
+            bot.rules = table.rules  # The host may have made this round the last.
             bot.see(view, t, table.actions[seat])
 
     def due(self) -> int | None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.live.table import Table
-from games.live.verdict import Conduct, MatchFacts
+from games.live.verdict import Conduct, MatchFacts, absentees
 
 # A table with a bot is never silent for longer, unless the server is down; and that is held against nobody.
 LONGEST_SILENCE_MS = 5000
@@ -35,13 +35,17 @@ def moved(table: Table, index: int, by: int) -> Table:
 
 def seats_changed(table: Table) -> Table:
     """Notes who is gone now. Time with a stand-in is added up here, so that a move need not do it."""
-    gone = {sitter.person.id for sitter in table.sitters if sitter.gone}
+    # Nobody has to stay at their screen while they sit out.
+    gone = {
+        one.person.id for seat in table.seats for one in seat.sitters if one.left or (one.absent and not seat.sits_out)
+    }
     participants = tuple(replace(person, gone=person.user in gone) for person in _up_to_date(table))
     return replace(table, participants=participants, uncounted_ms=0)
 
 
 def facts_of(table: Table) -> MatchFacts:
-    return MatchFacts(table.policy.judging, table.ending or "", len(table.results), table.totals, _up_to_date(table))
+    rounds, people = len(table.results), _up_to_date(table)
+    return MatchFacts(table.policy.judging, table.ending or "", rounds, table.totals, people, absentees(table.results))
 
 
 def _up_to_date(table: Table) -> tuple[Conduct, ...]:

@@ -40,8 +40,9 @@ def overdue(table: Table, at: int, *, chance: Random) -> e.Entry | None:
     if make:
         return make(at)
     prepared = table.opened.deals[table.number :]
-    decks = prepared[0] if prepared else tuple(shuffled_deck(chance) for _ in table.seats)
-    return e.Dealt(at, decks, table.next_nertz_sizes)
+    decks, sizes = list(prepared[0] if prepared else ()), table.next_nertz_sizes
+    decks += (shuffled_deck(chance) for _ in sizes[len(decks) :])
+    return e.Dealt(at, tuple(decks[seat] if size else () for seat, size in enumerate(sizes)), sizes)
 
 
 def waits_until(table: Table) -> int | None:
@@ -73,11 +74,12 @@ def _deadlines(table: Table) -> Iterator[Deadline]:
     if table.pause:
         return
     if table.stage == "playing" and not table.policy.coached:
-        yield _jam(table, people)
+        yield _jam(table)
     elif table.stage == "countdown":
         yield table.since + COUNTDOWN_MS, e.Go
     elif table.stage == "scores":
-        if all(seat.ready or seat.bot for seat in table.seats):
+        out = table.sitting_out
+        if all(seat.ready or seat.bot or index in out for index, seat in enumerate(table.seats)):
             yield table.at, None
         elif until := waits_until(table):
             yield until, None
@@ -137,8 +139,8 @@ def _absences(table: Table) -> Iterator[Deadline]:
                     yield since + WAITING_ROOM_ABSENCE_MS, partial(e.Left, seat=index, by=by)
 
 
-def _jam(table: Table, people: list[int]) -> Deadline:
-    round, bots = table.round, table.bots
+def _jam(table: Table) -> Deadline:
+    round, people, bots = table.round, table.people_with_cards, table.bots
     assert round
     warned_at = round.lull.warned_at
     if warned_at is None:

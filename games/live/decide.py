@@ -38,9 +38,11 @@ def seat_command(
         case p.Call():
             return _move(table, at, seat, command.round, moves.Call(), command.n, by)
         case p.Stuck():
-            return _not_in_play(table, command.round) or _vote(table, at, seat)
+            return _not_in_play(table, seat, command.round) or _vote(table, at, seat)
         case p.Ready():
             return _ready(table, at, seat, by, command.round)
+        case p.SitOut():
+            return sit_out(table, at, user=user, out=command.out)
         case p.Pause() | p.Resume() if not table.policy.pausable:
             return Denied.NOT_AT_THIS_TABLE
         case p.Pause():
@@ -54,7 +56,9 @@ def host_command(table: Table, at: int, *, user: int | None, command: p.HostComm
         return Denied.NOT_AT_THIS_TABLE
     if user is None or user != table.host:
         return Denied.NOT_HOST
-    if table.stage != "waiting" and not (table.stage == "scores" and isinstance(command, p.SetBot)):
+    if isinstance(command, p.SetLastRound):
+        return _set_last_round(table, at, command.round)
+    if table.stage != "waiting" and not (table.stage == "scores" and isinstance(command, p.SetBot | p.SetHeadStarts)):
         return Denied.NOT_NOW
     taken = len(table.seats)
     match command:
@@ -70,17 +74,21 @@ def host_command(table: Table, at: int, *, user: int | None, command: p.HostComm
             return Denied.NO_SUCH_SEAT if place is None or place == table.find(user) else e.Removed(at, *place)
         case p.SetRules():
             return e.RulesSet(at, command.rules, command.size) if command.size >= taken else Denied.TOO_MANY_PLAYERS
+        case p.SetHeadStarts():
+            even_out = table.even_out if command.even_out is None else command.even_out
+            fits = len(command.nertz_sizes) <= taken
+            return e.HeadStartsSet(at, command.nertz_sizes, even_out) if fits else Denied.NO_SUCH_SEAT
 
 
 def bot_move(table: Table, at: int, *, seat: int, round: int, action: int, move: Move) -> Decision:
     """`action` numbers the bot's move, so that two hosts that both play it make it once."""
-    if not table.seats[seat].bot or table.actions[seat] != action:
+    if not (table.has_cards(seat) and table.seats[seat].bot) or table.actions[seat] != action:
         return Denied.NOT_IN_CONTROL
     return _move(table, at, seat, round, move, n=0, by=0)
 
 
 def sit(table: Table, at: int, *, person: e.Person) -> Decision:
-    """A free seat in the waiting room; later, a bot's seat from the next deal."""
+    """A free seat. In a match that is from the next deal, and failing a free one, a bot's."""
     if person.id in table.barred:
         return Denied.REMOVED
     if table.find_held_or_awaited(person.id):
@@ -89,12 +97,29 @@ def sit(table: Table, at: int, *, person: e.Person) -> Decision:
         return Denied.NOT_AT_THIS_TABLE
     if table.stage == "finished":
         return Denied.NOT_NOW
-    if table.stage == "waiting":
-        return e.Sat(at, len(table.seats), person) if len(table.seats) < table.size else Denied.TABLE_FULL
     if table.in_last_round:
         return Denied.LAST_ROUND
-    free = [index for index, seat in enumerate(table.seats) if not seat.person and not seat.successor]
-    return e.Sat(at, free[0], person) if free else Denied.TABLE_FULL
+    if len(table.seats) < table.size:
+        return e.Sat(at, len(table.seats), person)
+    bots = [index for index, seat in enumerate(table.seats) if not seat.person and not seat.successor]
+    return e.Sat(at, bots[0], person) if bots and table.stage != "waiting" else Denied.TABLE_FULL
+
+
+def sit_out(table: Table, at: int, *, user: int | None, out: bool) -> Decision:
+    """A seat steps out between rounds, and may ask at any time to be dealt in again."""
+    if (seat := table.seat_of(user)) is None or user in table.barred:
+        return Denied.NOT_SEATED
+    if not table.policy.hosted:
+        return Denied.NOT_AT_THIS_TABLE
+    if table.seats[seat].sits_out == out:
+        return None
+    if table.stage == "finished" or (out and table.stage != "scores"):
+        return Denied.NOT_NOW
+    if out and seat >= len(table.match_seats):
+        return Denied.NOT_DEALT_IN_YET
+    if out and sum(not other.sits_out for other in table.seats) <= MIN_SEATS:
+        return Denied.TOO_FEW_DECKS
+    return e.SatOut(at, seat, out)
 
 
 def connect(table: Table, at: int, *, user: int | None, name: str, connection: str, if_vacant: bool) -> Decision:
@@ -174,16 +199,18 @@ def _place_to_clear(table: Table, command: p.Remove) -> tuple[int, int] | None:
     return None
 
 
-def _not_in_play(table: Table, round: int) -> Refusal | None:
+def _not_in_play(table: Table, seat: int, round: int) -> Refusal | None:
     if round != table.number:
         return Denied.WRONG_ROUND
     if table.stage in ("scores", "finished"):
         return Illegal.ROUND_OVER
-    return None if table.stage == "playing" else Denied.NOT_NOW
+    if table.stage != "playing":
+        return Denied.NOT_NOW
+    return None if table.has_cards(seat) else Illegal.SITTING_OUT
 
 
 def _move(table: Table, at: int, seat: int, round: int, move: Move, n: int, by: int) -> Decision:
-    if refusal := _not_in_play(table, round):
+    if refusal := _not_in_play(table, seat, round):
         return refusal
     assert table.round
     after = make_move(table.round, seat, move, table.clock(at))
@@ -205,6 +232,16 @@ def _ready(table: Table, at: int, seat: int, by: int, round: int) -> Decision:
     if table.stage != "scores" and not (table.stage == "waiting" and table.policy.confirmed):
         return Denied.NOT_NOW
     return None if table.seats[seat].sitters[by].ready else e.Readied(at, seat, by)
+
+
+def _set_last_round(table: Table, at: int, round: int | None) -> Decision:
+    if table.stage in ("waiting", "finished"):
+        return Denied.NOT_NOW
+    if round is None:
+        return e.RoundLimitSet(at, table.agreed_max_rounds) if table.agreed_max_rounds else None
+    if round != len(table.results) + 1:
+        return Denied.WRONG_ROUND
+    return e.RoundLimitSet(at, round) if round < table.rules.max_rounds else None
 
 
 def _set_bot(table: Table, at: int, index: int, profile: Profile) -> e.BotSet:

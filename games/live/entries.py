@@ -8,6 +8,7 @@ from msgspec import Struct
 from games.bots.profile import DEFAULT_LEVEL, Profile
 from games.engine.cards import Pile
 from games.engine.moves import Move, Play
+from games.engine.round import NertzSizes
 from games.engine.rules import Rules
 from games.engine.scoring import Result
 from games.live.policy import Policy
@@ -15,7 +16,8 @@ from games.live.protocol import Ending
 
 LOG_VERSION = 2
 
-Deal = tuple[Pile, ...]  # a deck for each seat
+Deal = tuple[Pile, ...]  # a deck for each seat; an empty one for a seat that sits the round out
+HeadStarts = tuple[int | None, ...]  # the first seats' own nertz piles; None for the size that the rules give
 
 
 class Person(Struct, frozen=True, tag="person", tag_field="is"):
@@ -49,10 +51,12 @@ class Opened(Stamped, frozen=True, tag="opened"):
     earlier: tuple[Result, ...] = ()  # the rounds of a log that was lost, which this one goes on from
     barred: tuple[int, ...] = ()  # the users who were removed from the table before this one
     partners: dict[int, Person] = {}  # by the id of the player whose seat each shares
+    head_starts: HeadStarts = ()
+    even_out: bool = False
 
 
 class Sat(Stamped, frozen=True, tag="sat"):
-    """In a match, the person waits for this bot's seat until the next deal."""
+    """In a match, a new seat has no cards until the next deal, and a bot keeps its own until then."""
 
     seat: int
     person: Person
@@ -137,6 +141,22 @@ class RulesSet(Stamped, frozen=True, tag="rules_set"):
     size: int
 
 
+class HeadStartsSet(Stamped, frozen=True, tag="head_starts_set"):
+    head_starts: HeadStarts
+    even_out: bool
+
+
+class RoundLimitSet(Stamped, frozen=True, tag="round_limit_set"):
+    """The host has named the last round, or has taken that back."""
+
+    max_rounds: int
+
+
+class SatOut(Stamped, frozen=True, tag="sat_out"):
+    seat: int
+    out: bool  # False when it asks to be dealt in again
+
+
 class Started(Stamped, frozen=True, tag="started"):
     pass
 
@@ -148,7 +168,7 @@ class Readied(Stamped, frozen=True, tag="ready"):
 
 class Dealt(Stamped, frozen=True, tag="dealt"):
     decks: Deal
-    nertz_sizes: tuple[int, ...] = ()  # only version 1 has none
+    nertz_sizes: NertzSizes = ()  # only version 1 has none
 
 
 class Go(Stamped, frozen=True, tag="go"):
@@ -199,6 +219,9 @@ class Closed(Stamped, frozen=True, tag="closed"):
 
 
 PartnerEntry = Asked | AskDropped | Paired | Split
-SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied
+SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied | SatOut
+RulesEntry = RulesSet | HeadStartsSet | RoundLimitSet
 PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
-Entry = Opened | SeatEntry | PlayEntry | Timed | Replaced | RulesSet | Started | Dealt | Go | Paused | Resumed | Closed
+Entry = (
+    Opened | SeatEntry | PlayEntry | Timed | Replaced | RulesEntry | Started | Dealt | Go | Paused | Resumed | Closed
+)

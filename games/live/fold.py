@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from games.engine import scoring
 from games.engine.round import Round, deal, make_move, rotate, stall
 from games.engine.tuples import replaced
-from games.live import conduct, seating
+from games.live import conduct, head_starts, seating
 from games.live import entries as e
 from games.live.policy import version_1_policy
 from games.live.table import Pause, Table
@@ -31,6 +31,7 @@ def opened(entry: e.Entry) -> Table:
         table = seating.add(table, player, entry.at)
         if isinstance(player, e.Person) and (partner := entry.partners.get(player.id)):
             table = seating.apply(table, e.Paired(entry.at, len(table.seats) - 1, partner))
+    table = head_starts.given(replace(table, even_out=entry.even_out), entry.head_starts)
     return _going_on(table, entry.earlier) if entry.earlier else table
 
 
@@ -58,7 +59,15 @@ def _changed(table: Table, entry: e.Entry) -> Table:
         case e.Replaced():
             return seating.replace_person(table, entry.user, entry.person)
         case e.RulesSet():
-            return replace(table, rules=entry.rules, size=entry.size)
+            table = replace(table, rules=entry.rules, size=entry.size)
+            return head_starts.given(table, tuple(seat.nertz_size for seat in table.seats))
+        case e.HeadStartsSet():
+            # The wait for those who are not ready starts again, so that the host can finish.
+            table = replace(table, even_out=entry.even_out, first_ready_at=table.first_ready_at and entry.at)
+            return head_starts.given(table, entry.head_starts)
+        case e.RoundLimitSet():
+            agreed, rules = table.agreed_rules.max_rounds, replace(table.rules, max_rounds=entry.max_rounds)
+            return replace(table, rules=rules, agreed_max_rounds=None if entry.max_rounds == agreed else agreed)
         case e.Started():
             return replace(table, started=True)
         case e.Dealt():
@@ -99,20 +108,23 @@ def _played(table: Table, entry: e.PlayEntry) -> Table:
 
 
 def _scored(table: Table, result: scoring.Result, at: int) -> Table:
-    played = any(table.actions[seat] for seat in table.people)
+    played = any(table.actions[seat] for seat in table.people_with_cards)
     table = replace(_back(table, at), idle_rounds=0 if played else table.idle_rounds + 1)
     table = replace(table, results=(*table.results, result), stage="scores", since=at, pause=None)
     last = table.opened.fixed_rounds and table.number >= table.rules.max_rounds
     if last or scoring.winner(table.rules, table.results) is not None:
         return replace(table, stage="finished", ending="played")
-    return table
+    return seating.with_somebody_to_play(head_starts.evened_out(table) if table.even_out else table)
 
 
 def _dealt(table: Table, entry: e.Dealt) -> Table:
     return replace(
         table,
-        seats=tuple(seating.for_next_round(seat, entry.at) for seat in table.seats),
-        size=len(table.seats),
+        seats=tuple(
+            seating.for_next_round(seat, entry.at, bool(deck))
+            for seat, deck in zip(table.seats, entry.decks, strict=True)
+        ),
+        results=tuple(result.widened(len(table.seats)) for result in table.results),
         stage="countdown",
         since=entry.at,
         first_ready_at=None,

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.record import Event, Record, RoundRecord, SeatRecord, record_of
+from games.engine.round import NertzSizes, sizes_dealt
 from games.engine.scoring import Result
 from games.live import entries as e
 from games.live.deadlines import INTERRUPTION_MS
@@ -14,12 +16,18 @@ from games.live.table import Table
 
 class PlayedRound(Struct, frozen=True):
     record: RoundRecord
-    nertz_sizes: tuple[int, ...]
+    nertz_sizes: NertzSizes
     result: Result
     duration_ms: int
     away_ms: int
     ended_at: int
     by_bot: tuple[int, ...]  # the seats at which a bot made any move
+
+    def widened(self, seats: int) -> "PlayedRound":
+        """For a table that has since grown to this many seats."""
+        later = (None,) * (seats - len(self.nertz_sizes))
+        record = replace(self.record, decks=self.record.decks + later)
+        return replace(self, record=record, nertz_sizes=self.nertz_sizes + later, result=self.result.widened(seats))
 
 
 class History(Struct):
@@ -27,8 +35,8 @@ class History(Struct):
     started_at: int | None = None
     rounds: list[PlayedRound] = []  # those that ended; the archive drops the ones that it has stored
     # Of the round in play:
-    decks: tuple[str, ...] = ()
-    nertz_sizes: tuple[int, ...] = ()
+    decks: tuple[str | None, ...] = ()
+    nertz_sizes: NertzSizes = ()
     events: list[Event] = []
     by_bot: set[int] = set()
 
@@ -44,7 +52,7 @@ class History(Struct):
         return enumerate(self.rounds, len(self.table.results) - len(self.rounds) + 1)
 
     def record(self) -> Record:
-        seats = [SeatRecord.of(seat.name, [one.person.name for one in seat.sitters]) for seat in self.table.seats]
+        seats = [SeatRecord.of(seat.name, [one.person.name for one in seat.sitters]) for seat in self.table.match_seats]
         return record_of(self.table.rules, seats, self.rounds)
 
     def _note(self, entry: e.Entry) -> None:
@@ -59,8 +67,9 @@ class History(Struct):
         elif isinstance(entry, e.Dealt):
             self.started_at = self.started_at or entry.at
             assert table.round
-            self.nertz_sizes = tuple(len(hand.nertz) for hand in table.round.hands)
-            self.decks = tuple(" ".join(deck) for deck in entry.decks)
+            self.nertz_sizes = sizes_dealt(table.round)
+            self.decks = tuple(" ".join(deck) or None for deck in entry.decks)
+            self.rounds = [round.widened(len(entry.decks)) for round in self.rounds]
 
     def _end_round(self) -> None:
         table, record = self.table, RoundRecord(self.decks, tuple(self.events))

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from games.bots.profile import Profile
 from games.engine.cards import Card
 from games.engine.moves import Illegal
-from games.engine.rules import MAX_SEATS, MIN_SEATS, Rules
+from games.engine.rules import MAX_SEATS, MIN_SEATS, RANGES, Rules
 from games.engine.scoring import Result
 from games.engine.view import FoundationView, HandView
 from games.live.verdict import Verdict
@@ -20,6 +20,7 @@ COMMANDS_A_SECOND, COMMAND_BURST = 15, 30
 Phase = Literal["waiting", "countdown", "playing", "paused", "scores", "finished"]
 Ending = Literal["played", "abandoned", "unconfirmed", "expired", "closed", "conflict", "interrupted"]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
+NertzSize = Annotated[int, Meta(ge=RANGES["nertz_size"][0], le=RANGES["nertz_size"][1])]
 NamedCard = Annotated[str, Meta(pattern=r"\A[A2-9TJQK][SHDC]\Z")]
 
 
@@ -55,6 +56,12 @@ class Stuck(Command, frozen=True, tag="stuck"):
 
 class Ready(Command, frozen=True, tag="ready"):
     round: Number
+
+
+class SitOut(Command, frozen=True, tag="sit_out"):
+    """Deal me no cards from the next round on; or, with `out` false, deal me in again."""
+
+    out: bool = True
 
 
 class Pause(Command, frozen=True, tag="pause"):
@@ -103,6 +110,15 @@ class SetRules(Command, frozen=True, tag="set_rules"):
     size: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
 
 
+class SetHeadStarts(Command, frozen=True, tag="set_head_starts"):
+    nertz_sizes: tuple[NertzSize | None, ...] = ()  # from seat 0; the seats that it leaves out keep theirs
+    even_out: bool | None = None  # None leaves it as it is
+
+
+class SetLastRound(Command, frozen=True, tag="set_last_round"):
+    round: Number | None  # the one in play or, between rounds, the next; None takes it back
+
+
 class Sync(Command, frozen=True, tag="sync"):
     """Send me a snapshot."""
 
@@ -118,8 +134,8 @@ class Ack(Message, frozen=True, tag="ack"):
 
 
 MoveCommand = Flip | Play | Call
-SeatCommand = Stuck | Ready | Pause | Resume
-HostCommand = Start | AddBot | SetBot | Remove | SetRules
+SeatCommand = Stuck | Ready | SitOut | Pause | Resume
+HostCommand = Start | AddBot | SetBot | Remove | SetRules | SetHeadStarts | SetLastRound
 Incoming = MoveCommand | SeatCommand | HostCommand | Leave | Claim | Sync | Hold | Ack
 
 
@@ -144,6 +160,8 @@ class Denied(StrEnum):
     TOO_MANY_PLAYERS = auto()
     ALREADY_SEATED = auto()
     LAST_ROUND = auto()
+    TOO_FEW_DECKS = auto()
+    NOT_DEALT_IN_YET = auto()
     REMOVED = auto()
     NAME_TAKEN = auto()
     HAS_A_PARTNER = auto()
@@ -199,6 +217,8 @@ class SeatView(Struct, frozen=True):
     left: bool
     ready: bool
     total: int
+    nertz_size: int | None  # its own, before any handicap, if that differs from the rules'
+    sits_out: bool  # it is dealt no cards until it asks
     successor: str | None  # who comes at the next deal: in place of this bot, or as this person's partner
     played_as: FormerBot | None  # who played the last round, if the bot has been changed since
     pair: tuple[PartnerView, ...] | None  # the two who share the seat, if two do
@@ -221,6 +241,7 @@ class TableView(Struct, frozen=True):
     rules: Rules
     rules_name: str
     rules_text: tuple[str, ...]
+    head_starts_text: tuple[str, ...]  # the last of those phrases
     size: int
     seats: tuple[SeatView, ...]
     host: int | None  # a seat
@@ -228,6 +249,9 @@ class TableView(Struct, frozen=True):
     asks: tuple[AskView, ...]
     round: int  # from 1; 0 before the first deal
     last_round: bool
+    cut_short: bool  # the host has lowered the round limit, to end the match
+    even_out: bool
+    absent: tuple[int, ...]  # the seats with no cards in this round
     t: int
     wait_ms: int | None  # until "Go", or until the table stops waiting for those who are not ready
     even_ms: int  # the least time that a browser makes each move take, there and back
@@ -245,6 +269,11 @@ class TableView(Struct, frozen=True):
     ending: Ending | None
     winner: int | None
     verdict: Verdict | None  # once a match that was dealt has finished
+
+    @property
+    def between_rounds(self) -> bool:
+        """Paused or not."""
+        return self.ending is None and 0 < self.round == len(self.results)
 
 
 class Snapshot(Message, frozen=True, tag="snapshot"):

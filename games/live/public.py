@@ -1,12 +1,15 @@
 """The one public view of a table, and the public event for each entry. Nothing else leaves the server."""
 
-from games.engine import jam
+from msgspec.structs import replace
+
+from games.engine import jam, scoring
 from games.engine.foundations import latest_landing, pile_for
 from games.engine.moves import FOUNDATIONS, Play
-from games.engine.round import Round
+from games.engine.round import NO_CARDS, Round
 from games.engine.rules import describe, name_of
 from games.engine.view import RoundView, covered_view, hand_view, round_view, stock_view
 from games.live import entries as e
+from games.live import head_starts
 from games.live import protocol as p
 from games.live.conduct import facts_of
 from games.live.deadlines import waits_until
@@ -15,24 +18,30 @@ from games.live.verdict import judge
 
 
 def table_view(table: Table, at: int) -> p.TableView:
-    round, t, until = table.round, table.clock(at), waits_until(table)
+    round, t, until = _with_every_seat(table), table.clock(at), waits_until(table)
+    results = tuple(result.widened(len(table.seats)) for result in table.results)
+    totals = scoring.totals(results, len(table.seats))
     shown = round is not None and (table.stage == "playing" or round.end != "open")
     cards = RoundView((), ()) if round is None else round_view(round) if shown else covered_view(round)
     verdict = judge(facts_of(table)) if table.ending and table.number else None
-    fixed_rounds = table.opened.fixed_rounds
+    fixed_rounds, piles_text = table.opened.fixed_rounds, tuple(head_starts.describe(table))
     return p.TableView(
         kind=table.opened.kind,
         phase="paused" if table.pause else table.stage,
         rules=table.rules,
-        rules_name=name_of(table.rules, fixed_rounds),
-        rules_text=tuple(describe(table.rules, fixed_rounds)),
+        rules_name=name_of(table.agreed_rules, fixed_rounds),
+        rules_text=(*describe(table.rules, fixed_rounds), *piles_text),
+        head_starts_text=piles_text,
         size=table.size,
-        seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, table.totals, strict=True)),
+        seats=tuple(_seat_view(seat, total) for seat, total in zip(table.seats, totals, strict=True)),
         host=table.seat_of(table.host),
         host_user=table.host,
         asks=tuple(p.AskView(ask.person.name, ask.person.id, ask.of) for ask in table.asks),
         round=table.number,
         last_round=table.in_last_round,
+        cut_short=table.agreed_max_rounds is not None,
+        even_out=table.even_out,
+        absent=round.absent if round else (),
         t=t,
         wait_ms=None if until is None else max(until - at, 0),
         even_ms=table.even_ms,
@@ -40,7 +49,7 @@ def table_view(table: Table, at: int) -> p.TableView:
         stocks=tuple(map(stock_view, round.hands)) if round and table.stage == "playing" else (),
         foundations=cards.foundations,
         jam=_jam_view(round, t) if round and table.stage == "playing" else None,
-        results=table.results,
+        results=results,
         fixed_rounds=fixed_rounds,
         can_pause=table.policy.pausable,
         can_highlight=table.policy.aids,
@@ -61,6 +70,14 @@ def event(before: Table, entry: e.Entry, after: Table) -> p.Event:
         assert twin
         return p.Lost(after.seq, after.t, entry.seat, entry.move.card, twin.seat, after.t - twin.t, entry.by)
     return p.Update(after.seq, str(entry.__struct_config__.tag), table_view(after, entry.at))
+
+
+def _with_every_seat(table: Table) -> Round | None:
+    """The round, with an empty hand for each latecomer who has sat down since it was dealt."""
+    if (round := table.round) is None:
+        return None
+    later = range(len(round.hands), len(table.seats))
+    return replace(round, hands=round.hands + (NO_CARDS,) * len(later), absent=(*round.absent, *later))
 
 
 def _moved(before: Table, entry: e.Moved, after: Table) -> p.Moved:
@@ -85,6 +102,8 @@ def _seat_view(seat: Seat, total: int) -> p.SeatView:
         left=seat.left,
         ready=seat.ready,
         total=total,
+        nertz_size=seat.nertz_size,
+        sits_out=seat.sits_out,
         successor=seat.successor.name if seat.successor else None,
         played_as=p.FormerBot(seat.played_as.name, seat.played_as.profile) if seat.played_as else None,
         pair=tuple(map(_partner_view, seat.sitters)) if seat.is_pair else None,

@@ -201,4 +201,5 @@ def _archived_fields(table: Table) -> object:
     """What the database keeps, or keeps a copy of."""
     players = [(seat.occupants or seat.bot, [sitter.left for sitter in seat.sitters]) for seat in table.seats]
     progress = table.number > 0, len(table.results), table.ending
-    return players, table.host, table.barred, table.rules, table.size, progress
+    head_starts = table.even_out, [seat.nertz_size for seat in table.seats]
+    return players, table.host, table.barred, table.rules, table.size, progress, head_starts

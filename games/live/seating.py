@@ -22,12 +22,19 @@ def add(table: Table, player: e.Person | e.NamedBot, at: int) -> Table:
     return replace(table, seats=(*table.seats, Seat(player.name, _free_backs(table)[-1], bot=player.profile)))
 
 
-def for_next_round(seat: Seat, at: int) -> Seat:
+def for_next_round(seat: Seat, at: int, dealt_in: bool) -> Seat:
     sitters = tuple(replace(sitter, ready=False) for sitter in seat.sitters)
     if seat.successor:
         sitters = (*sitters, Sitter(seat.successor, away_since=at))
         seat = replace(seat, name=_name_of(sitters), bot=None, successor=None)
-    return replace(seat, sitters=sitters, played_as=None)
+    return replace(seat, sitters=sitters, played_as=None, sits_out=not dealt_in)
+
+
+def with_somebody_to_play(table: Table) -> Table:
+    """Bots do not play on by themselves: if all the people sat the round out, the next deal waits for them."""
+    if not all(seat.sits_out or seat.bot for seat in table.seats):
+        return table
+    return replace(table, seats=tuple(seat if seat.bot else replace(seat, sits_out=False) for seat in table.seats))
 
 
 def replace_person(table: Table, user: int, person: e.Person) -> Table:
@@ -112,6 +119,8 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.Readied():
             table = replace(table, first_ready_at=table.first_ready_at or entry.at)
             return sitter_changed(table, entry.seat, entry.by, ready=True)
+        case e.SatOut():
+            return _seat_changed(table, entry.seat, sits_out=entry.out)
         case e.Left() | e.Removed():
             return _left(table, entry)
 
@@ -134,7 +143,7 @@ def _left(table: Table, entry: e.Left | e.Removed) -> Table:
             table = replace(table, barred=(*table.barred, person.id))
     if seat.successor and not sitter:
         return _seat_changed(table, entry.seat, successor=None)
-    if table.stage == "waiting" and table.policy.hosted:
+    if table.policy.hosted and (table.stage == "waiting" or entry.seat >= len(table.match_seats)):
         staying = tuple(other for other in seat.sitters if other is not sitter)
         return _with_sitters(table, entry.seat, staying) if staying else _without_seat(table, entry.seat)
     gone = {"connection": None, "away_since": entry.at, "lapsed": False, "left": True, "ready": False}

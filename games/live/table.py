@@ -3,11 +3,12 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.bots.profile import Profile
 from games.engine import scoring
-from games.engine.round import Round, nertz_sizes
-from games.engine.rules import Rules
+from games.engine.round import NertzSizes, Round, with_handicap
+from games.engine.rules import MIN_SEATS, Rules
 from games.live.entries import Asked, NamedBot, Opened, Person
 from games.live.policy import Policy
 from games.live.protocol import Ending
@@ -40,6 +41,8 @@ class Seat(Struct, frozen=True):
     bot: Profile | None = None  # with sitters: their stand-in
     successor: Person | None = None  # who comes at the next deal: in place of a bot, or as a person's partner
     played_as: NamedBot | None = None  # the bot that played the last round, if it has been changed since
+    nertz_size: int | None = None  # its own, in place of the rules'
+    sits_out: bool = False  # from the next deal, until it asks to be dealt in
 
     @property
     def is_pair(self) -> bool:
@@ -89,6 +92,8 @@ class Table(Struct, frozen=True, gc=False):
     attended_since: int = 0  # since when somebody has been connected without a break
     stage: Stage = "waiting"
     started: bool = False
+    even_out: bool = False  # the seats' nertz piles follow the scores
+    agreed_max_rounds: int | None = None  # while the host has lowered the round limit, what it was
     pause: Pause | None = None
     first_ready_at: int | None = None
     number: int = 0  # of the round, from 1
@@ -116,7 +121,28 @@ class Table(Struct, frozen=True, gc=False):
 
     @property
     def bots(self) -> list[int]:
-        return [index for index, seat in enumerate(self.seats) if seat.bot]
+        """The seats whose cards a bot plays."""
+        return [index for index, seat in enumerate(self.seats) if seat.bot and self.has_cards(index)]
+
+    @property
+    def people_with_cards(self) -> list[int]:
+        return [index for index in self.people if self.has_cards(index)]
+
+    @property
+    def match_seats(self) -> tuple[Seat, ...]:
+        """Without those of latecomers who wait for their first deal, which are always the last."""
+        return self.seats[: len(self.round.hands)] if self.round else self.seats
+
+    @property
+    def sitting_out(self) -> list[int]:
+        """The seats that the next deal leaves out. If that would leave too few decks, everybody is dealt in."""
+        out = [index for index, seat in enumerate(self.seats) if seat.sits_out]
+        return out if len(self.seats) - len(out) >= MIN_SEATS else []
+
+    @property
+    def agreed_rules(self) -> Rules:
+        """As they were before the host named the last round."""
+        return replace(self.rules, max_rounds=self.agreed_max_rounds) if self.agreed_max_rounds else self.rules
 
     @property
     def even_ms(self) -> int:
@@ -125,11 +151,16 @@ class Table(Struct, frozen=True, gc=False):
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return scoring.totals(self.results, len(self.seats))
+        """Of the `match_seats`."""
+        return scoring.totals(self.results, len(self.match_seats))
 
     @property
-    def next_nertz_sizes(self) -> tuple[int, ...]:
-        return nertz_sizes(self.rules, len(self.seats), [result.caller for result in self.results])
+    def next_nertz_sizes(self) -> NertzSizes:
+        rules, out, callers = self.rules, self.sitting_out, [result.caller for result in self.results]
+        return tuple(
+            None if index in out else with_handicap(rules, seat.nertz_size or rules.nertz_size, callers.count(index))
+            for index, seat in enumerate(self.seats)
+        )
 
     @property
     def in_last_round(self) -> bool:
@@ -178,6 +209,10 @@ class Table(Struct, frozen=True, gc=False):
     def asker(self, user: int, *, of: int) -> Person | None:
         """The user, if they have asked to be that one's partner."""
         return next((ask.person for ask in self.asks if (ask.person.id, ask.of) == (user, of)), None)
+
+    def has_cards(self, seat: int) -> bool:
+        """Before the first deal, every seat counts as having them."""
+        return self.round is None or (seat < len(self.round.hands) and seat not in self.round.absent)
 
     def clock(self, at: int) -> int:
         """Milliseconds of play in this round."""

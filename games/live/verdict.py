@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
+from games.engine import scoring
 from games.live.policy import Judging
 
 STAND_IN_LIMIT_MS = 60_000  # of play in all; among people, more than this is the same as leaving
@@ -47,6 +48,7 @@ class MatchFacts(Struct, frozen=True):
     rounds: int  # that were played out
     totals: tuple[int, ...]  # of each seat
     people: tuple[Conduct, ...]
+    absentees: frozenset[int] = frozenset()  # the seats that had no cards in some round
 
 
 class Judged(Struct, frozen=True):
@@ -69,6 +71,10 @@ class Verdict(Struct, frozen=True):
 
 
 Rank = tuple[int, ...]  # sorts the better first
+
+
+def absentees(results: Sequence[scoring.Result]) -> frozenset[int]:
+    return frozenset(seat for result in results for seat in result.absent)
 
 
 def judge(facts: MatchFacts) -> Verdict:
@@ -158,7 +164,8 @@ def _placed(facts: MatchFacts, ranks: dict[int, Rank], leavers: set[int], *, dec
         if not decided:
             return Result.UNFINISHED
         first = person.seat in firsts and person.user not in leavers
-        if 2 * person.rounds_played < facts.rounds and (first or person.first_round > 1):
+        missed_deals = person.first_round > 1 or person.seat in facts.absentees
+        if 2 * person.rounds_played < facts.rounds and (first or missed_deals):
             return Result.PARTIAL
         return Result.LOST if not first else Result.WON if len(firsts) == 1 else Result.TIED
 

@@ -65,6 +65,7 @@ class Table(OfAKind):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     ending = models.CharField(max_length=12, blank=True)
     size = models.PositiveSmallIntegerField()
+    even_out = models.BooleanField(default=False, help_text="The seats’ nertz piles follow the scores.")
     rounds_played = models.PositiveSmallIntegerField(default=0)
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     barred = models.JSONField(default=list, blank=True, help_text="The ids of the players who were removed.")
@@ -117,6 +118,7 @@ class TableSeat(ClubOwned):
         related_name="+",
         help_text="From the next deal.",
     )
+    nertz_size = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Its own, in place of the rules’.")
 
     class Meta:
         ordering = ["index", "by"]

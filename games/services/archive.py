@@ -77,7 +77,8 @@ def copy_table(table: Table, state: live.Table) -> None:
         Table.Status.FINISHED if state.ending else Table.Status.PLAYING if state.number else Table.Status.WAITING
     )
     table.seq, table.ending, table.size = state.seq, state.ending or "", state.size
-    table.rule_changes, table.fixed_rounds = state.rules.changes(), state.opened.fixed_rounds
+    table.rule_changes, table.fixed_rounds = state.agreed_rules.changes(), state.opened.fixed_rounds
+    table.even_out = state.even_out
     table.rounds_played, table.host_id, table.barred = len(state.results), state.host, list(state.barred)
     table.save()
     table.seats.all().delete()
@@ -90,6 +91,7 @@ def copy_table(table: Table, state: live.Table) -> None:
             user_id=sitter.person.id if sitter else None,
             left=bool(sitter and sitter.left),
             successor_id=seat.successor.id if seat.successor else None,
+            nertz_size=seat.nertz_size,
             **match_rows.bot_fields(seat),
         )
         for index, seat in enumerate(state.seats)

@@ -34,8 +34,8 @@ def store_verdict(match: Match, verdict: Verdict) -> None:
     match.void, match.placed = verdict.void or "", verdict.placed
     match.save()
     seats = list(match.seats.all())
-    for seat in seats:
-        seat.place, seat.won = verdict.places[seat.index], seat.index == verdict.winner
+    for seat, place in zip(seats, verdict.places, strict=False):  # A log that lost its tail may have lost a latecomer.
+        seat.place, seat.won = place, seat.index == verdict.winner
     MatchSeat.objects.bulk_update(seats, ["place", "won"])
     for person in verdict.people:
         participant = Participant.objects.filter(seat=seats[person.seat], user=person.user)

@@ -23,5 +23,5 @@ def level_for(user: User) -> int:
 
 def _opposition_and_margin(own: OwnRound) -> tuple[float, float]:
     index, round = own.participant.seat.index, own.round
-    others = [seat.profile for seat in round.match.seats.all() if seat.index != index]
-    return strength.opposition(others, round.duration_ms), strength.margin(round.result, index)
+    others = [seat.profile for seat in round.match.seats.all() if seat.index not in (index, *round.result.absent)]
+    return strength.opposition(others, round.duration_ms), strength.margin(round.result, index, round.nertz_sizes)

@@ -35,7 +35,9 @@ def offer(table: Table, user: Visitor) -> Offer:
         return "watch"
     if table.status == Table.Status.WAITING:
         return "sit" if table.free_seats else "watch"
-    return "next_round" if any(seat.user_id is None for seat in taken) else "watch"
+    has_room = table.free_seats or any(seat.user_id is None for seat in taken)
+    in_last_round = table.rounds_played + 1 >= table.rules.max_rounds
+    return "next_round" if has_room and not in_last_round else "watch"
 
 
 def set_public(table: Table, host: User, public: bool) -> None:

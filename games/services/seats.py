@@ -3,6 +3,7 @@
 Each may also raise LogGone or StoreUnavailable. Call these in the club's scope.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 from django.core.exceptions import ValidationError
@@ -31,6 +32,9 @@ SENTENCES: dict[Refusal, str] = {
     Denied.NOT_SEATED: "You have no seat at this table.",
     Denied.NO_SUCH_SEAT: "That seat has changed. Please look again.",
     Denied.TOO_FEW_PLAYERS: "A match needs two players. Invite a friend, or add a bot.",
+    Denied.TOO_FEW_DECKS: "A round needs two players, so you cannot sit this one out.",
+    Denied.NOT_DEALT_IN_YET: "You have not been dealt in yet. You can leave your seat and take one later.",
+    Denied.WRONG_ROUND: "It is too late for that: the table has moved on.",
     Denied.TOO_MANY_PLAYERS: "More players are seated than that. Remove somebody first.",
 }
 
@@ -48,6 +52,22 @@ def sit(table: Table, actor: User) -> None:
 def leave(table: Table, actor: Visitor) -> None:
     raise_for(logs.submit(table, partial(decide.leave, user=actor.pk)))
     archive.archive_table(table.id)  # now, or the next page would still lead back to it
+
+
+def sit_out(table: Table, actor: Visitor, out: bool) -> None:
+    raise_for(logs.submit(table, partial(decide.sit_out, user=actor.pk, out=out)))
+
+
+def set_head_starts(table: Table, actor: User, command: p.SetHeadStarts, occupants: Sequence[str]) -> None:
+    """`occupants` are the names that the host saw beside the sizes, since seats close up when somebody leaves."""
+    require_player(actor, table.club)
+
+    def if_still_there(state: live.Table, at: int) -> decide.Decision:
+        decision = decide.host_command(state, at, user=actor.pk, command=command)
+        names = [seat.name for seat in state.seats[: len(command.nertz_sizes)]]
+        return decision if isinstance(decision, str) or names == list(occupants) else Denied.NO_SUCH_SEAT
+
+    raise_for(logs.submit(table, if_still_there))
 
 
 def command(table: Table, actor: User, command: p.HostCommand, occupant: str | None = None) -> None:

@@ -43,6 +43,8 @@ class Setup(Struct, frozen=True, kw_only=True):
     seed: str | None = None
     closes_at: datetime | None = None
     earlier: Sequence[Result] = ()
+    head_starts: Sequence[int | None] = ()  # each seat's own nertz pile, or None: the users' seats, then the bots'
+    even_out: bool = False
     barred: Sequence[int] = ()  # the users who may not sit down
 
 
@@ -91,6 +93,8 @@ def first_entry(kind: Kind, users: Sequence[User], setup: Setup, at: int) -> Ope
         deals=tuple(tuple(map(tuple, deal)) for deal in setup.decks),
         closes_at=int(setup.closes_at.timestamp() * 1000) if setup.closes_at else None,
         earlier=tuple(setup.earlier),
+        head_starts=tuple(setup.head_starts),
+        even_out=setup.even_out,
         barred=tuple(setup.barred),
     )
 

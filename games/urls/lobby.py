@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import chat, club_rules, lobby, room
+from games.views import chat, club_rules, lobby, next_round, room
 
 table_patterns = [
     path("room/", room.seating, {"template": "waiting_seats"}, name="room"),
@@ -9,8 +9,12 @@ table_patterns = [
     path("room/name/", room.name_dialog, name="room_name"),
     path("room/rules/", room.rules_dialog, name="room_rules"),
     path("room/bots/<int:seat>/", room.bot_dialog, name="room_bot"),
+    path("room/head-starts/", next_round.head_starts_dialog, name="room_head_starts"),
     path("start/", room.start, name="table_start"),
     path("rules/", room.set_rules, name="table_rules"),
+    path("head-starts/", next_round.set_head_starts, name="table_head_starts"),
+    path("sit-out/", next_round.sit_out, name="table_sit_out"),
+    path("last-round/", next_round.set_last_round, name="table_last_round"),
     path("public/", room.set_public, name="table_public"),
     path("bots/", room.add_bot, name="table_add_bot"),
     path("bots/<int:seat>/", room.set_bot, name="table_set_bot"),

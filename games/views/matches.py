@@ -72,7 +72,7 @@ def match_record(request: ClubRequest, table_id: str) -> HttpResponse:
 @limited("study", 120, 60)
 def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
     sheet = sheet_for(table_id, request.user)
-    round, seat = sheet.round(number), _chosen_seat(request, sheet)
+    round, seat = sheet.round(number), _chosen_seat(request, sheet, number)
     played = playback(sheet.rules, sheet.seats, sheet.results[: number - 1], round.record, round.nertz_sizes)
     config = {"seat": seat, "preferences": preferences_of(request.user), **msgspec.to_builtins(played)}
     return render(
@@ -85,11 +85,13 @@ def replay_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
 @limited("study", 120, 60)
 def review_page(request: ClubRequest, table_id: str, number: int) -> HttpResponse:
     sheet = sheet_for(table_id, request.user)
-    round, seat = sheet.round(number), _chosen_seat(request, sheet)
+    round, seat = sheet.round(number), _chosen_seat(request, sheet, number)
     first = round.dealt(sheet.rules)
     played = list(steps(first, round.record.events))
     series = []
     for at, one in enumerate(sheet.seats):
+        if at in first.absent:
+            continue
         counts = [(t / TICK_MS, count) for t, count in nertz_counts(first, played, at)]
         series.append(Series(one.name, one.back, stairs(counts, round.duration_ms / TICK_MS), bold=at == seat))
     context = {
@@ -124,7 +126,8 @@ def upload_page(request: ClubRequest) -> HttpResponse:
     return render(request, "games/history/upload.html", {"form": form})
 
 
-def _chosen_seat(request: ClubRequest, sheet: Sheet) -> int:
-    """The one asked for, else the visitor's own, else the first."""
-    seats = {str(seat): seat for seat in range(len(sheet.seats))}
-    return seats.get(request.GET.get("seat", ""), sheet.seat_of(request.user.pk) or 0)
+def _chosen_seat(request: ClubRequest, sheet: Sheet, number: int) -> int:
+    """Of the seats that played the round: the one asked for, else the visitor's own, else the first."""
+    seats = {str(seat): seat for seat, size in enumerate(sheet.round(number).nertz_sizes) if size}
+    wanted = (request.GET.get("seat", ""), str(sheet.seat_of(request.user.pk)), *seats)
+    return next(seats[choice] for choice in wanted if choice in seats)

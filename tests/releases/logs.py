@@ -43,6 +43,10 @@ def running_log(host, friend, other, at):
         table.wait(700)
         table.play(host, card)
     table.send(host, p.Call(1))
+    for command in (p.SetLastRound(2), p.SetLastRound(None), p.SetHeadStarts((None, None, 6))):
+        table.send(host, command)
+    for out in (True, False):
+        table.send(friend, p.SitOut(out))
     _deal_again(table, host, friend)
 
     table.turn_over(host)

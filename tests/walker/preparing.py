@@ -1,6 +1,8 @@
 """What must have happened before some forms have any work to do. Each takes the world and the user who will send the
 form, and may return parameters for its address."""
 
+from functools import partial
+
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
@@ -13,8 +15,10 @@ from accounts.merging import FORMER_GUEST
 from accounts.models import User
 from accounts.services import set_address
 from clubs.models import Sanction
+from games.engine.cards import DECK
+from games.live import entries
 from games.models.inbox import Subscription
-from games.services import inbox
+from games.services import inbox, logs
 from games.services.ranked import queue
 from games.services.rooms import line
 from moderation.services import sanctions
@@ -86,6 +90,12 @@ def place_in_line(world, user):
     table = table_for(world.club, world.player, world.member)
     line.sit_or_wait(table, user)
     return {"table_id": table.id}
+
+
+def between_rounds(world, user):
+    decks = (DECK,) * len(logs.look(world.table).seats)
+    for entry in (partial(entries.Dealt, decks=decks), entries.Go, entries.Stalled):
+        logs.submit(world.table, lambda _, at, entry=entry: entry(at))
 
 
 def named_challenge(world, user):

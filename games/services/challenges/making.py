@@ -53,10 +53,15 @@ def known_terms(round: Round, user: User | None) -> Terms:
     """The round again, with the player's own deck, and a bot holding each of the others."""
     match = round.match
     own = match.participants.filter(user=user.pk if user else 0, first_round__lte=round.number).first()
-    if user is None or own is None or not unsealed().filter(pk=match.pk).exists():
+    if (
+        user is None
+        or own is None
+        or own.seat.index in round.result.absent
+        or not unsealed().filter(pk=match.pk).exists()
+    ):
         message = "You can play a deal again only from a round of your own, once its challenge is over."
         raise ValidationError(message, code="not_your_round")
-    others = list(match.seats.exclude(pk=own.seat_id))
+    others = list(match.seats.exclude(index__in=[own.seat.index, *round.result.absent]))
     stand_in = Profile(level_for(user))
     deal = tuple(round.record.piles[seat.index] for seat in (own.seat, *others))
     rules = replace(match.rules, nertz_size=round.nertz_sizes[own.seat.index])

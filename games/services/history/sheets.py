@@ -8,8 +8,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from clubs.permissions import Visitor
+from games.engine.round import nertz_sizes
 from games.engine.rules import Rules
-from games.engine.scoring import Result
+from games.engine.scoring import Result, Score
 from games.live.entries import Person
 from games.live.table import Seat, Sitter
 from games.models import Match, MatchSeat
@@ -22,6 +23,13 @@ class Sealed(PermissionDenied):
     def __init__(self, match: Match) -> None:
         super().__init__("This match would give a challenge’s deal away. It opens when the challenge closes.")
         self.match = match
+
+
+@dataclass(frozen=True)
+class Cell:
+    score: Score
+    nertz_size: int | None  # None for a seat that had no cards
+    usual_size: int  # by the rules alone
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,16 @@ class Sheet:
     @property
     def results(self) -> list[Result]:
         return [round.result for round in self.rounds]
+
+    @property
+    def lines(self) -> list[tuple[StoredRound, list[Cell]]]:
+        """Each round, with what each seat had in it."""
+        lines, callers = [], list[int | None]()
+        for round in self.rounds:
+            usual = nertz_sizes(self.rules, len(self.seats), callers)
+            lines.append((round, list(map(Cell, round.result.scores, round.nertz_sizes, usual))))
+            callers.append(round.result.caller)
+        return lines
 
     def round(self, number: int) -> StoredRound:
         if not 1 <= number <= len(self.rounds):

@@ -83,12 +83,17 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
     users = [team[0] for team in teams]
     newcomers = {actor, *(member.user for member in line.waiting(last))}.difference(*teams)
     bot_seats = last.seats.exclude(bot_name="").exclude(index__in=staying)
-    bots = [Profile(**seat.bot) for seat in bot_seats[: max(last.size - len(teams) - len(newcomers), 0)]]
+    kept_bots = list(bot_seats[: max(last.size - len(teams) - len(newcomers), 0)])
+    bots = [Profile(**seat.bot) for seat in kept_bots]
+    piles = dict(last.seats.values_list("index", "nertz_size")) if staying else {}
+    head_starts = [piles.get(index) for index in (*staying, *(seat.index for seat in kept_bots))]
     setup = Setup(
         rules=last.rules,
         rounds=last.rules.max_rounds if last.fixed_rounds else None,
         partners={team[0].pk: team[1] for team in teams if len(team) == 2},
         bots=bots,
+        head_starts=head_starts,
+        even_out=last.even_out,
         size=last.size,
         auto_start=teams == [[actor]] and len(bots) == last.size - 1,
         barred=[user_id for user_id in last.barred if user_id != room.owner_id],

@@ -122,7 +122,7 @@ def test_a_late_arrival_can_think_better_of_it(scene, owner, outsider):
 
 
 def test_a_late_arrival_takes_a_bots_seat_at_the_next_round(scene, owner, outsider, guest):
-    room = scene(owner, bots=[Profile()])
+    room = scene(owner, bots=[Profile()], size=None)
     room.connect(owner)
     room.deal()
     assert not room.get(owner, "room").text.strip()

@@ -49,12 +49,13 @@ export class Board {
     element.classList.toggle("large-print", preferences.large_print);
     if (!table?.hands.length || !width || !height) return;
 
-    const shape = [width, height, table.seats.length, table.rules.work_piles, preferences.left_handed, preferences.large_print].join();
+    const decks = table.seats.length - table.absent.length;
+    const shape = [width, height, decks, table.rules.work_piles, preferences.left_handed, preferences.large_print].join();
     const reshaped = shape !== this.#shape;
-    if (reshaped || !this.layout) this.layout = layOut(width, height, table.seats.length, table.rules, preferences);
+    if (reshaped || !this.layout) this.layout = layOut(width, height, decks, table.rules, preferences);
     this.#shape = shape;
 
-    const mine = store.seat !== null;
+    const mine = store.hasCards;
     const highlight = preferences.highlight && store.position !== null && table.can_highlight;
     const still = preferences.reduced_motion || STILL.matches || document.hidden;
     element.classList.toggle("still", still || !animated);

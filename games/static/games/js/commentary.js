@@ -67,6 +67,7 @@ export function commentate(store, sound) {
         sound.play("go");
         announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
       } else if (change.cause === "warned") sound.play("warning");
+      else if (change.cause === "round_limit_set" && table.phase !== "scores") toast(table.cut_short ? "The host has made this round the last." : "The match goes on after this round.", 5000);
       else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
       else if (change.cause === "removed" && wasSeated && seat === null) toast(REFUSALS.removed, 8000);
     }

@@ -34,9 +34,9 @@ export function mountHud(root, board, sound) {
   function drawBar(table) {
     const { seat, viewpoint } = store;
     const hand = table.hands[viewpoint];
-    const live = hand && table.results.length < table.round && table.phase !== "countdown";
+    const live = hand && (seat === null || store.hasCards) && table.results.length < table.round && table.phase !== "countdown";
     const [target, { max_rounds }] = [targetOf(table), table.rules];
-    const total = figure(table.seats[viewpoint]?.total ?? 0);
+    const total = figure(table.seats[seat ?? viewpoint]?.total ?? 0);
     fill(status, {
       "table-name": hand ? "" : table.rules_name,
       round: max_rounds <= 10 && table.round <= max_rounds ? `${table.round} of ${max_rounds}` : table.round,
@@ -47,8 +47,8 @@ export function mountHud(root, board, sound) {
     show(part("standing-box", status), hand);
     show(part("running-box", status), live);
     const { may_vote = [], votes = [] } = table.jam ?? {};
-    const people = table.seats.filter((other) => other.connection).length;
-    show(stuck, seat !== null && table.phase === "playing" && !table.coached);
+    const people = table.seats.filter((other, index) => other.connection && !table.absent.includes(index)).length;
+    show(stuck, store.hasCards && table.phase === "playing" && !table.coached);
     stuck.toggleAttribute("disabled", !store.inControl || !may_vote.includes(viewpoint) || votes.includes(viewpoint));
     setText(stuck, votes.length ? `Stuck ${votes.length}/${people}` : "Stuck");
   }
@@ -65,9 +65,9 @@ export function mountHud(root, board, sound) {
     board.element.inert = !["playing", "countdown"].includes(phase);
     show(part("pause"), table.can_pause && inControl && ["playing", "countdown"].includes(phase));
     show(part("resume"), table.can_pause && inControl);
-    show(part("ready"), phase === "scores" && inControl && !me?.ready);
+    show(part("ready"), phase === "scores" && inControl && !me?.ready && !me?.sits_out);
     show(part("confirm"), inControl && !me?.ready);
-    show(part("watching"), seat === null && phase !== "waiting" && phase !== "finished");
+    show(part("watching"), !store.hasCards && phase !== "waiting" && phase !== "finished");
     show(part("between"), phase === "scores");
     show(part("after"), phase === "finished");
     fill(root, { pauser: whyPaused(table, seat), "rules-line": table.rules_text.join(" · ") });

@@ -131,3 +131,8 @@ export function runOffset(seat, count, depth) {
 export function distance(area, x, y) {
   return Math.hypot(Math.max(area.x - x, 0, x - area.x - area.w), Math.max(area.y - y, 0, y - area.y - area.h));
 }
+
+/** The seats with cards, from the viewpoint round the table: the order of a layout's `seats`. @param {Table} table @param {number} viewpoint */
+export function seatsAround({ seats, absent }, viewpoint) {
+  return seats.map((_, step) => (viewpoint + step) % seats.length).filter((seat) => !absent.includes(seat));
+}

@@ -1,7 +1,7 @@
 // Turns a table and a layout into a list of what to draw.
 
 import { TALL } from "./arrangements.js";
-import { runOffset } from "./layout.js";
+import { runOffset, seatsAround } from "./layout.js";
 import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
 
 const ON_FOUNDATION = 60;
@@ -30,10 +30,10 @@ function shown(hand, pile) {
  * @returns {{sprites: Sprite[], places: Place[]}}
  */
 export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
-  const count = table.seats.length;
-  const layoutOf = (/** @type {number} */ seat) => layout.seats[(seat - viewpoint + count) % count];
-  const hands = table.hands.map((hand, seat) => handSprites(hand, seat, table.seats[seat].back, layoutOf(seat), table.phase));
-  const places = table.hands.flatMap((hand, seat) => handPlaces(hand, seat, layoutOf(seat), mine && seat === viewpoint, table));
+  const around = seatsAround(table, viewpoint);
+  const layoutOf = (/** @type {number} */ seat) => layout.seats[around.indexOf(seat)];
+  const hands = table.hands.map((hand, seat) => (layoutOf(seat) ? handSprites(hand, seat, table.seats[seat].back, layoutOf(seat), table.phase) : []));
+  const places = table.hands.flatMap((hand, seat) => (layoutOf(seat) ? handPlaces(hand, seat, layoutOf(seat), mine && seat === viewpoint, table) : []));
 
   const hand = table.hands[viewpoint];
   const held = (grip.card && lift(hand, grip.card)?.run) || [];

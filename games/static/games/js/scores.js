@@ -14,7 +14,7 @@ export const targetOf = ({ fixed_rounds, rules }) => (fixed_rounds || rules.targ
 
 /** Says who is not ready. @param {Table} table @param {number | null} me */
 export function awaited(table, me) {
-  const late = [...table.seats.keys()].filter((index) => !table.seats[index].ready && !table.seats[index].bot);
+  const late = [...table.seats.keys()].filter((index) => !table.seats[index].ready && !table.seats[index].bot && !table.seats[index].sits_out);
   if (late.length > 2) return `Waiting for ${late.length} players.`;
   const others = late.filter((index) => index !== me).map((index) => table.seats[index].name);
   if (others.length < late.length) return others.length ? `Waiting for you and ${others[0]}.` : "Waiting for you.";
@@ -47,6 +47,7 @@ export function drawScores(panel, table, me) {
       points: signed(score.points),
       total: figure(seat.total),
     });
+    if (result.absent?.includes(index)) fill(row, { played: "", left: "", points: "–" });
     row.classList.toggle("mine", index === me);
     row.style.setProperty("--share", `${Math.min(Math.max(seat.total / goal, 0), 1) * 100}%`);
     return row;

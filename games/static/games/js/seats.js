@@ -1,6 +1,7 @@
 // Who sits where: names, nertz counts, live scores and speech bubbles.
 
 import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from "./dom.js";
+import { seatsAround } from "./layout.js";
 
 const BUBBLE_MS = 4000;
 /** A seat that is fewer letters wide than this shortens its name and its role. */
@@ -11,7 +12,8 @@ const ALIKE = 5;
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
   if (seat.user === null) return !seat.bot ? "" : brief ? `bot L${seat.bot.level}` : `bot, level ${seat.bot.level}`;
-  if (seat.bot && !brief) return seat.left ? "left, a bot stands in" : "away, a bot stands in";
+  if (seat.sits_out && !seat.left) return "sitting out";
+  if (seat.bot && !seat.sits_out && !brief) return seat.left ? "left, a bot stands in" : "away, a bot stands in";
   return seat.connection ? "" : seat.left ? "left" : "away";
 }
 
@@ -59,11 +61,13 @@ export class Seats {
 
   /** @param {Table} table @param {Layout} layout @param {number} viewpoint @param {boolean} watching */
   draw(table, layout, viewpoint, watching) {
-    const count = table.seats.length;
-    for (const { element } of this.#drawn.splice(count)) element.remove();
+    const around = seatsAround(table, viewpoint);
+    for (const { element } of this.#drawn.splice(table.seats.length)) element.remove();
     table.seats.forEach((seat, index) => {
       const drawn = (this.#drawn[index] ??= { element: this.layer.appendChild(fromTemplate("seat")) });
-      const [hand, place] = [table.hands[index], layout.seats[(index - viewpoint + count) % count]];
+      const [hand, place] = [table.hands[index], layout.seats[around.indexOf(index)]];
+      show(drawn.element, place);
+      if (!place) return void (drawn.layout = undefined);
       if (drawn.seat === seat && drawn.hand === hand && drawn.layout === place) return;
       const { element } = drawn;
       const brief = place.frame.w < BRIEF_LETTERS * layout.text;
@@ -75,7 +79,9 @@ export class Seats {
       element.className = `seat ${place.form}${place.portrait ? " portrait" : ""}${hand.nertz <= 3 ? " close" : ""}`;
       identify(element, asPlayed(seat));
       if (brief) fill(element, { name: shortNames(table.seats.map(asPlayed))[index] });
-      fill(element, { count: hand.nertz, role: role(asPlayed(seat), brief), points: figure(livePoints(table, index)) });
+      const headStart = (seat.nertz_size ?? Infinity) < table.rules.nertz_size ? "head start" : "";
+      const notes = [role(asPlayed(seat), brief), headStart].filter(Boolean).slice(0, brief ? 1 : 2);
+      fill(element, { count: hand.nertz, role: notes.join(" · "), points: figure(livePoints(table, index)) });
       const watch = part("watch", element);
       show(watch, watching && index !== viewpoint);
       setAttribute(watch, "aria-label", `Watch from ${seat.name}’s seat`);

@@ -41,8 +41,16 @@ export class Store {
     return this.confirmed?.seats[this.seat ?? -1];
   }
 
+  /** The seat that is nearest on the screen, which is always one with cards. */
   get viewpoint() {
-    return this.seat ?? this.watched;
+    const absent = this.confirmed?.absent ?? [];
+    const choices = [this.seat ?? this.watched, this.watched, ...(this.confirmed?.seats.keys() ?? [])];
+    return choices.find((seat) => !absent.includes(seat)) ?? 0;
+  }
+
+  /** False for a watcher, and for a player who sits this round out or has yet to be dealt in. */
+  get hasCards() {
+    return this.seat === this.viewpoint;
   }
 
   get inControl() {
@@ -52,7 +60,7 @@ export class Store {
   /** The player's cards and the foundations, while they may move. @returns {Position | null} */
   get position() {
     const { table } = this;
-    return table?.phase === "playing" && this.inControl ? { hand: table.hands[this.viewpoint], foundations: table.foundations } : null;
+    return table?.phase === "playing" && this.inControl && this.hasCards ? { hand: table.hands[this.viewpoint], foundations: table.foundations } : null;
   }
 
   /** @param {(change: Change) => void} listener */

@@ -16,12 +16,12 @@ interface Hand {
 interface Foundation { top: Card; seat: number }
 interface Seat {
   name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
-  left: boolean; ready: boolean; total: number; successor: string | null;
+  left: boolean; ready: boolean; total: number; nertz_size: number | null; sits_out: boolean; successor: string | null;
   played_as: { name: string; bot: { level: number } } | null;
 }
 interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
 interface Score { played: number; left: number; bonus: number; points: number }
-interface Result { end: "called" | "stalled"; caller: number | null; scores: Score[] }
+interface Result { end: "called" | "stalled"; caller: number | null; scores: Score[]; absent?: number[] }
 interface Verdict {
   places: (number | null)[]; placed: number; void: string | null;
   people: { user: number; seat: number; result: string; left: boolean }[];
@@ -29,7 +29,7 @@ interface Verdict {
 interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
-  stocks: (Card | null)[][]; even_ms: number;
+  stocks: (Card | null)[][]; absent: number[]; cut_short: boolean; even_ms: number;
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
   verdict: Verdict | null; fixed_rounds: boolean; can_highlight: boolean; must_confirm: boolean; coached: boolean;
 }
