@@ -42,6 +42,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "cpu": cpu,
     "capacity": capacity,
     "growth": lambda _: {"cpu_us_per_move_with": tables.growth()},
+    "pairs": lambda _: {"cpu_us_per_move_with_pairs": tables.pairs()},
     "memory": lambda _: {"kb_a_table": memory.per_table(), "kb_after_1000_tables": memory.after_many_tables()},
     "crowd": lambda _: {"moves_beside_pages": crowd.moves_beside_pages()},
     "crowds": lambda _: in_own_process("crowds"),

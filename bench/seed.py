@@ -28,14 +28,20 @@ from games.services.tables import Setup, open_table
 ENDLESS = Rules(target=500)
 
 
-def open_tables(count: int, seats: int, rounds_played: int = 0, kind: str = "casual") -> list[dict[str, Any]]:
+def open_tables(
+    count: int, seats: int, rounds_played: int = 0, kind: str = "casual", per_seat: int = 1
+) -> list[dict[str, Any]]:
+    """With two people a seat, the sessions of the second ones come last."""
     club = Club.objects.get(slug=DEFAULT_SLUG)
     earlier = _earlier_rounds(seats, rounds_played)
     logins = []
     with club_scope(club):
         for _ in range(count):
-            users = [User.objects.create_user(f"Load {secrets.randbelow(10**12)}") for _ in range(seats)]
-            table = open_table(club, KINDS[kind], users, Setup(rules=ENDLESS, auto_start=True))
+            users = [User.objects.create_user(f"Load {secrets.randbelow(10**12)}") for _ in range(seats * per_seat)]
+            partners = {first.pk: second for first, second in zip(users, users[seats:], strict=False)}
+            table = open_table(
+                club, KINDS[kind], users[:seats], Setup(rules=ENDLESS, partners=partners, auto_start=True)
+            )
             if earlier:
                 _extend(table.id, earlier)
             logins.append({"id": table.id, "sessions": [log_in(user) for user in users]})

@@ -43,8 +43,9 @@ class Server:
             self.site.shell(f"import json; from bench.seed import open_tables; print(json.dumps({call}))")
         )
 
-    def load(self, tables: int, seconds: int, seats: int = 4, **options: Any) -> Figures:
+    def load(self, tables: int, seconds: int, seats: int = 4, pace_ms: int = 500, **options: Any) -> Figures:
         plan = {"client": self.client, "port": self.port, "tables": tables, "seats": seats, "seconds": seconds}
+        plan |= {"pace_ms": pace_ms, "per_seat": options.get("per_seat", 1)}
         logins = self.open_tables(tables, seats, **options) if self.site else None
         finished = subprocess.run(
             ["taskset", "-c", str(LOAD_CORE), "node", "load.cjs"],

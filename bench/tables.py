@@ -51,3 +51,10 @@ def growth() -> dict[str, int]:
         "eight_seats": measure("nertz", TABLES // 2, WHOLE_ROUND_S, seats=8)["cpu_us_per_move"],
         "round_21": measure("nertz", TABLES, WHOLE_ROUND_S, rounds_played=20)["cpu_us_per_move"],
     }
+
+
+def pairs() -> Figures:
+    """CPU per move at eight seats with eight sockets and with sixteen, while each deck is played as quickly."""
+    eight = measure("nertz", TABLES // 2, WHOLE_ROUND_S, seats=8)["cpu_us_per_move"]
+    sixteen = measure("nertz", TABLES // 2, WHOLE_ROUND_S, seats=8, per_seat=2, pace_ms=1000)["cpu_us_per_move"]
+    return {"eight_sockets": eight, "sixteen_sockets": sixteen, "ratio": round(sixteen / eight, 2)}

@@ -53,7 +53,8 @@ def check_fair_play(match_id: int) -> None:
     with club_scope(match.club):
         measured = fair_play.measure(match.record(), list(match.rounds.values_list("by_bot", flat=True)))
         for player in match.participants.select_related("user", "seat"):
-            if (figures := measured[player.seat.index]).inhuman:
+            # Two people can be quicker than one can.
+            if (figures := measured[player.seat.index]).inhuman and not player.seat.is_pair:
                 with changing(match.club):
                     facts: dict[str, Any] = {"table": match.table, "topic": Report.Topic.TIMING}
                     if not Report.objects.filter(case__subject=player.user, **facts).exists():

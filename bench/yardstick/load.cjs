@@ -1,10 +1,11 @@
-// Usage: load.cjs < PLAN   Plays two moves a second from every seat, on loopback, and prints one line of JSON: the CPU
-// that the plan's processes spent per move, their memory, and the delay until the other seats saw each move.
+// Usage: load.cjs < PLAN   Plays from every socket at the plan's pace, on loopback, and prints one line of JSON: the CPU
+// that the plan's processes spent per move, their memory, and the delay until the other sockets saw each move.
 const fs = require("fs");
 const { clients } = require("./peers.cjs");
 
 const plan = JSON.parse(fs.readFileSync(0, "utf8"));
 const join = plan.client === "nertz" ? require("./nertz.cjs").client(plan.logins) : clients[plan.client];
+const sockets = plan.seats * plan.per_seat;
 const WARM_UP_MS = 4000; // longer than a countdown
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const range = (length) => [...Array(length).keys()];
@@ -28,22 +29,23 @@ function tried(measure, pid) {
   const seats = [];
   let [running, measuring, moves] = [true, false, 0];
   for (const table of range(plan.tables)) {
-    const sentAt = range(plan.seats).map(() => []);
-    for (const seat of range(plan.seats)) {
+    const sentAt = range(sockets).map(() => []);
+    for (const seat of range(sockets)) {
       const seen = (move) => {
-        const at = sentAt[move.seat][move.n];
-        if (move.seat !== seat && at) delays.push(performance.now() - at);
+        const mover = move.seat + (move.by ?? 0) * plan.seats;
+        const at = sentAt[mover][move.n];
+        if (mover !== seat && at) delays.push(performance.now() - at);
       };
       const unsent = (n) => (moves -= sentAt[seat][n] ? 1 : 0);
       seats.push({ send: await join(plan.port, table, seat, seen, unsent), sentAt: sentAt[seat] });
     }
   }
   seats.forEach(async ({ send, sentAt }) => {
-    await sleep(Math.random() * 500);
+    await sleep(Math.random() * plan.pace_ms);
     for (let n = 1; running; n++) {
       const at = performance.now();
       if (send(n) !== false && measuring) [sentAt[n], moves] = [at, moves + 1];
-      await sleep(250 + Math.random() * 500);
+      await sleep((0.5 + Math.random()) * plan.pace_ms);
     }
   });
   await sleep(WARM_UP_MS);
@@ -53,7 +55,7 @@ function tried(measure, pid) {
   running = false;
   await sleep(1000);
   delays.sort((a, b) => a - b);
-  const delivered = delays.length / (plan.seats - 1);
+  const delivered = delays.length / (sockets - 1);
   const cpu = Object.entries(byPart(cpuMicros)).map(([part, micros]) => [part, Math.round((micros - before[part]) / delivered)]);
   const percentile = (p) => +(delays[Math.floor(delays.length * p)] ?? NaN).toFixed(1);
   console.log(JSON.stringify({

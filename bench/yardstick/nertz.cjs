@@ -16,12 +16,12 @@ function choose(hand, foundations) {
 
 // `tables` lists each table's id and its players' session keys. send(n) gives false when there is no move to make,
 // and unsent(n) takes back one that was refused or that ended the round.
-exports.client = (tables) => async (port, number, seat, seen, unsent) => {
+exports.client = (tables) => async (port, number, player, seen, unsent) => {
   const { id, sessions } = tables[number];
-  const headers = { Cookie: `sessionid=${sessions[seat]}` };
+  const headers = { Cookie: `sessionid=${sessions[player]}` };
   const socket = new WebSocket(`ws://127.0.0.1:${port}/ws/t/${id}/`, { perMessageDeflate: false, headers });
   const say = (command) => socket.send(JSON.stringify(command));
-  let table;
+  let table, seat;
   await new Promise((resolve, reject) =>
     socket.on("error", reject).on("close", reject).on("message", (text) => {
       const event = JSON.parse(text);
@@ -33,7 +33,9 @@ exports.client = (tables) => async (port, number, seat, seen, unsent) => {
       else if (event.type === "refused" && event.reason !== "busy") unsent(event.n);
       else if (event.table) {
         table = event.table;
-        if (table.phase === "scores" && !table.seats[seat].ready) say({ type: "ready", round: table.round });
+        seat = player % table.seats.length;
+        const me = table.seats[seat].pair?.[Math.floor(player / table.seats.length)] ?? table.seats[seat];
+        if (table.phase === "scores" && !me.ready) say({ type: "ready", round: table.round });
         resolve();
       }
     }),
@@ -41,7 +43,10 @@ exports.client = (tables) => async (port, number, seat, seen, unsent) => {
   return (n) => {
     if (table.phase !== "playing") return false;
     const move = choose(table.hands[seat], table.foundations);
+    const held = table.seats[seat].pair && move.card; // as if every card were dragged
+    if (held) say({ type: "hold", card: held });
     say({ ...move, n, round: table.round });
+    if (held) say({ type: "hold", card: null });
     return move.type !== "call";
   };
 };

@@ -275,6 +275,11 @@ class TableView(Struct, frozen=True):
         """Paused or not."""
         return self.ending is None and 0 < self.round == len(self.results)
 
+    @property
+    def singles(self) -> list[SeatView]:
+        """The seats that could take a partner."""
+        return [seat for seat in self.seats if len(seat.people) == 1 and not seat.successor and not seat.left]
+
 
 class Snapshot(Message, frozen=True, tag="snapshot"):
     seq: int

@@ -88,6 +88,10 @@ class MatchSeat(ClubOwned):
         return self.bot_name or " & ".join(str(participant) for participant in self.participants.all())
 
     @property
+    def is_pair(self) -> bool:
+        return len(self.participants.all()) > 1
+
+    @property
     def has_the_win(self) -> bool:
         """A seat that won has no win to show if its people played too few of the rounds."""
         return self.won and (self.bot is not None or any(one.result == Result.WON for one in self.participants.all()))

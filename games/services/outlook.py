@@ -45,12 +45,17 @@ class Outlook:
         return _seconds_to_return(self.own)
 
     @property
+    def partner_here(self) -> Other | None:
+        beside = (one for one in self.facts.people if one.seat == self.own.seat and one != self.own and not one.gone)
+        return next(map(self._other, beside), None)
+
+    @property
     def others_here(self) -> list[Other]:
-        return [self._other(person) for person in self._others if not person.gone]
+        return [self._other(person) for person in self._others if person.seat in self._attended_seats]
 
     @property
     def others_gone(self) -> list[Other]:
-        return [self._other(person) for person in self._others if person.gone]
+        return [self._other(person) for person in self._others if person.seat not in self._attended_seats]
 
     @property
     def seconds_to_outlast(self) -> int:
@@ -64,7 +69,12 @@ class Outlook:
 
     @property
     def _others(self) -> list[Conduct]:
-        return [person for person in self.facts.people if person != self.own]
+        """The people at the other seats."""
+        return [person for person in self.facts.people if person.seat != self.own.seat]
+
+    @property
+    def _attended_seats(self) -> set[int]:
+        return {person.seat for person in self.facts.people if not person.gone}
 
     def _other(self, person: Conduct) -> Other:
         sitter = self.state.sitter(person.user)

@@ -71,14 +71,15 @@ def set_head_starts(table: Table, actor: User, command: p.SetHeadStarts, occupan
 
 
 def command(table: Table, actor: User, command: p.HostCommand, occupant: str | None = None) -> None:
-    """A command about a seat names its `occupant`: seats close up when somebody leaves, so a number is not enough."""
+    """A command about a seat names its user or `occupant`, since seats close up when somebody leaves."""
     require_player(actor, table.club)
 
     def if_still_there(state: live.Table, at: int) -> decide.Decision:
         decision = decide.host_command(state, at, user=actor.pk, command=command)
         if not isinstance(command, p.SetBot | p.Remove) or not isinstance(decision, BotSet | Removed):
             return decision
-        return decision if state.seats[decision.seat].name == occupant else Denied.NO_SUCH_SEAT
+        by_id = isinstance(command, p.Remove) and command.user is not None
+        return decision if by_id or state.seats[decision.seat].name == occupant else Denied.NO_SUCH_SEAT
 
     raise_for(logs.submit(table, if_still_there))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
@@ -83,6 +84,15 @@ def logged_in_player(request: ClubRequest) -> User:
     if not isinstance(request.user, User):
         raise ValidationError("You are no longer logged in. Please reload the page.")
     return request.user
+
+
+def chosen_user(request: ClubRequest, name: str) -> int:
+    """The id that the form sent under this name."""
+    try:
+        user_id: int = forms.IntegerField(min_value=1, max_value=2**31 - 1).clean(request.POST.get(name))
+    except ValidationError:
+        raise ValidationError("Choose a player.", code="nobody_chosen") from None
+    return user_id
 
 
 def done() -> HttpResponse:

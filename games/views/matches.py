@@ -1,5 +1,6 @@
 """One match: its page, its record, each round's replay and review; and the way in for a record from elsewhere."""
 
+from collections import Counter
 from typing import Any
 
 import msgspec
@@ -25,7 +26,7 @@ from games.services.history.sheets import Sealed, Sheet, open_match, sheet_for
 from games.study.charts import Series, chart, stairs
 from games.study.playback import playback
 from games.study.review import nertz_counts, review
-from games.study.steps import steps
+from games.study.steps import Step, steps
 from games.templatetags.history import clock
 
 TICK_MS = 30_000  # on a chart of one round
@@ -99,6 +100,8 @@ def review_page(request: ClubRequest, table_id: str, number: int) -> HttpRespons
         "round": round,
         "seat": seat,
         "person": sheet.seats[seat].person,
+        "is_own": sheet.seat_of(request.user.pk) == seat,
+        "shares": _shares(sheet, seat, played),
         "score": round.result.scores[seat],
         "review": review(first, played, seat),
         "piles": chart(series, label=lambda ticks: clock(ticks * TICK_MS)),
@@ -124,6 +127,17 @@ def upload_page(request: ClubRequest) -> HttpResponse:
             except RecordError as error:
                 form.add_error("record", f"{file.name}: {error}")
     return render(request, "games/history/upload.html", {"form": form})
+
+
+def _shares(sheet: Sheet, seat: int, played: list[Step]) -> list[dict[str, Any]]:
+    """How many plays and flips each of a pair made."""
+    if not sheet.seats[seat].is_pair:
+        return []
+    made = Counter(
+        (step.event.by or 0, step.event.do) for step in played if step.event.seat == seat and not step.lost_race
+    )
+    people = enumerate(sheet.seats[seat].occupants)
+    return [{"name": one.name, "plays": made[by, "play"], "flips": made[by, "flip"]} for by, one in people]
 
 
 def _chosen_seat(request: ClubRequest, sheet: Sheet, number: int) -> int:

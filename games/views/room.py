@@ -22,7 +22,7 @@ from games.models import Table
 from games.services import lobby, logs, quick_join, seats
 from games.services.access import visible_table, why_cannot_sit
 from games.services.levels import level_for
-from games.views.actions import done, logged_in_player, table_action
+from games.views.actions import chosen_user, done, logged_in_player, table_action
 
 
 def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -47,12 +47,13 @@ def fragment(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBas
 @fragment
 def seating(request: ClubRequest, table: Table, view: p.TableView, template: str) -> HttpResponse:
     user = request.user
-    seated = bool(user.pk) and any(seat.user == user.pk for seat in view.seats)
+    people = {person.user: person for seat in view.seats for person in seat.people}
+    seated = user.pk in people
     bots = [(index, seat) for index, seat in enumerate(view.seats) if not seat.user and not seat.successor]
     context = {
         "table": table,
         "view": view,
-        "host": None if view.host is None else view.seats[view.host],
+        "host": people.get(view.host_user),
         "hosting": _is_host(request, view),
         "seated": seated,
         "queued": bool(user.pk) and any(seat.successor == str(user) for seat in view.seats),
@@ -109,7 +110,8 @@ def set_bot(request: ClubRequest, table_id: str, seat: int) -> HttpResponse:
 
 @table_action
 def remove(request: ClubRequest, table_id: str, seat: int) -> HttpResponse:
-    return _command(request, table_id, p.Remove(seat=seat))
+    user_id = chosen_user(request, "person") if "person" in request.POST else None
+    return _command(request, table_id, p.Remove(seat=seat, user=user_id))
 
 
 @table_action
@@ -134,7 +136,7 @@ def _command(request: ClubRequest, table_id: str, command: p.HostCommand) -> Htt
 
 
 def _is_host(request: ClubRequest, view: p.TableView) -> bool:
-    return view.host is not None and view.seats[view.host].user == request.user.pk
+    return view.host_user is not None and view.host_user == request.user.pk
 
 
 def _why_shut_out(request: ClubRequest, table: Table) -> str | None:

@@ -1,4 +1,4 @@
-"""A ranked match of two people and a bot who keep moving through any fault, and the check that nothing was lost."""
+"""A match of two people and a bot who keep moving through any fault, and the check that nothing was lost."""
 
 import asyncio
 import time
@@ -62,18 +62,24 @@ class Person:
 
 
 class LiveMatch:
-    def __init__(self, site):
-        self.site = site
-        players, [self.table] = stacked_tables(site, RULES, [[PERSON, PERSON, BOT]] * ROUNDS, bots=1, kind="ranked")
-        self.people = self.ann, self.bob = [Person(player, self.table) for player in players]
+    """Ranked; or casual, with a third person as Ann's partner."""
+
+    def __init__(self, site, paired):
+        self.site, self.paired = site, paired
+        options = {"pairs": 1} if paired else {"kind": "ranked"}
+        players, [self.table] = stacked_tables(site, RULES, [[PERSON, PERSON, BOT]] * ROUNDS, bots=1, **options)
+        self.people = [Person(player, self.table) for player in players]
+        self.ann, self.bob = self.people[:2]
 
     async def flowing(self, seats=frozenset({0, 1, 2})):
-        """Waits until both people have seen a new move from each seat. Returns how many seconds that took."""
+        """Waits until everybody has seen a new move from each player of these seats. Returns the seconds it took."""
         started = time.monotonic()
+        movers = {(seat, 0) for seat in seats} | ({(0, 1)} if self.paired and 0 in seats else set())
         for person, seen in [(person, len(person.frames)) for person in self.people]:
 
             def all_moved(person=person, seen=seen):
-                return {frame["seat"] for frame in person.frames[seen:] if frame["type"] == "move"} >= seats
+                moves = (frame for frame in person.frames[seen:] if frame["type"] == "move")
+                return {(frame["seat"], frame.get("by", 0)) for frame in moves} >= movers
 
             await eventually(all_moved, 60, f"seats {set(seats)} to move")
         return time.monotonic() - started
@@ -92,8 +98,8 @@ class LiveMatch:
             await self.end_round()
         record = await archived_record(self.ann.player, self.ann.tab, self.table)
         assert len(record.rounds) == ROUNDS
-        assert self.ann.tab.cards == self.bob.tab.cards
-        assert await self.rated_matches() == [1, 1]
+        assert all(person.tab.cards == self.ann.tab.cards for person in self.people)
+        assert await self.rated_matches() == ([] if self.paired else [1, 1])
         assert "Exception inside application" not in self.site.log
 
         recorded = Counter(recorded_moves(record))
@@ -102,14 +108,14 @@ class LiveMatch:
 
 
 def recorded_moves(record):
-    """Each move as its round, time and seat, with the hand that it left."""
+    """Each move as its round, time, seat and player, with the hand that it left."""
     for number, (recorded, replayed) in enumerate(zip(record.rounds, replay(record), strict=True), 1):
         state = replayed.first
         for event in recorded.events:
             if not isinstance(after := step(state, event), Illegal):
                 state = after
                 if event.seat is not None:
-                    yield number, event.t, event.seat, msgspec.json.encode(hand_view(state, event.seat))
+                    yield number, event.t, event.seat, event.by or 0, msgspec.json.encode(hand_view(state, event.seat))
 
 
 def confirmed_moves(frames):
@@ -118,12 +124,12 @@ def confirmed_moves(frames):
         if "table" in frame:
             number = frame["table"]["round"]
         elif frame["type"] == "move":
-            yield number, frame["t"], frame["seat"], msgspec.json.encode(frame["hand"])
+            yield number, frame["t"], frame["seat"], frame.get("by", 0), msgspec.json.encode(frame["hand"])
 
 
 @asynccontextmanager
-async def live_match(site):
-    match = LiveMatch(site)
+async def live_match(site, paired=False):
+    match = LiveMatch(site, paired)
     playing = [asyncio.create_task(person.play()) for person in match.people]
     try:
         await match.flowing()

@@ -4,12 +4,15 @@ import asyncio
 import json
 import re
 from collections import defaultdict
+from contextlib import AsyncExitStack
+from random import Random
 
+from games.engine.cards import shuffled_deck
 from games.engine.moves import Illegal
 from games.engine.record import read_record
 from games.engine.replay import replay, step
 from tests.harness.player import SHORT_MATCH, Player, match_page
-from tests.harness.tables import archived_record
+from tests.harness.tables import archived_record, stacked_tables
 
 CARD = re.compile(r"""(?<![\w-])[A2-9TJQK][SHDC](?![\w-])""")
 
@@ -106,3 +109,31 @@ async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any
     del first["table"]["hands"][0]["next"]
     first["table"]["stocks"][0][-1] = top = next(replay(record)).first.hands[0].stock[-1]
     assert list(give_aways(tab.frames, record)) == [(first, {top})]
+
+
+async def test_a_pair_is_shown_no_more_and_only_the_partner_hears_what_is_held(full_site):
+    decks = [[shuffled_deck(Random(seat)) for seat in range(3)]]
+    rules = {name: value for name, value in SHORT_MATCH.items() if name != "pace_ms"}
+    (first, rival, second), [table] = stacked_tables(full_site, rules, decks, bots=1, pairs=1)
+    assert first.url != second.url
+
+    def held(tab):
+        return [frame["card"] for frame in tab.frames if frame["type"] == "held"]
+
+    async with AsyncExitStack() as stack:
+        tabs = [await stack.enter_async_context(one.at(table)) for one in (Player(first.url), rival, first, second)]
+        watching, against, one, other = tabs
+        await asyncio.gather(*(tab.phase("playing") for tab in tabs))
+        top = one.hand["top"]
+        for tab in (watching, against, one):
+            await tab.send("hold", card=top)
+        await one.send("hold", card=None)
+        await other.until(lambda: held(other) == [top, None])
+        await asyncio.gather(*(tab.play_match() for tab in tabs[1:]), watching.phase("finished"))
+        record = await archived_record(first, one, table)
+
+    assert [held(tab) for tab in tabs] == [[], [], [], [top, None]]
+    assert len(record.seats[0].players) == 2
+    assert {event.by for event in record.rounds[0].events if event.seat == 0} == {0, 1}
+    for tab in tabs:
+        assert list(give_aways([frame for frame in tab.frames if frame["type"] != "held"], record)) == []

@@ -51,6 +51,29 @@ async def test_a_reload_and_a_leaver_cost_nobody_anything(any_site):
     assert len(record.rounds) >= 2
 
 
+async def test_a_pair_plays_on_through_a_reload_and_gets_a_stand_in_only_when_both_have_left(any_site):
+    rules = {"nertz_size": 5, "max_rounds": 1}
+    (ann, bob, pat), [table] = stacked_tables(any_site, rules, [[ONE_TO_FIVE, deck()]], pairs=1)
+    async with ann.at(table) as anns, bob.at(table) as bobs:
+        async with pat.at(table) as pats:
+            await pats.phase("playing")
+            await pats.move("play", card="AS", to="f")
+        await anns.until(lambda: not anns.table["seats"][0]["pair"][1]["connection"])
+        assert (await anns.move("play", card="2S", to="f"))["type"] == "move"
+
+        async with pat.at(table) as reloaded:
+            assert (reloaded.place, reloaded.cards) == ((0, 1), anns.cards)
+            await anns.send("leave")
+            await bobs.until(lambda: bobs.table["seats"][0]["pair"][0]["left"])
+            assert bobs.table["seats"][0]["bot"] is None
+            await reloaded.send("leave")
+            await bobs.until(lambda: bobs.table["seats"][0]["bot"])
+            await reloaded.send("claim")
+            await reloaded.play_match()
+            await archived_record(pat, reloaded, table)
+    assert [person["result"] for person in reloaded.table["verdict"]["people"]] == ["lost", "won", "lost"]
+
+
 @pytest.mark.parametrize("mode", ["standalone", "full"])
 async def test_after_kill_9_the_match_goes_on_from_the_last_confirmed_move(new_site, mode):
     site = new_site(mode).start()

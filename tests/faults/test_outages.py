@@ -59,17 +59,17 @@ async def archive_held_up(site):
 
 
 async def test_a_match_outlives_redis_a_web_process_and_a_worker_in_mid_archive(fragile, own_redis):
-    async with live_match(fragile) as match:
+    async with live_match(fragile) as match, live_match(fragile, paired=True) as with_a_pair:
         await kill_redis(match, own_redis)
-        await match.flowing()
+        await asyncio.gather(match.flowing(), with_a_pair.flowing())
         async with archive_held_up(fragile) as is_waiting:
             await match.end_round()
             await eventually(is_waiting)
             fragile.servers[0].kill_child("worker")
             fragile.servers[1].kill_child("web")
-        await match.flowing()
-        assert len(match.bob.tabs) > 1
-        assert not await match.finish()
+        await asyncio.gather(match.flowing(), with_a_pair.flowing())
+        assert len(match.bob.tabs) > 1 and len(with_a_pair.people[2].tabs) > 1
+        assert await asyncio.gather(match.finish(), with_a_pair.finish()) == [set(), set()]
 
 
 @pytest.mark.drill
@@ -93,8 +93,9 @@ async def test_play_resumes_within_five_seconds_of_each_parts_return(fragile, ow
 
 
 @pytest.mark.drill
-async def test_a_rolling_restart_loses_nothing(fragile):
-    async with live_match(fragile) as match:
+@pytest.mark.parametrize("paired", [False, True])
+async def test_a_rolling_restart_loses_nothing(fragile, paired):
+    async with live_match(fragile, paired) as match:
         for server in fragile.servers:
             assert await asyncio.to_thread(server.stop) == 0
             server.launch()

@@ -1,4 +1,5 @@
 import asyncio
+from collections import Counter
 from contextlib import AsyncExitStack
 
 from games.live.protocol import COMMANDS_A_SECOND
@@ -42,3 +43,20 @@ async def test_of_eight_cards_sent_at_once_through_two_processes_exactly_one_lan
     winners = [seat for result in results for seat in result]
     assert len(winners) == 120
     assert {players[seat].url for seat in winners} == set(full_site.urls)
+
+
+async def test_when_both_of_each_pair_send_the_same_card_it_lands_once_and_the_partner_loses_no_race(full_site):
+    players, [table] = stacked_tables(full_site, RULES, [[DECK] * 8], pairs=8)
+    async with AsyncExitStack() as stack:
+        tabs = [await stack.enter_async_context(player.at(table)) for player in players]
+        await asyncio.gather(*(tab.phase("playing") for tab in tabs))
+        await tabs[0].move("flip")
+        await tabs[8].move("play", card="AS", to="f")
+        await asyncio.gather(*(tab.move("flip") for tab in tabs[9:]))
+        for turn, card in enumerate(DECK[9:14]):
+            await asyncio.gather(*(tab.move("flip") for tab in tabs[:8]))
+            racers = tabs[3 * turn :] + tabs[: 3 * turn]
+            answers = await asyncio.gather(*(tab.move("play", card=card, to="f") for tab in racers))
+            winner = next((answer["seat"] for answer in answers if answer["type"] == "move"), None)
+            reasons = [(tab.seat == winner, answer.get("reason")) for tab, answer in zip(racers, answers, strict=True)]
+            assert Counter(reasons) == {(True, None): 1, (True, "not_yours_to_play"): 1, (False, "lost_race"): 14}

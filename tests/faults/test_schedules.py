@@ -21,19 +21,21 @@ pytestmark = pytest.mark.slow
 
 PEOPLE = ANN, BEN, CAT
 RACE = [deck("KS KH 4S 3S 2S AS")] * 3  # everybody wants the same spades on the same piles
-START = Driver.playing(*PEOPLE, deal=RACE)
+SINGLES = Driver.playing(*PEOPLE, deal=RACE)
+WITH_A_PAIR = Driver.playing(ANN, BEN, partners={ANN.id: CAT}, deal=RACE[:2])
 COMMANDS = [p.Flip(1), p.Play(1, "AS", "f"), p.Play(1, "2S", "f"), p.Play(1, "2S", "f"), p.Play(1, "3S", "f")]
 
 
 class Network:
     """A log behind a network that delays everything, loses requests and replies, and garbles deliveries."""
 
-    def __init__(self, chance):
-        self.chance, self.rows, self.replicas = chance, [to_row(entry) for entry in START.log], []
+    def __init__(self, chance, start):
+        self.chance, self.start = chance, start
+        self.rows, self.replicas = [to_row(entry) for entry in start.log], []
         self.deliveries, self.faults = [], Counter()
 
     def now(self):
-        return START.now
+        return self.start.now
 
     async def travel(self, fault=None):
         for _ in range(self.chance.randrange(4)):
@@ -102,30 +104,30 @@ async def play(network, person, screens, confirmed):
             confirmed.append(entry)
 
 
-async def run_schedule(seed):
-    network, screens, confirmed = Network(Random(seed)), {}, []
+async def run_schedule(seed, start):
+    network, screens, confirmed = Network(Random(seed), start), {}, []
     await asyncio.gather(*(play(network, person, screens, confirmed) for person in PEOPLE))
     await asyncio.gather(*network.deliveries)
     for replica in network.replicas:
         await replica.poll()
 
-    table, events = START.table, []
-    for entry in (entries := [to_entry(row) for row in network.rows[len(START.log) :]]):
+    table, events = start.table, []
+    for entry in (entries := [to_entry(row) for row in network.rows[len(start.log) :]]):
         before, table = table, apply(table, entry)  # which refuses an illegal move
         events.append(encode(public.event(before, entry, table)))
-    moves = Counter((entry.seat, entry.n) for entry in entries if isinstance(entry, e.Moved))
+    moves = Counter((entry.seat, entry.by, entry.n) for entry in entries if isinstance(entry, e.Moved))
     assert set(moves.values()) <= {1}, seed
     assert all(entry in entries for entry in confirmed), seed
     assert all(replica.table == table for replica in network.replicas), seed
     for replica, screen in screens.items():
-        owed = events[screen.first_seq - START.table.seq :]
+        owed = events[screen.first_seq - start.table.seq :]
         assert screen.events == (owed if replica in network.replicas else owed[: len(screen.events)]), seed
     return network.faults + Counter(json.loads(event)["type"] for event in events)
 
 
-@pytest.mark.parametrize("first_seed", [0, 1000])
-async def test_every_screen_agrees_with_the_log_and_each_confirmed_move_is_there_once(first_seed):
+@pytest.mark.parametrize(("first_seed", "start"), [(0, SINGLES), (1000, SINGLES), (2000, WITH_A_PAIR)])
+async def test_every_screen_agrees_with_the_log_and_each_confirmed_move_is_there_once(first_seed, start):
     met = Counter()
     for seed in range(first_seed, first_seed + 1000):
-        met += await run_schedule(seed)
+        met += await run_schedule(seed, start)
     assert all(met[what] > 20 for what in ("conflict", "lost request", "lost reply", "crash", "move", "lost")), met

@@ -42,6 +42,9 @@ class Sitting:
     def leave(self, user):
         self.do(partial(decide.leave, user=user.pk))
 
+    def flip(self, user):
+        self.do(partial(decide.seat_command, user=user.pk, connection=f"c{user.pk}", command=p.Flip(self.state.number)))
+
     def give_up(self, user):
         self.do(partial(decide.expel, user=user.pk))
 

@@ -91,8 +91,14 @@ class Tab:
         self.reader = asyncio.create_task(self.read())
 
     @property
+    def place(self):
+        """The seat, and which of its people."""
+        seats = enumerate(seat["pair"] or [seat] for seat in self.table["seats"])
+        return next((at, by) for at, people in seats for by, one in enumerate(people) if one["user"] == self.user)
+
+    @property
     def seat(self):
-        return next(index for index, seat in enumerate(self.table["seats"]) if seat["user"] == self.user)
+        return self.place[0]
 
     @property
     def hand(self):
@@ -156,7 +162,8 @@ class Tab:
         def is_answer(frame):
             if frame["type"] == "update":
                 return frame["table"]["phase"] != "playing"
-            return frame.get("n") == number and frame.get("seat", self.seat) == self.seat
+            is_own = "seat" not in frame or (frame["seat"], frame.get("by", 0)) == self.place
+            return frame.get("n") == number and is_own
 
         return await self.until(lambda: next(filter(is_answer, self.frames[seen:]), None))
 

@@ -12,6 +12,7 @@ from tests.harness.waiting import eventually
 OPEN_TABLES = """
     import json
     from django.test import Client
+    from msgspec.structs import replace
     from accounts.guests import suggest_name
     from accounts.models import User
     from clubs.models import DEFAULT_SLUG, Club
@@ -21,13 +22,14 @@ OPEN_TABLES = """
     from games.kinds import KINDS
     from games.services.tables import Setup, open_table
 
-    users = [User.objects.create_user(suggest_name(), is_guest=True) for _ in range({people})]
+    users = [User.objects.create_user(suggest_name(), is_guest=True) for _ in range({people} + {pairs})]
     clients = [Client() for _ in users]
     for client, user in zip(clients, users):
         client.force_login(user)
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
         setup = Setup(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
-        tables = [open_table(club, KINDS["{kind}"], users, setup).url for _ in range({tables})]
+        setup = replace(setup, partners=dict(zip((user.pk for user in users), users[{people} :])))
+        tables = [open_table(club, KINDS["{kind}"], users[:{people}], setup).url for _ in range({tables})]
     print(json.dumps([[client.session.session_key for client in clients], tables]))
 """
 
@@ -37,12 +39,16 @@ def deck(*first):
     return [*first, *(card for card in DECK if card not in first)]
 
 
-def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual"):
-    """Players spread over the site's web processes, and tables that deal `decks[round][seat]`, bots last."""
+def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual", pairs=0):
+    """Players spread over the site's web processes, and tables that deal `decks[round][seat]`, bots last.
+    So many of the first seats have `pairs`: their second players come last, each at another process than the first."""
     people = len(decks[0]) - bots
-    code = OPEN_TABLES.format(people=people, bots=bots, rules=rules, decks=decks, tables=tables, kind=kind)
+    code = OPEN_TABLES.format(people=people, bots=bots, rules=rules, decks=decks, tables=tables, kind=kind, pairs=pairs)
     sessions, paths = json.loads(site.shell(code))
-    return [Player(site.urls[seat % len(site.urls)], session=key) for seat, key in enumerate(sessions)], paths
+    places = [*range(people), *range(1, pairs + 1)]
+    return [
+        Player(site.urls[at % len(site.urls)], session=key) for at, key in zip(places, sessions, strict=True)
+    ], paths
 
 
 async def archived_record(player, tab, table):

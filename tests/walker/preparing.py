@@ -18,7 +18,7 @@ from clubs.models import Sanction
 from games.engine.cards import DECK
 from games.live import entries
 from games.models.inbox import Subscription
-from games.services import inbox, logs
+from games.services import inbox, logs, partners
 from games.services.ranked import queue
 from games.services.rooms import line
 from moderation.services import sanctions
@@ -96,6 +96,14 @@ def between_rounds(world, user):
     decks = (DECK,) * len(logs.look(world.table).seats)
     for entry in (partial(entries.Dealt, decks=decks), entries.Go, entries.Stalled):
         logs.submit(world.table, lambda _, at, entry=entry: entry(at))
+
+
+def request_to_be_a_partner(world, user):
+    partners.ask(world.table, world.member, user.pk)
+
+
+def pair(world, user):
+    partners.pair(world.table, world.owner, world.owner.pk, world.member.pk)
 
 
 def named_challenge(world, user):

@@ -112,6 +112,7 @@ def head_to_head(viewer: User, other: User, club: Club) -> dict[str, int]:
     both = (
         matches_of(viewer, [club]).alias(theirs=theirs).filter(Q(own__result__in=DECIDED, theirs__result__in=DECIDED))
     )
+    both = both.filter(~Q(own__seat=F("theirs__seat")))  # As partners they were not against each other.
     their_place = F("theirs__seat__place")
     return both.aggregate(
         matches=Count("pk"),

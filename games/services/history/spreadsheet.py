@@ -14,7 +14,7 @@ from games.services.history.matches import Summary
 ROWS_A_FILE = 10_000
 HEADINGS = [
     "Finished (UTC)", "Club", "Kind", "Rules", "Result", "Place", "Seats", "Points", "Rating", "Rating change",
-    "Opponents", "Link", "Out of",
+    "Opponents", "Link", "Out of", "Partner",
 ]  # fmt: skip
 # A spreadsheet runs a cell that starts with one of these signs. Some also start a cell at a semicolon or a tab.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
@@ -57,4 +57,5 @@ def _row(summary: Summary, site_url: str) -> list[object]:
         ", ".join(f"{seat} ({seat.total})" for seat in summary.seats if seat != own.seat),
         site_url + match.url,
         match.placed or None,
+        next((str(one) for one in own.seat.participants.all() if one != own), None),
     ]

@@ -42,7 +42,7 @@ class Driver:
     @classmethod
     def playing(cls, *players, **options):
         driver = cls(*players, auto_start=True, **options)
-        for person in players:
+        for person in (*players, *options.get("partners", {}).values()):
             if isinstance(person, e.Person):
                 driver.connect(person)
         driver.wait(deadlines.COUNTDOWN_MS)

@@ -13,6 +13,9 @@ export class Board {
   layout = null;
   /** @type {Grip} */
   grip = { card: null, how: "pressed", dx: 0, dy: 0 };
+  /** What the player's partner is holding. @type {Card | null} */
+  partnersCard = null;
+  onGrip = () => {};
   /** What the layout was made for. */
   #shape = "";
   #size = [0, 0];
@@ -37,7 +40,7 @@ export class Board {
 
   /** Most moves are flips, and a small seat has no waste to show them on. @param {Change} change */
   #shows(change) {
-    if (change.type !== "move") return change.type !== "beat" && change.type !== "news";
+    if (change.type !== "move") return !["beat", "news", "held"].includes(change.type);
     return Boolean(change.card) || change.seat === this.store.viewpoint || this.layout?.seats[1].form !== "chip";
   }
 
@@ -62,12 +65,13 @@ export class Board {
     element.classList.toggle("around", Boolean(this.layout.standings));
     if (reshaped) element.style.setProperty("--text", `${this.layout.text}px`);
     this.seats.draw(table, this.layout, viewpoint, !mine);
-    this.renderer.draw(compose(table, this.layout, { viewpoint, mine, grip: this.grip, highlight }), animated && !reshaped && !still);
+    this.renderer.draw(compose(table, this.layout, { viewpoint, mine, grip: this.grip, partnersCard: this.partnersCard, highlight }), animated && !reshaped && !still);
   }
 
   /** @param {Card | null} card @param {Grip["how"]} [how] */
   hold(card, how = "pressed", dx = 0, dy = 0) {
     this.grip = { card, how, dx, dy };
+    this.onGrip();
     this.draw();
   }
 

@@ -46,7 +46,7 @@ export function commentate(store, sound) {
       if (change.to === "f") sound.tone(392 * 2 ** (SEMITONES[rank(change.card) - 1] / 12), 0.18);
     } else if (change.type === "move") {
       if (change.card?.[0] === "K" && change.pile !== undefined) sound.play("finished");
-      else if (change.to === "f" && change.seat !== seat) sound.snap(900, 0.25);
+      else if (change.to === "f" && !store.isOwn(change)) sound.snap(900, 0.25);
       if (change.seat === seat) {
         if (change.to === "f" && change.pile === undefined) toast("A close race: both cards count.");
         if (hand.top !== nertzCard) announce(hand.top ? `Nertz card: ${cardName(hand.top)}, ${hand.nertz} left` : "Call Nertz!");
@@ -68,7 +68,10 @@ export function commentate(store, sound) {
         announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
       } else if (change.cause === "warned") sound.play("warning");
       else if (change.cause === "round_limit_set" && table.phase !== "scores") toast(table.cut_short ? "The host has made this round the last." : "The match goes on after this round.", 5000);
-      else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
+      else if (change.cause === "asked" && table.phase !== "waiting") {
+        const ask = table.asks.at(-1);
+        if (ask?.of === store.user) toast(`${ask.name} asks to be your partner. You can answer when the round ends.`, 5000);
+      } else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
       else if (change.cause === "removed" && wasSeated && seat === null) toast(REFUSALS.removed, 8000);
     }
     if (change.type === "update" || change.type === "snapshot") {

@@ -30,12 +30,12 @@ export function headline(table, me) {
 
 /** @param {Table} table @param {Verdict} verdict @param {number} winner @param {number | null} me @returns {[string, string]} */
 function won(table, verdict, winner, me) {
-  const { name, total } = table.seats[winner];
+  const { name, total, pair } = table.seats[winner];
   const people = verdict.people.filter(({ seat }) => seat === winner);
   if (people.length && people.every(({ result }) => result === "partial")) {
     return ["Match over", `${name} has the best seat, but a win takes half of the rounds.`];
   }
-  const title = winner === me ? "You win!" : `${name} wins!`;
+  const title = pair ? `${name} win!` : winner === me ? "You win!" : `${name} wins!`;
   if (table.ending !== "played") return [title, "Everybody else left."];
   const ahead = [...table.seats.keys()].filter((seat) => table.seats[seat].total > total);
   if (!ahead.length) return [title, lastRound(table, me)];
@@ -47,5 +47,5 @@ function won(table, verdict, winner, me) {
 function lastRound({ results, seats }, me) {
   const caller = results.at(-1)?.caller ?? null;
   if (caller === null) return `Round ${results.length} stalled, and is scored as it stood.`;
-  return caller === me ? `You called Nertz in round ${results.length}.` : `${asPlayed(seats[caller]).name} called Nertz in round ${results.length}.`;
+  return caller === me && !seats[caller].pair ? `You called Nertz in round ${results.length}.` : `${asPlayed(seats[caller]).name} called Nertz in round ${results.length}.`;
 }

@@ -105,7 +105,7 @@ export function mountHud(root, board, sound) {
       }
     } else if (table.phase !== "playing") {
       const deal = table.wait_ms === null ? "" : `The deal is in ${left} s.`;
-      fill(root, { awaited: awaited(table, store.seat), "deal-clock": deal, "confirm-clock": `${left} s left to confirm` });
+      fill(root, { awaited: awaited(table, store.user), "deal-clock": deal, "confirm-clock": `${left} s left to confirm` });
     }
     if (table.wait_ms !== null || typeof table.jam?.warning_ms === "number") ticker = setTimeout(drawClocks, 100);
   }
@@ -114,7 +114,7 @@ export function mountHud(root, board, sound) {
 /** @param {Table} table @param {number | null} me */
 function whyPaused({ paused_by, seats }, me) {
   if (paused_by === null) return "The game goes on when a player comes back.";
-  if (paused_by === me) return "You paused the game. The cards are hidden until it goes on.";
+  if (paused_by === me && !seats[me].pair) return "You paused the game. The cards are hidden until it goes on.";
   return `${seats[paused_by].name} paused the game. The cards are hidden until it goes on.`;
 }
 

@@ -36,7 +36,7 @@ export function evenOut(store) {
   };
 
   store.subscribe((change) => {
-    if (change.type === "refused" || (change.type === "move" && change.seat === store.seat)) {
+    if (change.type === "refused" || (change.type === "move" && store.isOwn(change))) {
       const left = leftAt.get(change.n);
       if (left) roundTrips = [...roundTrips, performance.now() - left].slice(-MOVES_TIMED);
       leftAt.delete(change.n);

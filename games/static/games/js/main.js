@@ -13,7 +13,7 @@ import { listenToPointers } from "./pointer.js";
 import { bindPreferences, loadPreferences, savePreferences } from "./preferences.js";
 import { connect } from "./socket.js";
 import { Sound } from "./sound.js";
-import { Store } from "./store.js";
+import { Store, peopleAt } from "./store.js";
 
 /** A page that is shut out before it ever saw the table waits this long, so that it cannot reload in a loop. */
 const RELOAD_MS = 5000;
@@ -52,7 +52,16 @@ store.subscribe((change) => {
 });
 document.body.addEventListener("nertz:said", (event) => {
   const { user, text } = /** @type {CustomEvent} */ (event).detail;
-  board.seats.say(store.confirmed?.seats.findIndex((seat) => seat.user === user) ?? -1, text);
+  store.confirmed?.seats.forEach((seat, index) => {
+    const speaker = peopleAt(seat).find((person) => person.user === user);
+    if (speaker) board.seats.say(index, seat.pair ? `${speaker.name}: ${text}` : text);
+  });
+});
+
+/** @type {Promise<void> | undefined} */
+let sharing;
+store.subscribe(({ type }) => {
+  if ((type === "snapshot" || type === "update") && store.partner) sharing ??= import("./partner.js").then(({ shareGrip }) => shareGrip(board));
 });
 
 connect(config.socket, store, () => {

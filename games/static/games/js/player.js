@@ -7,23 +7,51 @@ import { after, destination, freeCards, lift } from "./rules.js";
 const MISS_MS = 500;
 /** A card that comes this soon after its twin has lost a race, and is no miss. */
 const RACE_MS = 1000;
+/** A hand that was already on its way when the partner moved lands within this time. */
+const SPOILED_MS = 700;
+
+/** The pile from which the card can be picked up. @param {Hand | undefined} hand @param {Card} card */
+const pileOf = (hand, card) => hand && ["nertz", "waste", ...hand.work.map((_, index) => `w${index}`)].find((pile) => freeCards(hand, pile).includes(card));
 
 export class Player {
   #slowedUntil = 0;
   /** When each card last landed from another deck. @type {Map<Card, number>} */
   #landings = new Map();
+  /** How the cards lay before each of the partner's latest moves. @type {{position: Position, at: number}[]} */
+  #beforePartner = [];
 
   /** @param {Store} store @param {Board} board @param {() => void} onMiss */
   constructor(store, board, onMiss) {
     this.store = store;
     this.board = board;
     this.onMiss = onMiss;
+    let shown = store.position;
     store.subscribe((change) => {
       if (change.type === "move" && change.card && change.to === "f" && change.seat !== store.seat) {
         this.#landings.set(change.card, performance.now());
       }
       const { card } = board.grip;
-      if (card && !(store.position && lift(store.position.hand, card))) board.hold(null);
+      const { position } = store;
+      if (card && !(position && lift(position.hand, card))) board.hold(null);
+      if (change.type === "move" && change.seat === store.seat && !store.isOwn(change) && shown) {
+        this.#beforePartner = [...this.#justBefore, { position: shown, at: performance.now() }];
+        if (card && change.card && lift(change.hand, change.card)?.run.includes(card)) board.hold(null);
+      }
+      shown = position;
+    });
+  }
+
+  get #justBefore() {
+    return this.#beforePartner.filter(({ at }) => performance.now() - at < SPOILED_MS);
+  }
+
+  /** Whether the partner has just taken the card's place, or put it where the player aimed at another. @param {Card} card @param {string} to */
+  #isSpoiled(card, to) {
+    const rules = this.#rules;
+    return this.#justBefore.some(({ position }) => {
+      const then = pileOf(position.hand, card);
+      const moved = !then || then !== pileOf(this.store.position?.hand, card);
+      return moved || destination(position, card, rules) || after(position, { type: "play", card, to }, rules, 0);
     });
   }
 
@@ -73,7 +101,11 @@ export class Player {
   playPile(pile) {
     const { position } = this.store;
     if (pile === "stock") return this.flip();
-    if (pile === "nertz" && position?.hand.nertz === 0) return this.store.send({ type: "call" });
+    if (pile === "nertz" && position?.hand.nertz === 0) {
+      // A tap that was meant for the last card, which the partner has just played, is no call.
+      if (!this.#justBefore.some((before) => before.position.hand.nertz)) this.store.send({ type: "call" });
+      return;
+    }
     const cards = this.cardsOf(pile);
     const top = cards.at(-1);
     if (!position || !top || this.#slowed) return;
@@ -118,7 +150,7 @@ export class Player {
 
   /** @param {Card} card @param {string} to @param {number} [pile] */
   #attempt(card, to, pile) {
-    if (this.#slowed || this.drop(card, to, pile)) return;
+    if (this.#slowed || this.drop(card, to, pile) || this.#isSpoiled(card, to)) return;
     this.#slowedUntil = performance.now() + MISS_MS;
     this.board.refuse(card, MISS_MS);
     this.onMiss();

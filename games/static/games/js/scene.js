@@ -26,10 +26,10 @@ function shown(hand, pile) {
 
 /**
  * @param {Table} table @param {Layout} layout
- * @param {{viewpoint: number, mine: boolean, grip: Grip, highlight: boolean}} view
+ * @param {{viewpoint: number, mine: boolean, grip: Grip, partnersCard?: Card | null, highlight: boolean}} view
  * @returns {{sprites: Sprite[], places: Place[]}}
  */
-export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
+export function compose(table, layout, { viewpoint, mine, grip, partnersCard, highlight }) {
   const around = seatsAround(table, viewpoint);
   const layoutOf = (/** @type {number} */ seat) => layout.seats[around.indexOf(seat)];
   const hands = table.hands.map((hand, seat) => (layoutOf(seat) ? handSprites(hand, seat, table.seats[seat].back, layoutOf(seat), table.phase) : []));
@@ -37,8 +37,10 @@ export function compose(table, layout, { viewpoint, mine, grip, highlight }) {
 
   const hand = table.hands[viewpoint];
   const held = (grip.card && lift(hand, grip.card)?.run) || [];
+  const partners = (partnersCard && lift(hand, partnersCard)?.run) || [];
   for (const sprite of hands[viewpoint]) {
     if (!sprite.card) continue;
+    if (partners.includes(sprite.card)) sprite.look += " partners";
     if (held.includes(sprite.card)) {
       Object.assign(sprite, { x: sprite.x + grip.dx, y: sprite.y + grip.dy, z: sprite.z + IN_HAND, look: `${sprite.look} ${grip.how}` });
     } else if (highlight && destination({ hand, foundations: table.foundations }, sprite.card, table.rules)) sprite.look += " playable";

@@ -3,6 +3,7 @@
 import { figure, fill, fromTemplate, make, part, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
 import { asPlayed, identify, role } from "./seats.js";
+import { peopleAt } from "./store.js";
 
 const CONFETTI = 28;
 const LIST = new Intl.ListFormat(document.documentElement.lang);
@@ -12,11 +13,11 @@ const GOOD_ROUND = 26;
 /** The score to play to, or null if the match will run out of rounds first. @param {Table} table */
 export const targetOf = ({ fixed_rounds, rules }) => (fixed_rounds || rules.target > GOOD_ROUND * rules.max_rounds ? null : rules.target);
 
-/** Says who is not ready. @param {Table} table @param {number | null} me */
-export function awaited(table, me) {
-  const late = [...table.seats.keys()].filter((index) => !table.seats[index].ready && !table.seats[index].bot && !table.seats[index].sits_out);
+/** Says who is not ready. @param {Table} table @param {number | null} user */
+export function awaited(table, user) {
+  const late = table.seats.flatMap((seat) => (seat.ready || seat.bot || seat.sits_out ? [] : peopleAt(seat))).filter((one) => !one.ready && !("gone" in one && one.gone));
   if (late.length > 2) return `Waiting for ${late.length} players.`;
-  const others = late.filter((index) => index !== me).map((index) => table.seats[index].name);
+  const others = late.filter((one) => one.user !== user).map(({ name }) => name);
   if (others.length < late.length) return others.length ? `Waiting for you and ${others[0]}.` : "Waiting for you.";
   return others.length ? `Waiting for ${LIST.format(others)}.` : "";
 }
@@ -39,7 +40,7 @@ export function drawScores(panel, table, me) {
     const ready = table.phase === "scores" && seat.ready && !seat.bot;
     identify(row, seat);
     fill(row, {
-      note: [index === result.caller && "Nertz!", role(seat), ready && "ready", seat.successor && `${seat.successor} takes over`].filter(Boolean).join(" · "),
+      note: [index === result.caller && "Nertz!", role(seat), ready && "ready", seat.successor && (seat.user === null ? `${seat.successor} takes over` : `${seat.successor} joins`)].filter(Boolean).join(" · "),
       played: signed(score.played),
       left: score.left,
       cost: score.left && penalty ? `(${signed(-penalty * score.left)})` : "",

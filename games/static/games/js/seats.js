@@ -14,6 +14,8 @@ export function role(seat, brief) {
   if (seat.user === null) return !seat.bot ? "" : brief ? `bot L${seat.bot.level}` : `bot, level ${seat.bot.level}`;
   if (seat.sits_out && !seat.left) return "sitting out";
   if (seat.bot && !seat.sits_out && !brief) return seat.left ? "left, a bot stands in" : "away, a bot stands in";
+  const missing = seat.connection && seat.pair?.find((one) => !one.connection);
+  if (missing) return missing.left ? `${missing.name} left` : `${missing.name} is away`;
   return seat.connection ? "" : seat.left ? "left" : "away";
 }
 

@@ -2,6 +2,9 @@
 
 import { after } from "./rules.js";
 
+/** The one or two people who play a seat, if any do. @param {Seat} seat @returns {(Seat | Partner)[]} */
+export const peopleAt = (seat) => seat.pair ?? (seat.user === null ? [] : [seat]);
+
 export class Store {
   /** @type {Table | null} */
   confirmed = null;
@@ -33,12 +36,23 @@ export class Store {
 
   /** The player's own seat, or null for a watcher. */
   get seat() {
-    const index = this.confirmed?.seats.findIndex((seat) => seat.user !== null && seat.user === this.user) ?? -1;
+    const index = this.confirmed?.seats.findIndex((seat) => peopleAt(seat).some(({ user }) => user === this.user)) ?? -1;
     return index < 0 ? null : index;
   }
 
+  /** The player's seat. At a pair's, its name, connection and readiness are the player's own. */
   get me() {
-    return this.confirmed?.seats[this.seat ?? -1];
+    const seat = this.confirmed?.seats[this.seat ?? -1];
+    return seat?.pair ? { ...seat, ...seat.pair.find(({ user }) => user === this.user) } : seat;
+  }
+
+  get partner() {
+    return this.me?.pair?.find(({ user }) => user !== this.user);
+  }
+
+  /** Whether the player made this move, and not their partner or another seat. @param {{seat: number, by?: number}} move */
+  isOwn({ seat, by = 0 }) {
+    return seat === this.seat && (!this.partner || this.me?.pair?.[by].user === this.user);
   }
 
   /** The seat that is nearest on the screen, which is always one with cards. */
@@ -92,7 +106,7 @@ export class Store {
         foundations: Object.assign([...foundations], landing),
         jam: event.jam ?? jam,
       };
-      if (event.seat === this.seat) this.#answered(event.n);
+      if (this.isOwn(event)) this.#answered(event.n);
     } else if (event.type === "refused") this.#answered(event.n);
     else if (event.type === "beat") this.botsPaused = Boolean(event.bots_paused);
     this.#publish(event);

@@ -14,7 +14,9 @@ interface Hand {
   faces?: (Card | null)[];
 }
 interface Foundation { top: Card; seat: number }
+interface Partner { name: string; user: number; connection: string | null; left: boolean; ready: boolean; gone: boolean }
 interface Seat {
+  pair: Partner[] | null;
   name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
   left: boolean; ready: boolean; total: number; nertz_size: number | null; sits_out: boolean; successor: string | null;
   played_as: { name: string; bot: { level: number } } | null;
@@ -29,6 +31,7 @@ interface Verdict {
 interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
+  asks: { name: string; user: number; of: number }[];
   stocks: (Card | null)[][]; absent: number[]; cut_short: boolean; even_ms: number;
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
   verdict: Verdict | null; fixed_rounds: boolean; can_highlight: boolean; must_confirm: boolean; coached: boolean;
@@ -37,8 +40,9 @@ interface Table {
 type ServerEvent =
   | { type: "snapshot"; seq: number; user: number | null; connection: string; table: Table }
   | { type: "update"; seq: number; cause: string; table: Table }
-  | { type: "move"; seq: number; t: number; seat: number; n: number; hand: Hand; card?: Card; to?: string; pile?: number; jam?: Jam }
-  | { type: "lost"; seq: number; t: number; seat: number; card: Card; winner: number; by_ms: number }
+  | { type: "move"; seq: number; t: number; seat: number; n: number; hand: Hand; card?: Card; to?: string; pile?: number; jam?: Jam; by?: number }
+  | { type: "lost"; seq: number; t: number; seat: number; card: Card; winner: number; by_ms: number; by?: number }
+  | { type: "held"; card: Card | null }
   | { type: "refused"; n: number | null; reason: string }
   | { type: "beat"; seq: number; beat: number; bots_paused?: boolean; round_trip_ms?: number }
   | { type: "news"; topic: string };
@@ -47,7 +51,7 @@ type Play = { type: "play"; card: Card; to: string; pile?: number };
 type Move = Play | { type: "flip" };
 type Command = Move | { type: "call" | "stuck" | "ready" | "pause" | "resume" | "leave" | "claim" };
 /** What goes up the socket. */
-interface Frame { type: string; n?: number; round?: number; beat?: number }
+interface Frame { type: string; n?: number; round?: number; beat?: number; card?: Card | null }
 /** What a store's listeners hear: the server's events, the player's own commands, and changes of viewpoint or link. */
 type Change = ServerEvent | Command | { type: "view" };
 
