@@ -220,6 +220,7 @@ class SeatView(Struct, frozen=True):
     nertz_size: int | None  # its own, before any handicap, if that differs from the rules'
     sits_out: bool  # it is dealt no cards until it asks
     successor: str | None  # who comes at the next deal: in place of this bot, or as this person's partner
+    successor_user: int | None
     played_as: FormerBot | None  # who played the last round, if the bot has been changed since
     pair: tuple[PartnerView, ...] | None  # the two who share the seat, if two do
 

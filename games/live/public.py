@@ -105,6 +105,7 @@ def _seat_view(seat: Seat, total: int) -> p.SeatView:
         nertz_size=seat.nertz_size,
         sits_out=seat.sits_out,
         successor=seat.successor.name if seat.successor else None,
+        successor_user=seat.successor.id if seat.successor else None,
         played_as=p.FormerBot(seat.played_as.name, seat.played_as.profile) if seat.played_as else None,
         pair=tuple(map(_partner_view, seat.sitters)) if seat.is_pair else None,
     )

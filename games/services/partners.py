@@ -20,7 +20,7 @@ from games.live import decide, partners
 from games.live.protocol import Denied, Refusal
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Table
-from games.services import logs, seats
+from games.services import logs, seats, table_names
 from games.services.access import RUNNING, require_player, why_cannot_sit
 from games.services.rooms import door, line
 from games.services.tables import person_of
@@ -44,7 +44,7 @@ def ask(table: Table, actor: User, other_id: int) -> None:
         message = "You can ask %(limit)d times in ten minutes. Please wait a little."
         raise ValidationError(message, code="asked_too_often", params={"limit": ASKS_IN_TEN_MINUTES})
     _require_no_block(actor.pk, other_id)
-    _submit(table, partial(partners.ask, person=person_of(actor), of=other_id))
+    _raise_for(table_names.submit_arrival(table, actor, partial(partners.ask, person=person_of(actor), of=other_id)))
 
 
 def accept(table: Table, actor: User, asker_id: int) -> None:
@@ -103,7 +103,10 @@ def _cannot_share() -> ValidationError:
 
 
 def _submit(table: Table, proposal: decide.Proposal) -> None:
-    refusal = logs.submit(table, proposal)
+    _raise_for(logs.submit(table, proposal))
+
+
+def _raise_for(refusal: Refusal | None) -> None:
     if refusal in SENTENCES:
         raise ValidationError(SENTENCES[refusal], code=refusal.value)
     seats.raise_for(refusal)

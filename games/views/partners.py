@@ -21,7 +21,7 @@ def dialog(request: ClubRequest, table: Table, view: p.TableView, template: str)
 def ask(request: ClubRequest, table_id: str) -> HttpResponse:
     table, is_new = visible_table(table_id, request.user), not request.user.is_authenticated
     other_id = chosen_user(request, "partner")
-    partners.ask(table, player(request), other_id)
+    partners.ask(table, player(request, table), other_id)
     return redirect(table.url) if is_new else done()  # A new guest's socket has to open again, as theirs.
 
 

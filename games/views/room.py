@@ -56,7 +56,7 @@ def seating(request: ClubRequest, table: Table, view: p.TableView, template: str
         "host": people.get(view.host_user),
         "hosting": _is_host(request, view),
         "seated": seated,
-        "queued": bool(user.pk) and any(seat.successor == str(user) for seat in view.seats),
+        "queued": bool(user.pk) and any(seat.successor_user == user.pk for seat in view.seats),
         "free": view.size - len(view.seats),
         "bots": bots,
         "alone": len(view.seats) == 1 and quick_join.waits_alone(table, user.pk),

@@ -61,6 +61,7 @@ def test_a_visitor_at_a_full_table_becomes_a_guest_by_asking_and_the_host_can_sa
     room = scene(ann, ben, size=2)
     assertContains(room.get(None, "room"), "Be a partner")
     assert "Choose a player" in room.post(None, "partner_ask", partner="nobody")
+    assert "already called Ben" in room.post(None, "partner_ask", partner=ben.pk, name="Ben")
     room.post(None, "partner_ask", partner=ben.pk, name="Dot")
     assertContains(room.get(ann, "room"), "Pair them")
     assert room.post(ann, "partner_pair", first=ben.pk, second=room.view.asks[0].user) == ""
