@@ -36,6 +36,13 @@ INNOCENT = split_list(
     "shita*, shiitake, shiti, shitij, shito*, shitsu*, shittu, shitzu, shiite, sh it's, sh it'll, snigger*, "
     "assess, a5s, râpe*, rapé, en retard, de retard, du retard, fág, kyss, šit*, špic"
 )
+# These begin as an innocent word does.
+NEVER_INNOCENT = ["shitass*", "shitarse*", "shitsuck*", "shitout*", "shitonyou*", "shitonme"]
+# A star before or after a word mostly marks a correction ("*its", "por*"). In these it is a mask, written here as #.
+MASKED_AT_AN_END = """
+    *#uck* ##ck #unt #itch #itches #sshole #igger #aggot *fuc# shi# bullshi# holyshi#
+    bitc# cun# whor# asshol# nigge# faggo#
+""".split()  # noqa: SIM905
 MAX_LENGTH = 40  # of a club's word
 
 STAND_INS = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7", "u": "v@"}
@@ -69,9 +76,9 @@ class Reading:
             if _is_meant(word, self.as_typed(*match.span())):
                 yield match.span()
 
-    def unexcused(self, words: list[str], excuses: list[str]) -> list[tuple[int, int]]:
+    def unexcused(self, words: list[str], excuses: list[str], disguised: bool = True) -> list[tuple[int, int]]:
         """The places of these words, but for those that lie within one of the excuses."""
-        found = [place for word in words for place in self.places_of(word)]
+        found = [place for word in words for place in self.places_of(word, disguised)]
         excused = [place for word in excuses if found for place in self.places_of(word, disguised=False)]
         return [(start, end) for start, end in found if not any(a <= start and end <= b for a, b in excused)]
 
@@ -81,7 +88,10 @@ def bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) 
     reading = Reading(NOT_DISGUISE.sub(r" \1 ", text))
     allowed = [word for word in map(_listed, allowed) if word]
     extra = [spelling for word in extra for spelling in _spellings(word)]
-    found = reading.unexcused(BUILT_IN, INNOCENT + allowed) + reading.unexcused(extra, allowed)
+    found = reading.unexcused(BUILT_IN, INNOCENT + allowed) + reading.unexcused(NEVER_INNOCENT + extra, allowed)
+    if not found:
+        reading = Reading(text)
+        found = reading.unexcused(MASKED_AT_AN_END, allowed, disguised=False)
     return reading.as_typed(*min(found)) if found else None
 
 
@@ -160,14 +170,24 @@ def _pattern(word: str, disguised: bool) -> regex.Pattern[str]:
     rest = "" if anywhere else f"{LETTER}*"
     edge = r"[\p{L}\p{M}\d]" if letters.isdigit() else LETTER
     start = ("" if anywhere else f"(?<!{edge})") + (rest if open_start else "")
-    end = rest if open_end else f"s?(?!{edge})"
+    plural = "(?:e?s)?" if letters.endswith("s") else "s?"
+    end = rest if open_end else f"{plural}(?!{edge})"
     if not disguised:
         return regex.compile(start + f"{SEAM}?".join(f"{GAP}*" if c == " " else regex.escape(c) for c in letters) + end)
     # Spelled out, "b a s s" holds no word of its own. But "a", "I" and "u" are words, and may come before one.
     spelled_start = f"(?<!{edge})" + ("" if open_start else rf"(?<!(?<![\w'])(?![aiu])\p{{L}}{GAP})")
     spelled_end = f"(?!{edge})" + ("" if open_end else rf"(?!{GAP}(?![aius])\p{{L}}(?![\w']))")
-    spelled = r"[^\p{L}\p{N}']{1,3}".join(map(regex.escape, letters.replace(" ", "")))
-    return regex.compile(f"{start}{_written(letters)}{end}|{spelled_start}{spelled}{spelled_end}")
+    return regex.compile(f"{start}{_written(letters)}{end}|{spelled_start}{_spelled(letters)}{spelled_end}")
+
+
+def _spelled(letters: str) -> str:
+    """The pattern for a word with gaps between its letters, which may be drawn out."""
+    gap = r"[^\p{L}\p{N}']{1,3}"
+    parts = []
+    for letter, run in groupby(letters.replace(" ", "")):
+        again = f"(?:(?:{gap})?{letter})*" if letter.isalpha() else ""
+        parts.append(gap.join(map(regex.escape, run)) + again)
+    return gap.join(parts)
 
 
 def _written(letters: str) -> str:

@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.core.cache import cache
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -64,6 +64,17 @@ def link_to_bans(request: HttpRequest, user: User) -> None:
         links = [BanLink(ban=ban, user=user, through=BanLink.Through.BROWSER) for ban in bans.filter(same_browser)]
         links += [BanLink(ban=ban, user=user, through=BanLink.Through.ADDRESS) for ban in bans.filter(same_address)]
     BanLink.objects.bulk_create(links, ignore_conflicts=True)
+
+
+def links_to_move(guest: User, user: User) -> QuerySet[BanLink]:
+    """The bans that follow a guest's browser, and would follow the guest into this account.
+
+    An account that is older than a ban was not made to get around it: it may be another pupil's, on a shared tablet.
+    """
+    with all_clubs():
+        bans = Sanction.objects.filter(Sanction.still_in_force(), created__lt=user.date_joined)
+    links = BanLink.objects.filter(through=BanLink.Through.BROWSER, ban__in=bans)
+    return links.filter(user=guest).exclude(ban__in=links.filter(user=user).values("ban"))
 
 
 def forget_addresses() -> None:

@@ -7,7 +7,7 @@ from accounts import search
 from accounts.fields import LineField, ParagraphsField, PlayerField
 from accounts.models import User
 from accounts.names import tidy
-from accounts.text import clean_line, split_list
+from accounts.text import clean_line
 from accounts.words import check_words
 from clubs.models import DEFAULT_NAME, Club, Joining
 from clubs.permissions import sees_typed_text
@@ -73,8 +73,9 @@ class ClubForm(forms.ModelForm):
         return self._welcome("description", self.cleaned_data["description"])
 
     def _welcome(self, field: str, text: str) -> str:
+        """Outsiders read the name and the description, so the club's allowed words do not count here."""
         if text != self.initial.get(field):
-            check_words(text, allowed=split_list(self.instance.allowed_words))
+            check_words(text)
         return text
 
     def clean_access(self) -> str:

@@ -10,7 +10,7 @@ from accounts.family import require_pin
 from accounts.limits import allow
 from accounts.models import User
 from clubs.audit import Act, record
-from clubs.members import admit, announce, changing, require_unbanned
+from clubs.members import admit, announce, changing, is_ownerless, require_unbanned
 from clubs.models import Club, Invite, Joining, JoinRequest, Sanction
 from clubs.permissions import is_member, require_staff, why_sanctioned
 from clubs.scope import club_scope
@@ -39,6 +39,8 @@ def join(club: Club, user: User, pin: str = "") -> bool:
             )
         if club.joining == Joining.OPEN:
             return admit(club, user)
+        if is_ownerless(club):  # Letting them in would hand a club of guests to a stranger whom nobody has approved.
+            raise ValidationError("This club has no owner at the moment, so nobody can let you in.", "no_owner")
         _, is_new = JoinRequest.objects.get_or_create(club=club, user=user)
         if is_new:
             join_requested.send(Club, club=club, user=user)

@@ -87,6 +87,8 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
             )
     Membership.objects.create(club=club, user=user, role=role)
     JoinRequest.objects.filter(user=user).delete()
+    if not user.is_guest and is_ownerless(club):
+        _inherit(club, user)
     return True
 
 
@@ -113,12 +115,17 @@ def remove(club: Club, actor: User, user: User) -> None:
 
 
 def drop(club: Club, user: User) -> None:
-    """Takes somebody out of the club in scope, with the links by which they could walk back in."""
+    """Takes somebody out of the club in scope, with the links by which they could walk back in.
+
+    A club without an owner closes when its last player goes.
+    """
     Membership.objects.filter(user=user).delete()
     JoinRequest.objects.filter(user=user).delete()
     Invite.objects.filter(created_by=user).delete()
     shut_out.send(User, user_id=user.pk, club_id=club.pk)
     announce_access_change(user.pk)
+    if is_ownerless(club) and not players_besides_owner(club).exists():
+        close(club, None)
 
 
 def set_moderator(club: Club, actor: User, user: User, moderator: bool) -> None:
@@ -194,13 +201,14 @@ def close(club: Club, actor: User | None, reason: str = "") -> None:
 
 
 def pass_on(club: Club) -> None:
-    """Finds a new owner. A club of guests waits for one of them to sign up, and an empty one closes."""
+    """Finds a new owner. A club of guests waits for one of them to sign up, with nobody to answer requests."""
     if heir := heir_of(club):
         _inherit(club, heir)
-    elif players_besides_owner(club).exists() and not club.closed:
+    elif not club.closed:
+        for asked in JoinRequest.objects.select_related("user"):
+            asked.delete()
+            announce(club, None, Act.DECLINED, asked.user, "The club has no owner.")
         owner_wanted.send(Club, club=club)
-    else:
-        close(club, None)
 
 
 def heir_of(club: Club) -> User | None:

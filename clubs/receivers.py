@@ -14,7 +14,7 @@ from accounts.models import User
 from accounts.signals import account_deleted, collect_belongings, collect_data, guest_left_behind, guest_merged
 from accounts.text import isolated
 from clubs import evasion, members
-from clubs.models import AuditEntry, BanLink, Club, Invite, JoinRequest, Membership, Role, Sanction
+from clubs.models import AuditEntry, Club, Invite, JoinRequest, Membership, Role, Sanction
 from clubs.permissions import why_sanctioned
 from clubs.scope import all_clubs
 
@@ -56,7 +56,7 @@ def merge_clubs(guest: User, user: User, **kwargs: Any) -> None:
                 Membership.objects.filter(user=guest).update(user=user)
                 JoinRequest.objects.filter(user=user).delete()
             members.take_up(club, user)
-    move(BanLink, "user", guest, user, unique_with=["ban", "through"])
+    evasion.links_to_move(guest, user).update(user=user)
     move(AuditEntry, "target", guest, user)  # The entry is unchanged: it is about the same person.
 
 

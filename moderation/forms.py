@@ -95,7 +95,9 @@ class WordsForm(forms.Form):
         "Whole words match; write bad* or *bad to match longer words too.",
     )
     allowed = WordListField(
-        label="Words to allow", help_text="For what is harmless in your language, such as “Pik Ass” in German."
+        label="Words to allow",
+        help_text="For what is harmless in your language, such as “Pik Ass” in German. "
+        "They are not allowed in the club’s name or description, which outsiders see.",
     )
     words_shown = forms.CharField(required=False, widget=forms.HiddenInput)
     allowed_shown = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -60,6 +60,8 @@ def merge_record(guest: User, user: User, **kwargs: Any) -> None:
             if twin := open_cases.filter(subject=user, club=case.club_id, escalated=case.escalated).first():
                 case.reports.update(case=twin)
                 case.delete()
+        # Withdrawing a reset gives this name back, which would rename the account.
+        Sanction.objects.filter(user=guest, kind=Sanction.Kind.RENAME).update(name="")
     move(Case, "subject", guest, user)
     move(Report, "reporter", guest, user)
     move(Sanction, "user", guest, user)

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
+from accounts.views.entrance import admin_login
 from clubs import urls as clubs
 from games import urls as games
 from moderation import urls as moderation
@@ -16,6 +17,7 @@ club_patterns: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
     path("metrics", metrics, name="metrics"),
     path("", include("accounts.urls")),

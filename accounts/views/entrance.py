@@ -5,10 +5,12 @@ from typing import Any
 from allauth.account import views as allauth
 from allauth.account.utils import get_login_redirect_url
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.views import View
 
 from accounts.adapter import guest_of
@@ -52,6 +54,13 @@ class ResetView(allauth.PasswordResetFromKeyView):
 login = posts_a_minute("account_login", 300)(LoginView.as_view())
 signup = posts_a_minute("account_signup", 300)(SignupView.as_view())
 password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)(ResetView.as_view())
+
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """Leads to the site's log-in. Django's own would drop a guest without asking."""
+    if request.user.is_authenticated and not guest_of(request) and not request.user.is_staff:
+        raise PermissionDenied("This page is for the site’s administrators.")  # The log-in would send them back here.
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
 
 @posts_a_minute("account_reset_password", 60)

@@ -7,13 +7,15 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 
 from accounts.models import SiteSettings, User
-from clubs.members import heir_of, players_besides_owner
-from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest, Membership, Role
+from clubs.evasion import links_to_move
+from clubs.members import heir_of, is_ownerless, players_besides_owner
+from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club, JoinRequest, Membership, Role, Sanction
 from clubs.permissions import can_moderate, sees_club_text, sees_typed_text
 from clubs.scope import all_clubs
 from clubs.time_zones import place_of
 
 register = template.Library()
+register.filter(is_ownerless)
 register.filter(place_of)
 register.filter(sees_typed_text)
 
@@ -81,3 +83,8 @@ def clubs_to_pass_on(user: User) -> dict[str, Any]:
         rows = Membership.objects.filter(user=user, role=Role.OWNER, club__closed=False).select_related("club")
         clubs = [row.club for row in rows.order_by("club__name")]
         return {"owned": [(club, heir_of(club), players_besides_owner(club).count()) for club in clubs]}
+
+
+@register.filter
+def bans_moving_to(guest: User, user: User) -> list[Sanction]:
+    return [link.ban for link in links_to_move(guest, user).select_related("ban__club")]

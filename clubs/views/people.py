@@ -1,7 +1,7 @@
 """A club's members, and those who would like to be."""
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, ValidationError
+from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.db.models import Case, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -61,8 +61,14 @@ def appoint(request: ClubRequest, actor: User) -> HttpResponse:
     if not form.is_valid():
         return render_members(request, form)
     user = form.cleaned_data["name"]
-    with reporting(request, f"{user} is now a moderator."):
+    try:
         members.set_moderator(request.club, actor, user, True)
+    except PermissionDenied:
+        raise
+    except ValidationError as refusal:
+        form.add_error("name", refusal)
+        return render_members(request, form)
+    messages.success(request, f"{user} is now a moderator.")
     return redirect(request.club.url("club_members"))
 
 

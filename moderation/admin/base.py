@@ -1,6 +1,6 @@
 """Django's admin reads everything. It changes things only through the services, which keep the audit log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import wraps
 from typing import Any
@@ -132,7 +132,14 @@ def action(name: str, label: str, service: Callable[..., object], warning: str =
 
 
 def request_action(name: str, label: str, do: Callable[[Any, Any], object], warning: str = "") -> Action:
-    """With a `warning`, a page shows it with the chosen rows, and asks first."""
+    """With a `warning`, a page shows it with the chosen rows, and asks first.
+
+    Rows that are refused come back on that page, so that the typed reason is not lost.
+    """
+
+    def ask(model_admin: admin.ModelAdmin, request: HttpRequest, rows: Iterable[Any]) -> HttpResponseBase:
+        context = {"title": f"{label}?", "action": name, "label": label, "warning": warning, "rows": rows}
+        return render(request, "moderation/confirm.html", model_admin.admin_site.each_context(request) | context)
 
     @admin.action(description=label, permissions=["view"])
     def act(model_admin: admin.ModelAdmin, request: HttpRequest, rows: models.QuerySet) -> HttpResponseBase | None:
@@ -140,18 +147,20 @@ def request_action(name: str, label: str, do: Callable[[Any, Any], object], warn
             messages.error(request, f"Choose at most {ROWS_AN_ACTION} at a time.")
             return None
         if warning and "confirmed" not in request.POST:
-            context = {"title": f"{label}?", "action": name, "label": label, "warning": warning, "rows": rows}
-            return render(request, "moderation/confirm.html", model_admin.admin_site.each_context(request) | context)
+            return ask(model_admin, request, rows)
+        refused = []
         for row in rows:
             try:
                 do(row, request)
             except ValidationError as refusal:
                 messages.error(request, f"{row}: {' '.join(refusal.messages)}")
+                refused.append(row)
             except StoreUnavailable:
                 messages.error(request, f"{row}: {UNAVAILABLE}")
+                refused.append(row)
             else:
                 messages.success(request, f"{row}: done.")
-        return None
+        return ask(model_admin, request, refused) if refused and request.POST.get("reason") else None
 
     act.__name__ = name
     return act

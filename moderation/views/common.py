@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.limits import allow
 from accounts.models import User
+from accounts.refusals import refuse_in_place
 from clubs.models import Club
 from clubs.scope import ClubRequest
 from clubs.views.common import View, club_view_for
@@ -30,22 +31,30 @@ def mod_action(view: Callable[..., str]) -> View:
     return mod_page(action(view))
 
 
-def action(view: Callable[..., str]) -> View:
-    """A POST whose view returns what to say once it has worked. Either way, back to the page that it came from."""
+def action(view: Callable[..., str], keeps_draft: bool = False) -> View:
+    """A POST whose view returns what to say once it has worked, on the page that it came from.
+
+    A refusal leaves that page as it is if a reason was typed, unless the view `keeps_draft` for the page's reload.
+    """
 
     @require_POST
     @wraps(view)
     def acting(request: ClubRequest, actor: User, **kwargs: Any) -> HttpResponseBase:
+        home = request.club.url("mod") if hasattr(request, "club") else "mod_site"
         try:
             within_limit(actor)
             messages.success(request, view(request, actor, **kwargs))
+            return back(request, home)
         except PermissionDenied:
             raise
         except ValidationError as refusal:
-            messages.error(request, " ".join(refusal.messages))
+            problem = " ".join(refusal.messages)
         except StoreUnavailable:
-            messages.error(request, UNAVAILABLE)
-        return back(request, request.club.url("mod") if hasattr(request, "club") else "mod_site")
+            problem = UNAVAILABLE
+        if not keeps_draft and (page := refuse_in_place(request, problem, "reason")):
+            return page
+        messages.error(request, problem)
+        return back(request, home)
 
     return acting
 

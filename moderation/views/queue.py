@@ -1,5 +1,7 @@
 """The queue of cases and appeals, and one case."""
 
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Count, Max, Prefetch, Q, QuerySet
@@ -12,7 +14,7 @@ from clubs.views.common import page_of
 from moderation import powers
 from moderation.models import Appeal, Case, Report
 from moderation.services import evidence, reports
-from moderation.views.common import mod_action, mod_page
+from moderation.views.common import action, mod_page
 from moderation.views.players import decision, has_news, keep_draft, past
 
 APPEALS_SHOWN = 20
@@ -56,7 +58,8 @@ def case_page(request: ClubRequest, actor: User, case_id: int) -> HttpResponse:
     return render(request, "moderation/case.html", context | {"page": page, "reports": evidence.with_names(list(page))})
 
 
-@mod_action
+@mod_page
+@partial(action, keeps_draft=True)
 def work_case(request: ClubRequest, actor: User, case_id: int) -> str:
     case = get_object_or_404(powers.cases_for(actor), pk=case_id)
     keep_draft(request, case)

@@ -1,14 +1,17 @@
 """Deleting an account does what its page says."""
 
 import pytest
+from django.core.exceptions import ValidationError
 
-from clubs.models import Club, Role
+from accounts.models import User
+from clubs import joining, members
+from clubs.models import Club, Joining, JoinRequest, Role
 from clubs.permissions import role_of
 from games.bots.profile import Profile
 from games.live import decide
 from tests.accounts.steps import PASSWORD, log_in, sign_up
 from tests.games.challenges.attempts import notices
-from tests.moderation.steps import case_about
+from tests.moderation.steps import case_about, rows
 
 pytestmark = pytest.mark.usefixtures("copied_on_request")
 
@@ -64,6 +67,37 @@ def test_a_club_of_guests_plays_on_until_one_of_them_can_own_it(guest, outsider,
         log_in(room.client(guest), "Otto")
         room.client(guest).post("/accounts/guest/", {"do": "merge"})
     assert role_of(guest if how == "signs up" else outsider, club) == Role.OWNER
+
+
+def test_a_registered_player_who_joins_a_club_without_an_owner_takes_it_up(guest, outsider, owned, delete):
+    club = owned("Barn", guest)
+    Club.objects.filter(pk=club.pk).update(listed=True, joining=Joining.OPEN)
+    delete()
+    assert joining.join(club, outsider)
+    assert role_of(outsider, club) == Role.OWNER
+
+
+def test_no_request_waits_at_a_club_without_an_owner(guest, outsider, owned, delete, client_for):
+    club = owned("Barn", guest)
+    Club.objects.filter(pk=club.pk).update(listed=True, joining=Joining.REQUEST)
+    joining.join(club, outsider)
+    delete()
+    assert "was declined" in notices(outsider)[0]
+    assert "nobody can let you in" in client_for(outsider).get(club.url("home")).text
+    with pytest.raises(ValidationError, match="no owner"):
+        joining.join(club, outsider)
+    assert rows(JoinRequest) == []
+
+
+@pytest.mark.parametrize("how", ["leaves", "logs out"])
+def test_a_club_without_an_owner_closes_when_its_last_member_goes(guest, owned, delete, client_for, how):
+    other = User.objects.create_user("Kit", is_guest=True)
+    club = owned("Barn", guest, other)
+    delete()
+    members.leave(club, other)
+    assert not club.closed
+    client_for(guest).post(club.url("club_leave") if how == "leaves" else "/accounts/logout/")
+    assert Club.objects.get(pk=club.pk).closed
 
 
 def test_the_name_leaves_every_table_and_the_seats_are_freed(player, owner, scene, client, delete):

@@ -92,11 +92,11 @@ def test_a_flood_of_sign_ups_is_stopped(monkeypatch):
     assert User.objects.count() == 1
 
 
-def test_guessing_is_stopped_however_the_name_is_spelt_and_at_the_admin_too(client, player):
+def test_guessing_is_stopped_however_the_name_is_spelt(client, player):
     for attempt in range(backends.FAILURES["account at address"]):
         log_in(client, ["ZOE LEE", "zoe@example.org"][attempt % 2], "a guess")
     assert "Too many wrong passwords" in log_in(client, player.username).text
-    assert "Too many wrong passwords" in client.post("/admin/login/", {"username": "zoelee", "password": "x"}).text
+    assert "Too many wrong passwords" in log_in(client, "zoelee", "x").text
     assert log_in(client, player.username, REMOTE_ADDR="192.0.2.9").status_code == 302
 
 
@@ -132,8 +132,18 @@ def test_the_first_administrator_logs_in_to_the_site_and_to_the_admin(client, mo
     log_in(client, "ada@example.org")
     assert client.get("/admin/").status_code == 200
     at_the_admin = Client()
-    at_the_admin.post("/admin/login/", {"username": "Admin", "password": PASSWORD})
+    form, _ = at_the_admin.get("/admin/clubs/", follow=True).redirect_chain[-1]
+    assert form == "/accounts/login/?next=/admin/clubs/"
+    assert at_the_admin.post(form, {"login": "Admin", "password": PASSWORD}).url == "/admin/clubs/"
     assert at_the_admin.get("/admin/").status_code == 200
+
+
+def test_the_admins_log_in_drops_no_guest_and_sends_no_player_in_circles(client_for, guest, player):
+    User.objects.create_superuser("Chief", password=PASSWORD)
+    browser = client_for(guest)
+    sent = browser.post("/admin/login/", {"username": "Chief", "password": PASSWORD})
+    assert (sent.url, logged_in(browser)) == ("/accounts/login/?next=/admin/", guest)
+    assert client_for(player).get("/admin/", follow=True).status_code == 403
 
 
 def test_a_guest_who_sends_the_sign_up_form_twice_at_once_is_signed_up_once(client_for, guest, monkeypatch):

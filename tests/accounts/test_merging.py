@@ -14,7 +14,7 @@ from accounts import blocks, family, merging
 from accounts.models import Block, QueuedMail, User
 from accounts.services import reset_name, reset_path
 from clubs.models import AuditEntry, BanLink, Invite, JoinRequest, Membership, Sanction
-from clubs.permissions import is_member, why_cannot_chat
+from clubs.permissions import is_member, why_cannot_chat, why_cannot_play
 from clubs.scope import all_clubs, club_scope
 from games.bots.profile import Profile
 from games.engine.rules import Rules
@@ -79,7 +79,7 @@ def answer(client_for, guest, player, committing):
 
 
 @pytest.fixture
-def busy_guest(guest, owner, member, outsider, club, default_club, enrol, scene):
+def busy_guest(guest, owner, member, outsider, administrator, club, default_club, enrol, scene):
     """Has one of everything that a guest can have."""
     enrol(guest, club)
     stored_match(default_club, [guest, owner])
@@ -98,8 +98,8 @@ def busy_guest(guest, owner, member, outsider, club, default_club, enrol, scene)
     case_about(guest, club, member)
     case_about(member, club, guest)
     sanctions.impose(club, owner, guest, Sanction.Kind.MUTE, "Because", timedelta(days=1))
-    ban = sanctions.impose(club, owner, member, Sanction.Kind.BAN, "Because")
-    BanLink.objects.create(ban=ban, user=guest, through=BanLink.Through.ADDRESS)
+    ban = sanctions.impose(default_club, administrator, member, Sanction.Kind.BAN, "Because")
+    BanLink.objects.create(ban=ban, user=guest, through=BanLink.Through.BROWSER)
     reset_name(guest, "Gusty")
     family.lock(guest, "1234")
     return guest
@@ -160,6 +160,29 @@ def test_on_a_shared_tablet_the_guest_can_be_had_back(guest, owner, scene, answe
     room = scene(guest, owner)
     assert logged_in(answer("return")) == guest
     assert room.names == ["Gus", "Olive"]
+
+
+@pytest.mark.parametrize("account_is_older", [True, False])
+def test_another_players_ban_comes_only_to_an_account_made_after_it_and_is_named_first(
+    guest, player, owner, member, club, enrol, client_for, account_is_older
+):
+    ban = sanctions.impose(club, owner, member, Sanction.Kind.BAN, "Because")
+    BanLink.objects.create(ban=ban, user=enrol(guest, club), through=BanLink.Through.BROWSER)
+    User.objects.filter(pk=player.pk).update(date_joined=ban.created + timedelta(hours=-1 if account_is_older else 1))
+    browser = client_for(guest)
+    log_in(browser, player.username)
+    assert ("that ban holds for your account too" in browser.get(QUESTION).text) != account_is_older
+    browser.post(QUESTION, {"do": "merge"})
+    assert is_member(player, club) and (why_cannot_play(player, club) is None) == account_is_older
+
+
+def test_withdrawing_the_reset_of_a_merged_guests_name_leaves_the_accounts_alone(guest, player, administrator):
+    reset = sanctions.impose(None, administrator, guest, Sanction.Kind.RENAME, "Because")
+    merging.merge(guest, player)
+    with all_clubs():
+        sanctions.lift(Sanction.objects.get(pk=reset.pk), administrator, "A mistake")
+    player.refresh_from_db()
+    assert player.username == "Zoë Lee"
 
 
 def test_a_reset_link_asks_too(guest, player, scene):

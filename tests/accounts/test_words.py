@@ -23,6 +23,9 @@ from accounts.words import BUILT_IN, bad_word, has_bad_word, read_list
             "ｓｈｉｔ",
         ],
         *["ѕhіt", "sh\u200bit", "BigShit99", "shit_head", "motherfucker", "f u c k", "you a$$", "kill yourself"],
+        *["shitass", "shitarse", "shitsucker", "ShitAss99", "dumbasses", "jackasses", "smartarses", "pisses"],
+        *["mother*ucker", "*uck you", "#uck", "**ck", "you *unt", "fuc* you", "holy shi*", "bitc*", "motherfuc*"],
+        *["f u u u c k", "f uuu c k", "s h h i i t", "a s s s"],
         *["twats", "a shit\nday", "@ass", "Hitler's fan"],
         *["shitface", "motherf*cker", "f**k", "f***ing", "sh*t", "b!tch", "a**hole", "c*nt", "f#ck", "f@ck", "fvck"],
         *[
@@ -63,6 +66,8 @@ def test_a_bad_word_is_seen_through_its_disguise(text):
     [
         *["Scunthorpe", "pass it", "classic", "assassin", "Cassandra", "it's hit", "this hit", "shiitake", "Essex"],
         *["grape", "therapist", "as", "as soon as", "assess", "Niger", "Pakistan", "spicy", "who're you", "I got 455"],
+        *["Shital", "shitake", "shitsurei", "shitai", "Shitole", "assesses", "passes", "spices", "A A 5 5"],
+        *["*its", "*hit", "*until", "*luck", "por*", "sushi*", "rap*", "*****", "***kind***", "good *luck*", "5*4"],
         *["Dickens", "cocktail", "Matsushita", "title", "", "if u c king", "the pen is red", "5 ex", "as 5 goes on 6"],
         *["who re-dealt", "Shiite", "Tom's ex", "at its best", "a 55 point round", "it isn't its turn"],
         *[
@@ -151,7 +156,8 @@ def test_a_club_adds_its_own_words(word, text, found):
 
 
 @pytest.mark.parametrize(
-    ("text", "word"), [("you motherf*cker!", "motherf*cker"), ("oh S H I T ok", "S H I T"), ("Pik Ass", "Ass")]
+    ("text", "word"),
+    [("you motherf*cker!", "motherf*cker"), ("oh S H I T ok", "S H I T"), ("Pik Ass", "Ass"), ("oh *uck it", "*uck")],
 )
 def test_the_word_is_named_as_it_was_typed(text, word):
     assert bad_word(text) == word

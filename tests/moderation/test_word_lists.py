@@ -71,9 +71,18 @@ def test_two_moderators_who_save_at_once_keep_each_others_changes(save, club):
 def test_saving_the_settings_keeps_words_added_meanwhile(save, client_for, club, owner):
     settings = client_for(owner).get(club.url("club_settings")).context["form"].initial
     save(words="turnip", allowed="Pik Ass")
-    client_for(owner).post(club.url("club_settings"), settings | {"name": "Pik Ass Club"})
+    client_for(owner).post(club.url("club_settings"), settings | {"name": "Pik Club"})
     club.refresh_from_db()
-    assert (club.name, club.extra_words, club.allowed_words) == ("Pik Ass Club", "turnip", "Pik Ass")
+    assert (club.name, club.extra_words, club.allowed_words) == ("Pik Club", "turnip", "Pik Ass")
+
+
+@pytest.mark.parametrize("field", ["name", "description"])
+def test_allowed_words_stay_out_of_what_outsiders_see(save, client_for, club, owner, field):
+    save(allowed="shit")
+    settings = client_for(owner).get(club.url("club_settings")).context["form"].initial
+    assert "is not welcome" in client_for(owner).post(club.url("club_settings"), settings | {field: "Shit Club"}).text
+    club.refresh_from_db()
+    assert getattr(club, field) == settings[field]
 
 
 def test_a_member_cannot_change_the_lists(club, member):
