@@ -65,18 +65,18 @@ class AccountAdapter(DefaultAccountAdapter):
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:
-        """A guest's session ends here, so the new one remembers them until its player says whose games they are."""
+        """A guest's session ends here. The account is asked whose games they are, at each log-in until it answers."""
         guest = guest_of(request) or merging.former_guest(request.session)
         super().login(request, user)
-        if guest is None:
-            return
         if guest == user:  # who has just signed up
+            announce_access_change(user.pk)
+        elif guest and merging.belongings(guest):
+            merging.offer(guest, user)
             announce_access_change(guest.pk)
-        elif merging.belongings(guest):
-            request.session[merging.FORMER_GUEST] = guest.pk
-            announce_access_change(guest.pk)
-        else:
+        elif guest:
             merging.leave_behind(guest)
+        if offered := merging.guest_offered_to(user, preferring=guest):
+            request.session[merging.FORMER_GUEST] = offered.pk
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response = super().post_login(request, user, **options)

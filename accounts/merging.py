@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -18,7 +19,20 @@ FORMER_GUEST = "former_guest"  # in the session, from the log-in until its playe
 
 
 def former_guest(session: SessionBase) -> User | None:
-    return _open_guests().filter(pk=session[FORMER_GUEST]).first() if FORMER_GUEST in session else None
+    """None once the question has been answered, in this session or another."""
+    if FORMER_GUEST not in session:
+        return None
+    return _open_guests().filter(pk=session[FORMER_GUEST], offered_to=session[SESSION_KEY]).first()
+
+
+def offer(guest: User, user: User | None) -> None:
+    """Notes which account is to be asked about the guest. It is on the guest's row, since a session can end first."""
+    User.objects.filter(pk=guest.pk).update(offered_to=user)
+
+
+def guest_offered_to(user: User, preferring: User | None = None) -> User | None:
+    offered = _open_guests().filter(offered_to=user)
+    return (preferring and offered.filter(pk=preferring.pk).first()) or offered.first()
 
 
 def belongings(guest: User) -> list[str]:

@@ -62,6 +62,8 @@ class User(auth.AbstractUser):
     family_pin = models.CharField(max_length=128, blank=True, editable=False)  # a hash; empty unless it is locked
     preferences = models.JSONField(default=dict, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # The account that a guest's browser logged in to, until it says whether the guest's games are its own.
+    offered_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
     access_changed_at = models.DateTimeField(null=True, blank=True, editable=False)
 

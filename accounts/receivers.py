@@ -16,6 +16,8 @@ from accounts.signals import announce_access_change
 def after_login(request: HttpRequest, user: User, **kwargs: Any) -> None:
     renew(request.session)
     adopt_preferences(user, request.COOKIES)
+    if user.offered_to_id:  # a guest who is playing again
+        merging.offer(user, None)
 
 
 @receiver(user_logged_out)

@@ -1,5 +1,6 @@
 """A match by invitation is private. Every page and socket is tried by strangers, with and without its shared link."""
 
+import re
 from functools import partial
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ from asgiref.sync import sync_to_async
 
 from accounts.models import User
 from clubs.scope import club_scope
+from games.engine.rules import Rules
 from games.live import decide
 from games.models.challenges import Audience
 from games.services import archive, chat, logs, news, runtime
@@ -15,6 +17,7 @@ from games.services.challenges import results
 from games.services.rooms import next_match
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
+from tests.games.sitting import Sitting
 from tests.games.sockets import browser_sockets
 from tests.games.tables import table_for
 from tests.harness.waiting import eventually
@@ -105,6 +108,21 @@ def test_without_the_link_no_address_leads_a_stranger_to_it(
     secrets = evening.secrets | {"match": evening.table.id}
     for answer in walk(client_for(outsider), AT_THE_ROOT, world):
         assert answer.shows(secrets) == set(), answer.request
+
+
+def test_a_replay_offers_its_link_only_once_that_is_no_invitation(default_club, parent, child, client_for, monkeypatch):
+    monkeypatch.setattr(runtime, "_report_marked", lambda table_id: None)
+    rules = Rules(nertz_size=5, max_rounds=2)
+    table = table_for(default_club, parent, child, rules=rules, rounds=2, auto_start=True)
+
+    def offers_link():
+        page = client_for(parent).get(default_club.url("replay", table.id, 1)).text
+        return " hidden" not in re.search(r"<button[^>]*>Copy link", page)[0]
+
+    Sitting(table, {parent: 10, child: 1}).play(until=lambda state: state.results).archive()
+    assert not offers_link()
+    Sitting(table, {parent: 10, child: 1}).play().archive()
+    assert offers_link()
 
 
 def lists(client, club, player, table):

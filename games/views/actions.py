@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from accounts.guests import ensure_user
 from accounts.models import User
+from accounts.refusals import refuse_in_place
 from clubs.scope import ClubRequest, club_view
 from games.live.protocol import Denied
 from games.live.store import LogGone, StoreUnavailable
@@ -47,6 +48,8 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
         # A visitor who has just become a guest needs the page anew: its CSRF token and its socket are out of date.
         if htmx and request.user.pk == visitor:
             return render(request, "games/room/notice.html", {"problem": problem})
+        if request.user.pk == visitor and (page := refuse_in_place(request, problem, "name")):
+            return page
         messages.error(request, problem)
         if htmx:
             return HttpResponseClientRefresh()

@@ -60,6 +60,7 @@ ONLY_FOR_THE_REGISTERED = {
     (User.groups.through, "user"),
     (User.user_permissions.through, "user"),
     (User, "merged_into"),
+    (User, "offered_to"),
 }
 
 
@@ -132,7 +133,7 @@ def test_the_question_and_a_no_both_say_all_that_the_guest_has(busy_guest, playe
     assert log_in(asked, player.username, query_params={"next": "/ladder/"}).url == f"{QUESTION}?next=%2Fladder%2F"
     assert QUESTION in asked.get("/history/").text
     pages = [asked.get(QUESTION).text, answer("leave").get("/history/").text]
-    things = ["3 matches", "2 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]
+    things = ["3 matches", "3 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]
     things += ["1 blocked player", "mute in Harbour Aces", "Family mode, locked"]
     for page in map(unescape, pages):
         assert [thing for thing in things if thing not in page] == []
@@ -183,6 +184,28 @@ def test_withdrawing_the_reset_of_a_merged_guests_name_leaves_the_accounts_alone
         sanctions.lift(Sanction.objects.get(pk=reset.pk), administrator, "A mistake")
     player.refresh_from_db()
     assert player.username == "Zoë Lee"
+
+
+def test_an_unanswered_question_outlasts_its_session(guest, player, club, enrol, client_for):
+    first, second, third = client_for(enrol(guest, club)), client_for(None), client_for(None)
+    log_in(first, player.username)
+    first.session.delete()
+    assert log_in(second, player.username).url.startswith(QUESTION)
+    second.post(QUESTION, {"do": "merge"})
+    assert is_member(player, club)
+    assert log_in(third, player.username).url == "/"
+
+
+def test_a_guest_who_was_had_back_is_out_of_reach_of_the_accounts_other_sessions(
+    guest, player, club, enrol, client_for
+):
+    tablet, phone = client_for(enrol(guest, club)), client_for(None)
+    for browser in (tablet, phone):
+        assert log_in(browser, player.username).url.startswith(QUESTION)
+    tablet.post(QUESTION, {"do": "return"})
+    phone.post("/accounts/logout/")
+    assert logged_in(tablet) == guest
+    assert log_in(phone, player.username).url == "/"
 
 
 def test_a_reset_link_asks_too(guest, player, scene):

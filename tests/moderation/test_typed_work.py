@@ -1,4 +1,4 @@
-"""The moderators' tools lose nothing that was typed, and an open queue keeps up."""
+"""A refusal loses nothing that was typed, and an open queue keeps up."""
 
 import re
 from importlib import import_module
@@ -8,6 +8,7 @@ from django.apps import apps
 from clubs.models import Role, Sanction
 from clubs.scope import all_clubs
 from moderation.services import sanctions
+from tests.games.challenges.attempts import challenge_in
 from tests.moderation.steps import case_about, rows, running_table
 
 BY_SCRIPT = {"Nertz-Form": "1"}
@@ -40,6 +41,12 @@ def test_a_refused_action_in_the_admin_comes_back_as_it_was_sent(client_for, adm
 def test_a_refused_appointment_keeps_the_name(client_for, default_club, administrator, guest):
     page = client_for(administrator).post(default_club.url("club_appoint"), {"name": "Gus"}).text
     assert 'value="Gus"' in page and "has to sign up first" in page
+
+
+def test_a_name_refused_at_a_challenge_stays_in_its_box(client, default_club, owner):
+    url = default_club.url("play_challenge", challenge_in(default_club, owner).id)
+    page = client.post(url, {"name": "Big Shit"}, headers=BY_SCRIPT)
+    assert page.status_code == 422 and "is not welcome" in page.text
 
 
 def test_a_new_appeal_appears_in_the_part_of_an_open_queue_that_refreshes(client_for, club, moderator, troll):

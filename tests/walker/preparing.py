@@ -53,7 +53,7 @@ def subscription(world, user):
 
 
 def former_guest(world, user):
-    guest = User.objects.create_user("Former Guest", is_guest=True)
+    guest = User.objects.create_user("Former Guest", is_guest=True, offered_to=user)
     for session in map(SessionStore, Session.objects.values_list("pk", flat=True)):
         if session.get(SESSION_KEY) == str(user.pk):
             session[FORMER_GUEST] = guest.pk

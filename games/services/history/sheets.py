@@ -45,6 +45,11 @@ class Sheet:
         return bool(self.match and self.match.fixed_rounds)
 
     @property
+    def is_invitation(self) -> bool:
+        """Whether its address would let a stranger in: it has the id of a private table that is still running."""
+        return bool(self.match and not self.match.ending and not self.match.table.is_public)
+
+    @property
     def results(self) -> list[Result]:
         return [round.result for round in self.rounds]
 
