@@ -102,7 +102,8 @@ def test_a_club_without_an_owner_closes_when_its_last_member_goes(guest, owned, 
 
 def test_the_name_leaves_every_table_and_the_seats_are_freed(player, owner, scene, client, delete):
     alone, waiting = scene(player, public=True), scene(player, owner, public=True)
-    playing, finished, queued = scene(player, owner, public=True), scene(player, owner), scene(owner, bots=[Profile()])
+    playing, finished = scene(player, owner, public=True), scene(player, owner)
+    queued = scene(owner, bots=[Profile()], size=2)
     for room in (playing, finished, queued):
         room.deal()
     finished.submit(decide.close, ending="closed")

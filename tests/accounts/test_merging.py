@@ -89,7 +89,7 @@ def busy_guest(guest, owner, member, outsider, administrator, club, default_club
     challenge_in(default_club, guest)
     scene(guest, owner).post(guest, "chat_say", text="Hello")
     scene(guest).post(guest, "room_rename", room_name="Our room")
-    under_way = scene(owner, bots=[Profile()])
+    under_way = scene(owner, bots=[Profile()], size=2)
     under_way.deal()
     under_way.post(guest, "sit")
     inbox.notify([guest], "Hello", "/")
