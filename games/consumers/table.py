@@ -68,8 +68,9 @@ class TableAudience(Audience[TableConsumer]):
             await super().hear(message)
 
     async def update(self) -> None:
-        said, self._said, sockets = self._said, [], list(self.sockets)
+        said, sockets = list(self._said), list(self.sockets)
         shown = await self.in_club(lambda club: chat.render_new(said, [socket.user for socket in sockets]))
+        del self._said[: len(said)]  # only now, so that after a failure they go out with the next line
         for socket in sockets:
             if lines := shown.get(socket.user.pk):
                 await socket.send_text(encode(News("chat", lines)))

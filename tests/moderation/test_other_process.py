@@ -18,13 +18,14 @@ SET_UP = """
     from clubs.models import Club
     from clubs.scope import club_scope
     from games.bots.profile import Profile
-    from games.services.tables import open_table
+    from games.services.casual import CASUAL
+    from games.services.tables import Setup, open_table
 
     users = [User.objects.create_user(f"Faraway {name}") for name in ("Olga", "Troy", "Mia")]
     with club_scope(club := found(Club(name="Faraway Club"), users[0])):
         for user in users[1:]:
             admit(club, user)
-        table = open_table(club, *users[1:], bots=[Profile(1)], auto_start=True)
+        table = open_table(club, CASUAL, users[1:], Setup(bots=[Profile(1)], auto_start=True))
     clients = [Client() for _ in users]
     for client, user in zip(clients, users):
         client.force_login(user)
