@@ -64,6 +64,7 @@ class Kind:
     result_template: str  # what is shown under the final scores
 
     archived: Archived
+    entered_at: str | None  # for a match that is entered by hand, and so has no log or replay: the route of its page
     seal: Seal | None
     in_club_history: bool
     public_matches: Q  # those listed to anybody who can see the club; the rest are by invitation

@@ -7,11 +7,13 @@ from games import urls as games
 from moderation import urls as moderation
 from nertz_site import site_urls as site
 from nertz_site.metrics import metrics
+from pads import urls as pads
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
 club_patterns: list[URLPattern | URLResolver] = [
     *site.club_patterns,
     *games.club_patterns,
+    *pads.club_patterns,
     *clubs.club_patterns,
     *moderation.club_patterns,
 ]

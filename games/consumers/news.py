@@ -3,8 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from typing import Any
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Annotated, Any
 
 import msgspec
 
@@ -12,18 +12,22 @@ from clubs.models import Club
 from clubs.permissions import Visitor
 from games.consumers.audience import Audience
 from games.consumers.guarded import GuardedConsumer
+from games.live.groups import listening
+from games.services import runtime
 from games.services.lobby_list import LobbyList, Parts, may_play
-from games.services.news import club_group
+from games.services.news import club_group, followers_group
 
 RECOUNT_S = 30  # nothing announces a change in the number online
 
 
 class Greeting(msgspec.Struct):
     lobby: int | None = None  # the page of the list that it shows
+    follows: Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9-]{1,40}\Z")] | None = None  # the key of what it shows
 
 
 class NewsConsumer(GuardedConsumer):
     lobby_page: int | None = None
+    follows: str | None = None
     lobby_parts: Parts  # as last sent
 
     def authorise(self, club: Club, user: Visitor) -> None:
@@ -32,7 +36,10 @@ class NewsConsumer(GuardedConsumer):
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
         self.lobby_parts = {}
-        async with ClubAudience.joined(club_group(self.club.pk), self) as self.audience:
+        async with (
+            ClubAudience.joined(club_group(self.club.pk), self) as self.audience,
+            AsyncExitStack() as self._groups,
+        ):
             yield
 
     async def send_nudge(self, topic: str) -> None:
@@ -41,7 +48,11 @@ class NewsConsumer(GuardedConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """The page greets. By now the groups are joined, so the answer tells it that it will miss nothing more."""
         with suppress(msgspec.MsgspecError, RecursionError):
-            self.lobby_page = msgspec.json.decode(text_data or "", type=Greeting).lobby
+            greeting = msgspec.json.decode(text_data or "", type=Greeting)
+            self.lobby_page = greeting.lobby
+            if greeting.follows and not self.follows:  # one key to a socket
+                self.follows, groups = greeting.follows, [followers_group(greeting.follows)]
+                await self._groups.enter_async_context(listening(runtime.hub().layer, groups, self._hear))
         if self.lobby_page is not None:
             self.audience.out_of_date.set()
         await self.nudges.add("connected")

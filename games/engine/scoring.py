@@ -34,10 +34,13 @@ class Result(Struct, frozen=True, omit_defaults=True):
 
 def score(round: Round, seat: int) -> Score:
     rules, hand = round.rules, round.hands[seat]
-    bonus = rules.call_bonus if round.caller == seat else 0
-    if rules.king_bonus:
-        bonus += rules.king_bonus * sum(RANK[card] == KING for card in hand.played)
-    played, left = len(hand.played), len(hand.nertz)
+    kings = sum(RANK[card] == KING for card in hand.played) if rules.king_bonus else 0
+    return tally(rules, len(hand.played), len(hand.nertz), kings, round.caller == seat)
+
+
+def tally(rules: Rules, played: int, left: int, kings: int, called: bool) -> Score:
+    """One seat's score, from the counts of its cards."""
+    bonus = rules.call_bonus * called + rules.king_bonus * kings
     return Score(played, left, bonus, points=played - rules.penalty * left + bonus)
 
 

@@ -46,7 +46,7 @@ class Match(OfAKind):
 
     @property
     def url(self) -> str:
-        return self.club.url("match", self.table_id)
+        return self.club.url(self.kind.entered_at or "match", self.table_id)
 
     def named_seats(self) -> list["MatchSeat"]:
         return list(self.seats.prefetch_related("participants__user"))
@@ -69,12 +69,13 @@ class Match(OfAKind):
 
 
 class MatchSeat(ClubOwned):
-    """A deck and its score. It is a bot's own seat unless it has participants."""
+    """A deck and its score. Without participants, it is a bot's own seat or a name that was typed."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
     bot_name = models.CharField(max_length=40, blank=True)
     bot = models.JSONField(null=True, blank=True, help_text="The profile, at a bot’s own seat.")
+    typed_name = models.CharField(max_length=24, blank=True, help_text="Of a player with no account, entered by hand.")
     back = models.PositiveSmallIntegerField(default=0)
     total = models.IntegerField(default=0)
     place = models.PositiveIntegerField(null=True, blank=True, help_text="From 1. Empty if the seat takes none.")
@@ -85,7 +86,7 @@ class MatchSeat(ClubOwned):
         constraints = [models.UniqueConstraint(fields=["match", "index"], name="each_seat_once")]
 
     def __str__(self) -> str:
-        return self.bot_name or " & ".join(str(participant) for participant in self.participants.all())
+        return self.bot_name or self.typed_name or " & ".join(map(str, self.participants.all()))
 
     @property
     def is_pair(self) -> bool:
@@ -94,7 +95,8 @@ class MatchSeat(ClubOwned):
     @property
     def has_the_win(self) -> bool:
         """A seat that won has no win to show if its people played too few of the rounds."""
-        return self.won and (self.bot is not None or any(one.result == Result.WON for one in self.participants.all()))
+        people = self.participants.all()
+        return self.won and (not people or any(one.result == Result.WON for one in people))
 
     @property
     def profile(self) -> Profile | None:

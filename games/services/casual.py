@@ -38,6 +38,7 @@ CASUAL = register(
         table_template=None,
         result_template="games/result/casual.html",
         archived=Archived.WITH_A_ROUND,
+        entered_at=None,
         seal=None,
         in_club_history=True,
         public_matches=Q(table__public=True),

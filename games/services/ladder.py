@@ -125,6 +125,7 @@ LADDER = register(
         table_template=None,
         result_template="games/result/ladder.html",
         archived=Archived.ONCE_DEALT,
+        entered_at=None,
         seal=None,
         in_club_history=True,
         public_matches=Q(),

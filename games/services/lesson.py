@@ -44,6 +44,7 @@ LESSON = register(
         table_template="games/table/lesson.html",
         result_template="games/result/lesson.html",
         archived=Archived.NEVER,
+        entered_at=None,
         seal=None,
         in_club_history=False,
         public_matches=Q(),

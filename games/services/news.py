@@ -22,6 +22,15 @@ def table_group(table_id: str) -> str:
     return f"news.{table_id}"
 
 
+def followers_group(key: str) -> str:
+    return f"followers.{key}"
+
+
+def tell_followers(key: str, topic: str) -> None:
+    """Nudges the pages that have `data-follows` with this key. Anybody who knows the key may follow it."""
+    _tell(followers_group(key), topic)
+
+
 def tell_table(table_id: str, topic: str) -> None:
     _tell(table_group(table_id), topic)
 

@@ -22,7 +22,7 @@ from games.forms.history import UploadForm
 from games.services.access import is_seated
 from games.services.challenges.attempts import entrant_at
 from games.services.history import matches, uploads
-from games.services.history.sheets import Sealed, Sheet, open_match, sheet_for
+from games.services.history.sheets import EnteredByHand, Sealed, Sheet, open_match, sheet_for
 from games.study.charts import Series, chart, stairs
 from games.study.playback import playback
 from games.study.review import nertz_counts, review
@@ -39,6 +39,8 @@ LARGE_BYTES, LARGE_UPLOADS_AN_HOUR = 1024 * 1024, 30  # on the whole site, since
 def match_page(request: ClubRequest, table_id: str) -> HttpResponse:
     try:
         sheet = sheet_for(table_id, request.user)
+    except EnteredByHand as entered:
+        return redirect(entered.match.url)
     except Sealed as sealed:
         if (seal := sealed.match.kind.seal) and is_seated(sealed.match.table, request.user):
             return redirect(seal.page_for_player(sealed.match))

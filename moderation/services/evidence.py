@@ -12,6 +12,7 @@ from clubs.scope import all_clubs
 from games.models import MatchSeat, Table
 from games.models.chat import Message, Phrase
 from moderation.models import Report
+from pads.models import Pad
 
 LINES_BEFORE, LINES_AFTER = 20, 5
 SANCTIONS_QUOTED = 20
@@ -26,6 +27,10 @@ def gather(club: Club, subject: User | None, table: Table | None, message: Messa
     chat = {"chat": chat_around(table, message), "message": message.pk if message else None}
     room = {"room": table.room.name} if table.room and table.room.named_by == subject else {}
     return {"name": subject.username, "match": match_at(table), **chat, **room}
+
+
+def names_on(pad: Pad) -> dict[str, Any]:
+    return {"pad": {"id": pad.id, "names": [str(seat) for seat in pad.seats.all()]}}
 
 
 def sanctions(reporter: User, subject: User | None, reported: Sanction | None) -> dict[str, Any]:

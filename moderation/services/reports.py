@@ -20,6 +20,7 @@ from moderation import powers
 from moderation.acts import Act
 from moderation.models import Case, Report
 from moderation.services import evidence
+from pads.models import Pad
 
 REPORTS_AN_HOUR = 20
 
@@ -33,6 +34,7 @@ def file(
     table: Table | None = None,
     message: Message | None = None,
     sanction: Sanction | None = None,
+    pad: Pad | None = None,
 ) -> Report:
     """Without a subject, it is about the club, or a sanction of its staff. The same report sent twice counts once."""
     if subject == reporter:
@@ -46,7 +48,8 @@ def file(
         "sanction": sanction,
     }
     with changing(club):
-        if earlier := Report.objects.filter(case__subject=subject, case__closed_at=None, **facts).first():
+        same = Report.objects.filter(case__subject=subject, case__closed_at=None, **facts)
+        if earlier := (same.filter(evidence__pad__id=pad.id) if pad else same).first():
             return earlier
         if not allow("report", reporter.pk, REPORTS_AN_HOUR, 3600):
             problem = "You can send %(most)d reports an hour. Please try again later."
@@ -54,6 +57,7 @@ def file(
         typed_in_family_mode = bool(note) and not sees_typed_text(reporter, club)
         asks_for_name_reset = topic == Report.Topic.NAME and can_moderate(reporter, club)
         found = evidence.gather(club, subject, table, message) | evidence.sanctions(reporter, subject, sanction)
+        found |= evidence.names_on(pad) if pad else {}
         return add_to_case(club, subject, escalate=typed_in_family_mode or asks_for_name_reset, evidence=found, **facts)
 
 

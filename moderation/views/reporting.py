@@ -1,4 +1,4 @@
-"""The page on which anybody reports a message, a player, a club, or what its staff have written."""
+"""The page on which anybody reports a message, a player, a score pad, a club, or what its staff have written."""
 
 from typing import Any
 
@@ -25,6 +25,7 @@ from moderation.forms import ReportForm
 from moderation.models import Report
 from moderation.services import reports
 from moderation.views.common import known_player, number
+from pads.services import access as pads
 
 REPORTS_AN_ADDRESS = 200
 
@@ -32,6 +33,10 @@ REPORTS_AN_ADDRESS = 200
 @club_view
 @never_cache
 def report(request: ClubRequest) -> HttpResponse:
+    if "pad" in request.GET:
+        pad = get_object_or_404(pads.kept(), id=request.GET["pad"].replace("\0", ""))
+        names = ", ".join(pads.names_for(pad, list(pad.seats.all()), request.user))
+        return report_form(request, request.club, pad.keeper, names, Report.Topic.NAME, pad=pad)
     subject, table, message = what_is_reported(request)
     may_read = message and not message.removed and Readers(message.table, []).may_read_words(request.user, message)
     quote = message.words if message and may_read else ""

@@ -37,6 +37,7 @@ from tests.games.matches import stored_match
 from tests.games.sitting import Sitting
 from tests.games.tables import table_for
 from tests.moderation.steps import case_about
+from tests.pads.steps import pad_with
 from tests.walker.world import quick_daily
 
 pytestmark = pytest.mark.usefixtures("copied_on_request")
@@ -102,6 +103,9 @@ def busy_guest(guest, owner, member, outsider, administrator, club, default_club
     ban = sanctions.impose(default_club, administrator, member, Sanction.Kind.BAN, "Because")
     BanLink.objects.create(ban=ban, user=guest, through=BanLink.Through.BROWSER)
     reset_name(guest, "Gusty")
+    named_on = pad_with(club, guest, [(20, 0), (9, 4)])
+    with club_scope(club):
+        named_on.seats.filter(index=0).update(user=guest)
     family.lock(guest, "1234")
     return guest
 
@@ -134,7 +138,7 @@ def test_the_question_and_a_no_both_say_all_that_the_guest_has(busy_guest, playe
     assert QUESTION in asked.get("/history/").text
     pages = [asked.get(QUESTION).text, answer("leave").get("/history/").text]
     things = ["3 matches", "3 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]
-    things += ["1 blocked player", "mute in Harbour Aces", "Family mode, locked"]
+    things += ["1 score pad", "1 blocked player", "mute in Harbour Aces", "Family mode, locked"]
     for page in map(unescape, pages):
         assert [thing for thing in things if thing not in page] == []
     assert QUESTION not in pages[1] and not any(references_to(player).values()) and not player.family_mode

@@ -21,7 +21,8 @@ from moderation.services import sanctions
 from tests.games.matches import stored_match
 from tests.moderation.steps import case_about, logged, rows, running_table, say, told
 
-OURS = [model for model in apps.get_models() if model._meta.app_label in {"accounts", "clubs", "games", "moderation"}]
+OUR_APPS = {"accounts", "clubs", "games", "pads", "moderation"}
+OURS = [model for model in apps.get_models() if model._meta.app_label in OUR_APPS]
 MARKUP = "<b>x</b>"
 
 

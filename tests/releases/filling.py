@@ -40,6 +40,7 @@ from nertz_site.demo import moderation, people
 from nertz_site.demo.sample import Sample
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
+from tests.pads.steps import saved_pad
 from tests.releases import logs
 from tests.releases.figures import cards_on, figures
 from tests.walker.world import quick_daily
@@ -47,7 +48,7 @@ from tests.walker.world import quick_daily
 PASSWORD = "a password from long ago"
 FAR_OFF = datetime(2999, 1, 1, tzinfo=UTC)
 HOUSE_RULES = Rules(nertz_size=5, flip=1, max_rounds=2, handicap=True, king_bonus=5, dead_heat_ms=100)
-OUR_APPS = ("accounts", "clubs", "games", "moderation")
+OUR_APPS = ("accounts", "clubs", "games", "pads", "moderation")
 
 
 def fill():
@@ -63,6 +64,7 @@ def fill():
     match = _play(main, league, zoe, guest, players)
     challenge, daily = _challenge(main, zoe, guest, players[1])
     _open_a_room(main, zoe)
+    saved_pad(main, zoe, players[1])
     _administer(main, zoe, players)
     QueuedMail.objects.create(user=zoe, address=zoe.email, subject="Hello", body="Your turn", due_at=FAR_OFF)
 

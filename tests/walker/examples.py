@@ -4,6 +4,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
+from clubs.models import DEFAULT_SLUG
 from games.bots.profile import Profile, name_for
 from tests.accounts.steps import NEW_PASSWORD, PASSWORD
 from tests.walker import preparing
@@ -38,6 +39,7 @@ def usual_parameters(world):
         "message_id": world.message.pk,
         "number": 1,
         "room_key": world.room.key,
+        "pad_id": world.pad.id,
         "sanction_id": world.sanction.pk,
         "seat": 3,
         "slug": world.club.slug,
@@ -113,7 +115,13 @@ def examples(world):
         "mod_words": [Example({"words": "turnip"})],
         "mod_work": [Example({"do": "claim"})],
         "new_challenge": [Example({"rounds": 1, "bots": 1, "level": 1, "hours": 24})],
+        "new_pad": [Example({"name": ["Ann", "Bob"]})],
         "new_table": [Example({"seats": 4, "public": "False", "bots": 0, "level": 1})],
+        "pad_delete": [Example(prepare=preparing.unsaved_pad)],
+        "pad_edit": [Example({"name": ["Ann", "Bob", "Cy"]})],
+        "pad_move": [Example({"to": DEFAULT_SLUG}, preparing.unsaved_pad)],
+        "pad_remove_round": [Example({"number": 1}, preparing.unsaved_pad)],
+        "pad_round": [Example({"number": 1, "key": "round-1", "played": [40, 9], "left": [0, 4]})],
         "partner_accept": [Example(prepare=preparing.request_to_be_a_partner)],
         "partner_ask": [Example({"partner": world.member.pk})],
         "partner_drop_ask": [Example(prepare=preparing.request_to_be_a_partner)],

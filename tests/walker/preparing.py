@@ -25,6 +25,7 @@ from moderation.services import sanctions
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
+from tests.pads.steps import pad_with
 
 ADDRESS = "sender@example.org"
 
@@ -104,6 +105,10 @@ def request_to_be_a_partner(world, user):
 
 def pair(world, user):
     partners.pair(world.table, world.owner, world.owner.pk, world.member.pk)
+
+
+def unsaved_pad(world, user):
+    return {"pad_id": pad_with(world.club, user, [(20, 0), (9, 4)]).id}
 
 
 def named_challenge(world, user):

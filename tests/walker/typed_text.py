@@ -29,10 +29,12 @@ GENERATED = {
     "games.Round": "by_bot",
     "games.Subscription": "origin",
     "games.Table": "barred",
+    "pads.Pad": "counted",
 }
 GENERATED_IN_ANY_MODEL = "bot bot_name ending kind_name nertz_sizes outcome play rule_changes seed time_zone"
 # What family mode shows to everybody, and what it shows to the members of a club.
 FILTERED_NAMES = {"accounts.User.username", "clubs.Club.name", "clubs.Sanction.name"}
+FILTERED_NAMES |= {"games.MatchSeat.typed_name", "pads.PadSeat.name"}
 SITE_NOTICE = {"accounts.SiteSettings.notice"}
 CLUB_TEXT = {"clubs.Club.description"}
 # JSON fields with typed text in them: a function from the marker to a value, or None if others' text is copied in.

@@ -21,6 +21,7 @@ from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
 from tests.moderation.steps import case_about, say
+from tests.pads.steps import saved_pad
 
 WORDS = {
     "description": "Hidden description",
@@ -33,6 +34,7 @@ WORDS = {
     "appeal": "Hidden appeal",
     "audit log": "Hidden entry",
     "upload": "Hidden uploader",
+    "name on a pad": "Hidden Granny",
 }
 MODELS = [Club, *(model for model in apps.get_models() if any(field.name == "club" for field in model._meta.fields))]
 
@@ -64,6 +66,7 @@ class World:
         ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
         self.markers = WORDS | ids | {"name": club.name, "link": club.url("home")}
         self.markers |= {"code": self.room.spaced_code, "room": self.room.key, "invitation": self.invite.token}
+        self.markers |= {"pad": self.pad.id}
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
@@ -75,6 +78,7 @@ class World:
         played = self.match.record()
         seats = tuple(msgspec.structs.replace(seat, name=WORDS["upload"]) for seat in played.seats)
         self.upload = uploads.keep(club, write_record(msgspec.structs.replace(played, seats=seats)))
+        self.pad = saved_pad(club, owner, player, names=["Ann", "Bob", WORDS["name on a pad"]])
         queue.join(player, club)
 
     def _challenge(self, owner, player):

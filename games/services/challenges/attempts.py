@@ -160,6 +160,7 @@ CHALLENGE = register(
         table_template="games/challenges/ghosts.html",
         result_template="games/result/challenge.html",
         archived=Archived.WITH_A_ROUND,
+        entered_at=None,
         seal=Seal(
             opened=Q(table__entrant__challenge__closed_at__isnull=False),
             page_for_player=lambda match: Challenge.objects.get(entrants__table=match.table_id).url,

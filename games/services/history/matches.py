@@ -78,8 +78,9 @@ def matches_of(
     if (named := namesakes(opponent, User.objects.all())).exists():
         person = Q(user__in=named)
         bot = Q(bot_name__iexact=opponent) | Q(bot_name__iendswith=f" {opponent}")  # "Panda" is "Pip the Panda"
+        bot |= Q(typed_name__iexact=opponent)
     else:
-        person, bot = matching(opponent, "user__username"), matching(opponent, "bot_name")
+        person, bot = matching(opponent, "user__username"), matching(opponent, "bot_name", "typed_name")
     people = Participant.objects.filter(person, match=OuterRef("pk")).exclude(user=user)
     return matches.filter(Exists(people) | Exists(MatchSeat.objects.filter(bot, match=OuterRef("pk"))))
 
@@ -142,7 +143,7 @@ def _own_result(own: Participant) -> dict[str, Any]:
     match = own.match
     return {
         "club": own.club.name,
-        "record": own.club.url("record", match.table_id),
+        "record": None if match.kind.entered_at else own.club.url("record", match.table_id),
         "rules": match.rule_changes,
         "kind": match.kind_name,
         **{name: getattr(match, name) for name in ("started_at", "finished_at", "ending")},

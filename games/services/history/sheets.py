@@ -86,8 +86,18 @@ class Sheet:
         return chart(series, goal=self.rules.target if near else None) if ended else None
 
 
+class EnteredByHand(Http404):
+    """The match has no record and no replay, and its page is elsewhere."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.match = match
+
+
 def open_match(table_id: str) -> Match:
     if match := matches.unsealed().filter(table=table_id.lower()).select_related("club").first():
+        if match.kind.entered_at:
+            raise EnteredByHand(match)
         return match
     if match := Match.objects.filter(table=table_id.lower()).first():
         raise Sealed(match)

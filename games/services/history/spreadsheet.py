@@ -14,7 +14,7 @@ from games.services.history.matches import Summary
 ROWS_A_FILE = 10_000
 HEADINGS = [
     "Finished (UTC)", "Club", "Kind", "Rules", "Result", "Place", "Seats", "Points", "Rating", "Rating change",
-    "Opponents", "Link", "Out of", "Partner",
+    "Opponents", "Link", "Out of", "Partner", "Entered by hand",
 ]  # fmt: skip
 # A spreadsheet runs a cell that starts with one of these signs. Some also start a cell at a semicolon or a tab.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
@@ -58,4 +58,5 @@ def _row(summary: Summary, site_url: str) -> list[object]:
         site_url + match.url,
         match.placed or None,
         next((str(one) for one in own.seat.participants.all() if one != own), None),
+        "yes" if match.kind.entered_at else "no",
     ]

@@ -147,6 +147,7 @@ RANKED = register(
         table_template=None,
         result_template="games/result/ranked.html",
         archived=Archived.ONCE_DEALT,
+        entered_at=None,
         seal=None,
         in_club_history=True,
         public_matches=Q(),

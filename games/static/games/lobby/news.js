@@ -8,6 +8,7 @@ const path = document.querySelector("[data-news]")?.getAttribute("data-news");
 const address = `${location.origin.replace("http", "ws")}${path}`;
 const list = document.querySelector("[data-lobby-page]");
 const lobby = list && (parseInt(list.getAttribute("data-lobby-page") ?? "") || 1);
+const follows = document.querySelector("[data-follows]")?.getAttribute("data-follows");
 /** @type {WebSocket | null} */
 let socket = null;
 let failures = 0;
@@ -15,7 +16,7 @@ let failures = 0;
 function connect() {
   if (socket) return;
   const opened = (socket = new WebSocket(address));
-  opened.onopen = () => opened.send(JSON.stringify({ lobby }));
+  opened.onopen = () => opened.send(JSON.stringify({ lobby, follows }));
   opened.onmessage = ({ data }) => {
     failures = 0;
     const detail = JSON.parse(data);

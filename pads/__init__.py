@@ -1,0 +1,1 @@
+"""The score pad, for matches that are played with real cards."""

@@ -1,0 +1,154 @@
+"""Starting a pad and writing on it. Call these in the club's scope."""
+
+import re
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import names as player_names
+from accounts.limits import allow
+from accounts.models import User
+from accounts.text import clean_line, fold, isolated
+from clubs.models import Club
+from clubs.permissions import Visitor
+from clubs.scope import all_clubs
+from games.engine.rules import MAX_SEATS, MIN_SEATS, Rules, for_rounds
+from games.kinds import Kind
+from games.services import news
+from games.services.access import require_player
+from pads import counting
+from pads.counting import Counted
+from pads.kind import BY_HAND
+from pads.models import UNSAVED_KEPT, Pad, PadSeat
+from pads.services.access import keeping, require_keeper
+from pads.services.scores import scores_of
+
+PADS_AN_HOUR = 60
+MOST_ROUNDS = 200
+PAIR_SIGNS = re.compile("[&+/]")  # as in "Mom & Dad"
+
+
+def open_pad(
+    club: Club, keeper: User, names: Sequence[str], rules: Rules, *, rounds: int | None = None, kind: Kind = BY_HAND
+) -> Pad:
+    """With `rounds`, the match is just that many, with no target and no tie-break."""
+    require_player(keeper, club)
+    names = clean_names(club, names)
+    if not allow("pad", keeper.pk, PADS_AN_HOUR, 3600):
+        message = "You can start %(limit)d score pads an hour. Please try again later."
+        raise ValidationError(message, "too_many_pads", {"limit": PADS_AN_HOUR})
+    changes = (for_rounds(rules, rounds) if rounds else rules).changes()
+    with transaction.atomic():
+        pad = Pad.objects.create(
+            club=club, keeper=keeper, kind_name=kind.name, rule_changes=changes, fixed_rounds=bool(rounds)
+        )
+        PadSeat.objects.bulk_create(PadSeat(club=club, pad=pad, index=at, name=name) for at, name in enumerate(names))
+    return pad
+
+
+def clean_names(club: Club, typed: Sequence[str]) -> list[str]:
+    """The names as they are stored. Each is held to the rules for a player's name, and to the club's word list."""
+    if not MIN_SEATS <= len(typed) <= MAX_SEATS:
+        message = "A score pad takes %(least)d to %(most)d names."
+        raise ValidationError(message, "name_count", {"least": MIN_SEATS, "most": MAX_SEATS})
+    names: dict[str, str] = {}
+    for name in (player_names.tidy(clean_line(each)) for each in typed):
+        params = {"name": isolated(name[:40])}
+        try:
+            _check_name(club, name)
+        except ValidationError as refusal:
+            raise ValidationError("“%(name)s”: %(why)s", "bad_name", params | {"why": refusal.messages[0]}) from None
+        if fold(name) in names:
+            raise ValidationError("Two players are called %(name)s. Add an initial to one.", "same_name", params)
+        names[fold(name)] = name
+    return list(names.values())
+
+
+def enter_round(pad: Pad, actor: Visitor, number: int, round: Counted) -> None:
+    """Adds the next round, or corrects the one with this number and the same key. It can safely be repeated."""
+    with keeping(pad, actor):
+        rounds = pad.rounds
+        if not 1 <= number <= len(rounds):
+            _check_is_next(pad, number)
+        elif rounds[number - 1].key != round.key:
+            message = "Round %(round)d was already entered on another page. Save yours again to replace it."
+            raise ValidationError(message, "round_taken", {"round": number})
+        rounds[number - 1 : number] = [round]
+        pad.rounds = rounds
+        _check_rounds(pad)
+
+
+def remove_last_round(pad: Pad, actor: Visitor, number: int) -> None:
+    """`number` is the round that the keeper means, so that an old page can't remove another."""
+    with keeping(pad, actor):
+        if not number or number != len(pad.counted):
+            raise ValidationError("Only the latest round can be removed.", "not_last_round")
+        if number == 1 and pad.match:
+            raise ValidationError("A saved match needs at least one round.", "only_round")
+        pad.counted.pop()
+        pad.stopped = pad.stopped and number > 1
+
+
+def set_stopped(pad: Pad, actor: Visitor, stopped: bool) -> None:
+    """Ends the match with the totals as they stand, or takes that back."""
+    with keeping(pad, actor):
+        if not pad.counted:
+            raise ValidationError("Enter a round first.", "no_rounds")
+        pad.stopped = stopped
+
+
+def rearrange(pad: Pad, actor: Visitor, names: Sequence[str], rules: Rules) -> None:
+    """Changes the names and the rules, and scores every round anew. A further name joins from the next round."""
+    with keeping(pad, actor):
+        names, seats = clean_names(pad.club, names), list(pad.seats.all())
+        if pad.counted and len(names) < len(seats):
+            message = "Nobody can be removed once a round is in. Press “Sat out” for them in the next rounds."
+            raise ValidationError(message, "name_needed")
+        pad.seats.filter(index__gte=len(names)).delete()
+        for index, name in enumerate(names):
+            seat = seats[index] if index < len(seats) else PadSeat(club=pad.club, pad=pad, index=index)
+            if seat.withdrawn and name != str(seat):
+                message = "%(name)s took themselves off this match, so that name can’t be changed."
+                raise ValidationError(message, "withdrawn", {"name": str(seat)})
+            seat.name = name
+            seat.save()
+        pad.rule_changes = (for_rounds(rules, pad.rules.max_rounds) if pad.fixed_rounds else rules).changes()
+        _check_rounds(pad)
+
+
+@transaction.atomic
+def throw_away(pad: Pad, actor: Visitor) -> None:
+    require_keeper(pad, actor)
+    pad.refresh_from_db(from_queryset=Pad.objects.select_for_update())
+    if pad.match_id:
+        raise ValidationError("This match is in the club’s history, so its pad stays.", "already_saved")
+    news.tell_followers(pad.id, "pad")
+    pad.delete()
+
+
+def forget_unsaved() -> None:
+    with all_clubs():
+        Pad.objects.filter(match=None, changed_at__lte=timezone.now() - UNSAVED_KEPT).delete()
+
+
+def _check_name(club: Club, name: str) -> None:
+    player_names.check_spelling(PAIR_SIGNS.sub("-", name))
+    player_names.check_wording(PAIR_SIGNS.sub(" ", name))
+    if word := club.bad_word_in(name):
+        raise ValidationError("“%(word)s” is not welcome here.", "bad_word", {"word": word})
+
+
+def _check_is_next(pad: Pad, number: int) -> None:
+    if number != len(pad.counted) + 1:
+        raise ValidationError("The next round is round %(next)d.", "not_next_round", {"next": len(pad.counted) + 1})
+    if number > MOST_ROUNDS:
+        raise ValidationError("A score pad holds %(limit)d rounds.", "too_many_rounds", {"limit": MOST_ROUNDS})
+    if scores_of(pad).is_over:
+        message = "The match ended with round %(last)d. To play on, raise the target or the round limit."
+        raise ValidationError(message, "match_over", {"last": number - 1})
+
+
+def _check_rounds(pad: Pad) -> None:
+    counting.check(pad.rules, pad.rounds, [isolated(str(seat)) for seat in pad.seats.all()])
