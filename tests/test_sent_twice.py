@@ -103,6 +103,8 @@ def at_once(monkeypatch):
         return browser.post(address, form), second[0].result()
 
     monkeypatch.setattr(once, "time", SimpleNamespace(monotonic=time.monotonic, sleep=wait_for_the_first))
+    # Each test client turns this check off and on again around its request, so one can turn it on under the other.
+    monkeypatch.setattr(shared, "close_if_unusable_or_obsolete", lambda: None)
     shared.inc_thread_sharing()
     with ThreadPoolExecutor(1) as thread:
         yield at_once
@@ -127,7 +129,7 @@ def send_twice(at_once, client_for, settings):
         browser, worked = browser_of(user), False
         for send in (in_turn, at_once):
             with undone(browser):
-                own = with_new_table(world) if "table_id" in route.parameters else world
+                own = with_new_table(world) if {"table_id", "room_key"} & route.parameters else world
                 visit = prepared_visit(route, own, user)
                 address = f"{visit.address}?{urlencode(usual_query(world))}"
                 log, views.runs = own.log(), 0
@@ -173,6 +175,7 @@ def with_new_table(world):
     own = copy(world)
     with club_scope(world.club):
         own.table = table_for(world.club, world.owner, world.player, world.member, bots=[Profile(3)], size=5)
+    own.room = own.table.room
     return own
 
 

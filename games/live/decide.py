@@ -167,6 +167,14 @@ def expel(table: Table, at: int, *, user: int) -> Decision:
     return None if table.stage == "finished" or user in table.barred else e.Removed(at, *place)
 
 
+def readmit(table: Table, at: int, *, host: int, user: int) -> Decision:
+    if host != table.host:
+        return Denied.NOT_HOST
+    if table.stage != "waiting":
+        return Denied.NOT_NOW
+    return e.Readmitted(at, user) if user in table.barred else None
+
+
 def replace_person(table: Table, at: int, *, user: int, person: e.Person) -> Decision:
     if user not in table.occupants and user not in table.barred:
         return None

@@ -53,6 +53,7 @@ class Opened(Stamped, frozen=True, tag="opened"):
     partners: dict[int, Person] = {}  # by the id of the player whose seat each shares
     head_starts: HeadStarts = ()
     even_out: bool = False
+    owner: int | None = None  # the user who hosts whenever they are here
 
 
 class Sat(Stamped, frozen=True, tag="sat"):
@@ -122,6 +123,12 @@ class Left(Stamped, frozen=True, tag="left"):
 class Removed(Stamped, frozen=True, tag="removed"):
     seat: int
     by: int = 0
+
+
+class Readmitted(Stamped, frozen=True, tag="readmitted"):
+    """A user who was removed may sit down again."""
+
+    user: int
 
 
 class Replaced(Stamped, frozen=True, tag="replaced"):
@@ -219,7 +226,7 @@ class Closed(Stamped, frozen=True, tag="closed"):
 
 
 PartnerEntry = Asked | AskDropped | Paired | Split
-SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readied | SatOut
+SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readmitted | Readied | SatOut
 RulesEntry = RulesSet | HeadStartsSet | RoundLimitSet
 PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
 Entry = (

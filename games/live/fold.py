@@ -26,7 +26,9 @@ def opened(entry: e.Entry) -> Table:
     if (policy := entry.policy) is None:
         policy = version_1_policy(entry.kind)
         entry = replace(entry, fixed_rounds=policy.resumable)
-    table = Table(entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at, barred=entry.barred)
+    table = Table(
+        entry, policy, entry.rules, entry.size, at=entry.at, since=entry.at, barred=entry.barred, owner=entry.owner
+    )
     for player in entry.players:
         table = seating.add(table, player, entry.at)
         if isinstance(player, e.Person) and (partner := entry.partners.get(player.id)):

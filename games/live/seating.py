@@ -49,6 +49,7 @@ def replace_person(table: Table, user: int, person: e.Person) -> Table:
         table,
         asks=tuple(replace(ask, of=new_id(ask.of)) for ask in _without_ask(table, user).asks),
         host=table.host and new_id(table.host),
+        owner=table.owner and new_id(table.owner),
         barred=tuple(map(new_id, table.barred)),
         participants=tuple(replace(one, user=new_id(one.user)) for one in table.participants),
         movers=tuple(map(new_id, table.movers)),
@@ -121,6 +122,8 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
             return sitter_changed(table, entry.seat, entry.by, ready=True)
         case e.SatOut():
             return _seat_changed(table, entry.seat, sits_out=entry.out)
+        case e.Readmitted():
+            return replace(table, barred=tuple(user for user in table.barred if user != entry.user))
         case e.Left() | e.Removed():
             return _left(table, entry)
 
@@ -184,9 +187,13 @@ def _free_backs(table: Table) -> list[int]:
 
 
 def _with_a_host(table: Table) -> Table:
-    """The host stays until they leave or have been away too long; then somebody who is here takes over."""
+    """The host stays until they leave or have been away too long; then somebody who is here takes over.
+
+    The owner takes over again as soon as they are back.
+    """
     candidates = [sitter for sitter in table.sitters if not (sitter.gone and table.policy.stand_ins)]
-    if any(sitter.person.id == table.host for sitter in candidates):
-        return table
+    for user in (table.owner, table.host):
+        if any(sitter.person.id == user for sitter in candidates):
+            return replace(table, host=user)
     successor = min(candidates, key=lambda sitter: not sitter.connection, default=None)
     return replace(table, host=successor.person.id if successor else None)

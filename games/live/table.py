@@ -87,6 +87,7 @@ class Table(Struct, frozen=True, gc=False):
     seq: int = 1  # how many entries
     seats: tuple[Seat, ...] = ()
     host: int | None = None  # a user
+    owner: int | None = None  # the user who hosts whenever they are here
     barred: tuple[int, ...] = ()  # users who were removed
     asks: tuple[Asked, ...] = ()  # to be somebody's partner, not yet answered
     attended_since: int = 0  # since when somebody has been connected without a break

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from msgspec.structs import replace
 
 from accounts.models import User
 from clubs.models import Club
@@ -56,7 +57,7 @@ def open_casual(club: Club, host: User, setup: Setup, *, public: bool = False) -
     require_player(host, club)
     if public:
         check_may_list(host, club)
-    return open_table(club, CASUAL, [host], setup, public=public)
+    return open_table(club, CASUAL, [host], replace(setup, owner=host.pk), public=public)
 
 
 def check_may_list(host: User, club: Club) -> None:

@@ -46,6 +46,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     head_starts: Sequence[int | None] = ()  # each seat's own nertz pile, or None: the users' seats, then the bots'
     even_out: bool = False
     barred: Sequence[int] = ()  # the users who may not sit down
+    owner: int | None = None  # the user who hosts whenever they are here
 
 
 def person_of(user: User) -> Person:
@@ -96,6 +97,7 @@ def first_entry(kind: Kind, users: Sequence[User], setup: Setup, at: int) -> Ope
         head_starts=tuple(setup.head_starts),
         even_out=setup.even_out,
         barred=tuple(setup.barred),
+        owner=setup.owner,
     )
 
 

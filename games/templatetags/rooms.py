@@ -6,7 +6,7 @@ from django.template import RequestContext
 
 from accounts.models import User
 from games.models import Room, Table
-from games.services.rooms import door, line, managing, tally
+from games.services.rooms import arrivals, door, line, managing, tally
 
 register = template.Library()
 
@@ -54,4 +54,5 @@ def line_at(context: RequestContext, table: Table) -> dict[str, Any]:
     return {"people": people, "place": people.index(user) + 1 if user in people else None}
 
 
-register.simple_tag(line.is_full)
+register.simple_tag(line.has_no_seat_now)
+register.simple_tag(arrivals.not_here_yet)

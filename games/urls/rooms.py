@@ -13,6 +13,7 @@ table_patterns = [
     path("room/invitation/", rooms.invitation, name="room_invitation"),
     path("room/settings/", rooms.settings_dialog, name="room_settings"),
     path("room/rename/", rooms.rename, name="room_rename"),
+    path("room/let-back-in/<int:user_id>/", rooms.let_back_in, name="room_let_back_in"),
     path("room/replace-link/", rooms.replace_link, name="room_replace_link"),
 ]
 club_patterns: list[URLPattern | URLResolver] = [

@@ -22,6 +22,7 @@ from games.models import Table
 from games.services import lobby, logs, quick_join, seats
 from games.services.access import visible_table, why_cannot_sit
 from games.services.levels import level_for
+from games.services.rooms import arrivals
 from games.views.actions import chosen_user, done, logged_in_player, table_action
 
 
@@ -91,7 +92,8 @@ def name_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpRe
 
 @table_action
 def start(request: ClubRequest, table_id: str) -> HttpResponse:
-    return _command(request, table_id, p.Start())
+    arrivals.start(visible_table(table_id, request.user), logged_in_player(request))
+    return done()
 
 
 @table_action

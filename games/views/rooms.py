@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.live import protocol as p
 from games.models import Room, Table
@@ -113,13 +114,24 @@ def room_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpRe
 def settings_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpResponse:
     if not managing.may_manage(table, request.user):
         raise PermissionDenied
-    context = {"table": table, "cannot_name": managing.why_cannot_name(table, logged_in_player(request))}
+    may_readmit = view.phase == "waiting" and view.host_user == request.user.pk
+    context = {
+        "table": table,
+        "cannot_name": managing.why_cannot_name(table, logged_in_player(request)),
+        "removed": User.objects.filter(pk__in=table.barred if may_readmit else (), is_active=True),
+    }
     return render(request, "games/rooms/settings_dialog.html", context)
 
 
 @table_action
 def rename(request: ClubRequest, table_id: str) -> HttpResponse:
     managing.rename(visible_table(table_id, request.user), logged_in_player(request), request.POST.get("room_name", ""))
+    return done()
+
+
+@table_action
+def let_back_in(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
+    managing.let_back_in(visible_table(table_id, request.user), logged_in_player(request), user_id)
     return done()
 
 

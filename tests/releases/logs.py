@@ -29,6 +29,7 @@ def running_log(host, friend, other, at):
     table.leave(other)
     table.sit(other)
     table.send(host, p.Remove(1))
+    table.do(partial(decide.readmit, host=host.id, user=other.id))
     table.sit(friend)
     table.do(partial(decide.replace_person, user=friend.id, person=friend))
     table.connect(friend)

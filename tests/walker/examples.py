@@ -137,6 +137,7 @@ def examples(world):
         "return_match": [Example(prepare=preparing.played_challenge)],
         "review": [match, upload],
         "room_go_home": [Example(prepare=preparing.finished_match)],
+        "room_let_back_in": [Example(prepare=preparing.removed_member)],
         "room_rename": [Example({"room_name": "Friday night"})],
         "table_head_starts": [Example({"even_out": "on"})],
         "table_last_round": [Example({"round": 2}, preparing.between_rounds)],

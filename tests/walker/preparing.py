@@ -87,6 +87,10 @@ def seat_with_a_line(world, user):
     return {"table_id": table.id}
 
 
+def removed_member(world, user):
+    return {"table_id": table_for(world.club, user, barred=[world.member.pk]).id}
+
+
 def place_in_line(world, user):
     table = table_for(world.club, world.player, world.member)
     line.sit_or_wait(table, user)

@@ -1,4 +1,4 @@
-"""The line for the next free seat in a full room."""
+"""The line for the next free seat in a room that is full, or playing its last round."""
 
 from contextlib import suppress
 from functools import partial
@@ -25,6 +25,7 @@ from games.signals import table_copied
 LONGEST = 16
 SEATED = Wording("seated_from_line", "A seat came free, and it is yours")
 NAME_TAKEN = Wording("name_taken_in_line", "A seat came free, but somebody at the table has your name")
+NO_SEAT_NOW = (Denied.TABLE_FULL, Denied.LAST_ROUND, Denied.NOT_NOW)  # the last, as the match ends
 NOBODY = Person(id=0, name="")
 
 
@@ -34,8 +35,8 @@ def waiting(table: Table) -> QuerySet[RoomMember]:
     return in_line.select_related("user").order_by("in_line_since", "pk")
 
 
-def is_full(table: Table) -> bool:
-    return decide.sit(*logs.state_of(table), person=NOBODY) is Denied.TABLE_FULL
+def has_no_seat_now(table: Table) -> bool:
+    return decide.sit(*logs.state_of(table), person=NOBODY) in NO_SEAT_NOW
 
 
 def sit(table: Table, actor: User) -> None:
@@ -48,7 +49,7 @@ def sit_or_wait(table: Table, actor: User) -> None:
     try:
         sit(table, actor)
     except ValidationError as refusal:
-        if refusal.code != Denied.TABLE_FULL.value or table.room is None:
+        if refusal.code not in NO_SEAT_NOW or table.room is None:
             raise
         _join(table, actor)
 
@@ -71,7 +72,7 @@ def serve(table: Table) -> None:
         try:
             seats.sit(table, member.user)
         except ValidationError as refusal:
-            if refusal.code == Denied.TABLE_FULL.value or not _is_running(table):
+            if refusal.code in NO_SEAT_NOW:
                 return
             if refusal.code == Denied.NAME_TAKEN.value:
                 inbox.notify([member.user], NAME_TAKEN, table.url, club=table.club)
@@ -90,10 +91,6 @@ def serve_when_seats_change(table: Table, **kwargs: Any) -> None:
 def _serve_if_reachable(table: Table) -> None:
     with club_scope(table.club), suppress(LogGone, StoreUnavailable):
         serve(table)
-
-
-def _is_running(table: Table) -> bool:
-    return logs.look(table).phase != "finished"
 
 
 def _join(table: Table, actor: User) -> None:

@@ -1,4 +1,6 @@
-"""What the owner or the host does with a room: naming it, and replacing its link."""
+"""What the owner or the host does with a room: naming it, replacing its link, and taking a removal back."""
+
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -8,11 +10,12 @@ from accounts.limits import allow
 from accounts.models import Block, User
 from accounts.text import clean_line
 from clubs.permissions import Visitor, why_cannot_chat
+from games.live import decide
 from games.live.protocol import Denied
 from games.models import Room, Table
 from games.models.rooms import NAME_LENGTH
 from games.models.tables import new_table_id
-from games.services import chat, codes, logs, news, seats
+from games.services import archive, chat, codes, logs, news, seats
 from games.services.access import require_player
 from games.services.rooms import door
 
@@ -66,6 +69,14 @@ def replace_link(table: Table, actor: User) -> None:
         codes.give_code(room)
         room.members.exclude(user__in=staying).delete()
         door.admit(room, staying)
+    news.tell_table(table.id, "room")
+
+
+def let_back_in(table: Table, actor: User, user_id: int) -> None:
+    """Takes a removal back. Only the host can, and only before a match."""
+    require_player(actor, table.club)
+    seats.raise_for(logs.submit(table, partial(decide.readmit, host=actor.pk, user=user_id)))
+    archive.archive_table(table.id)  # now, since the room's door asks the copy
     news.tell_table(table.id, "room")
 
 

@@ -96,6 +96,7 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
         even_out=last.even_out,
         size=last.size,
         auto_start=teams == [[actor]] and len(bots) == last.size - 1,
+        owner=room.owner_id,
         barred=[user_id for user_id in last.barred if user_id != room.owner_id],
     )
     public = same_evening and last.public and _may_list(users[0], room)

@@ -1,6 +1,7 @@
 """A room outlasts its matches: its link and code, who stays, the tally, its name, and the line for a seat."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db.models import F
@@ -16,11 +17,12 @@ from games.live import decide
 from games.live import protocol as p
 from games.models import Match, Room, Table
 from games.services import logs
-from games.services.rooms import keeping, line, tally
+from games.services.rooms import arrivals, keeping, line, next_match, tally
 from moderation.models import Report
 from moderation.services import sanctions
 from tests.games.challenges.attempts import notices
 from tests.games.sitting import Sitting
+from tests.threads import at_once
 
 SHORT = Rules(nertz_size=5, max_rounds=1)
 
@@ -65,14 +67,17 @@ def by_code(client, code):
     return client.post("/join/", {"code": code}, follow=True).request["PATH_INFO"]
 
 
-def test_everybody_stays_with_the_same_seats_partners_bots_and_rules(scene, owner, member, guest, outsider):
+def test_everybody_stays_with_the_same_seats_partners_head_starts_bots_and_rules(scene, owner, member, guest, outsider):
     night = scene(owner, member, guest, partners={member.pk: outsider}, bots=[Profile(7)], size=6, rules=SHORT)
+    piles = p.SetHeadStarts(nertz_sizes=(None, 6, None, 7))
+    night.submit(decide.host_command, user=owner.pk, command=piles)
     before, finished = night.view, night.url("table_result")
     play_out(night, owner, member, guest, outsider)
     play_again(night, guest)
     after = night.view
     assert [(seat.name, seat.bot) for seat in after.seats] == [(seat.name, seat.bot) for seat in before.seats]
-    assert (after.phase, after.rules, after.host) == ("waiting", SHORT, 0)
+    assert (after.phase, after.rules, after.host, after.size) == ("waiting", SHORT, 0, 6)
+    assert [seat.nertz_size for seat in after.seats] == [None, 6, None, 7]
     for user in (owner, member, outsider):
         assert f'href="{night.table.url}" data-follow' in night.client(user).get(finished).text
 
@@ -112,6 +117,53 @@ def test_next_week_the_link_has_the_rules_and_bots_but_a_new_code_and_tally(scen
     move_on(night, visitor.post(f"{room.url}sit/", {"name": "Early Bird"}))
     assert (night.names, night.view.rules, night.table.public) == (["Early Bird", bot], SHORT, False)
     assert night.table.room.code not in (None, room.code) and tally.tally_of(night.table.room) == []
+
+
+def test_the_owner_hosts_again_as_soon_as_they_are_back(scene, owner, member):
+    night = scene(owner, member)
+    end(night)
+    night.post(owner, "room_go_home")
+    play_again(night, member)
+    assert night.view.host_user == member.pk
+    night.post(owner, "sit")
+    assert night.view.host_user == owner.pk
+
+
+def test_the_next_match_starts_without_those_who_never_came_to_it(scene, owner, member, guest, monkeypatch):
+    night = scene(owner, member, guest)
+    end(night)
+    play_again(night, owner)
+    assert "on their way" in night.post(owner, "table_start")
+    monkeypatch.setattr(arrivals, "ON_THEIR_WAY_MS", 0)
+    assert "needs two players" in night.post(owner, "table_start") and len(night.names) == 3
+    night.connect(guest)
+    assert f"Not here yet: <bdi>{member}</bdi></b>" in night.get(owner, "room").text
+    assert "Only the table’s host" in night.post(guest, "table_start") and len(night.names) == 3
+    assert not night.post(owner, "table_start")
+    assert night.names == ["Olive", "Gus"]
+
+
+def test_the_host_can_take_a_removal_back(scene, owner, member, guest):
+    night = scene(owner, member, guest)
+    night.post(owner, "table_remove", 1, occupant=member.username)
+    assert f"Let {member} back in" in night.get(owner, "room_settings").text
+    assert "Only the table’s host" in night.post(guest, "room_let_back_in", member.pk)
+    assert not night.post(owner, "room_let_back_in", member.pk)
+    night.client(member).post(f"{night.table.room.url}sit/")
+    assert night.names[-1] == member.username
+
+
+def test_whoever_comes_in_the_last_round_has_a_seat_at_the_next_match(
+    scene, owner, member, guest, django_capture_on_commit_callbacks
+):
+    night = scene(owner, member, rules=SHORT)
+    night.deal()
+    assert "Wait for a seat" in night.get(guest, "room_way_in").text
+    with django_capture_on_commit_callbacks(execute=True):
+        night.post(guest, "line_join")
+        end(night)
+    play_again(night, owner)
+    assert night.names[-1] == "Gus"
 
 
 def test_an_unused_room_is_forgotten_but_not_its_matches(scene, client, owner, member):
@@ -255,3 +307,12 @@ def test_the_line_outlasts_a_match_and_has_an_end(scene, owner, member, guest, o
     end(night)
     play_again(night, owner)
     assert night.names == ["Olive", "Gus"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_all_who_press_play_again_at_once_meet_at_one_table(scene, default_club, owner, member, guest):
+    night = scene(owner, member, guest)
+    end(night)
+    presses = [partial(next_match.play_again, night.table, user) for user in (owner, member, guest)]
+    [table] = set(at_once(*presses, club=default_club))
+    assert [seat.name for seat in logs.look(table).seats] == night.names and Table.objects.count() == 2
