@@ -72,7 +72,7 @@ def serve(table: Table) -> None:
         try:
             seats.sit(table, member.user)
         except ValidationError as refusal:
-            if refusal.code in NO_SEAT_NOW:
+            if refusal.code in NO_SEAT_NOW or logs.look(table).phase == "finished":
                 return
             if refusal.code == Denied.NAME_TAKEN.value:
                 inbox.notify([member.user], NAME_TAKEN, table.url, club=table.club)
