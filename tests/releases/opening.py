@@ -52,6 +52,7 @@ def resume(running):
     """The host comes back, and plays the round out. Gives the cards as they were left, and each step's refusal."""
     with all_clubs():
         table = Table.objects.get(id=running["table"])
+        assert table.room.code and table.room.members.filter(user=running["host"]).exists()
     left = fold(map(to_entry, runtime.run(lambda hub: hub.store.read(table.id))))
     host = {"user": running["host"], "connection": "new"}
     commands = [*(p.Play(left.number, card, "f") for card in running["plays"]), p.Call(left.number)]
