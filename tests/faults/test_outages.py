@@ -19,7 +19,7 @@ from tests.harness.services import PostgresCluster, RedisServer
 from tests.harness.waiting import eventually, wait_until
 
 RESUME_SECONDS = 5
-WAITING_FOR_A_LOCK = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'games_player'::regclass"
+WAITING_FOR_A_LOCK = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'games_participant'::regclass"
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ async def kill_redis(match, server):
 async def archive_held_up(site):
     """Inside, an archiving that has stored its round waits to store the players."""
     with psycopg.connect(site.env["DATABASE_URL"]) as database:
-        database.execute("LOCK games_player IN EXCLUSIVE MODE")
+        database.execute("LOCK games_participant IN EXCLUSIVE MODE")
         yield lambda: database.execute(WAITING_FOR_A_LOCK).fetchone()
 
 
