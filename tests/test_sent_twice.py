@@ -40,6 +40,7 @@ PAGES = {"account_data", "account_reset_password_done", "account_set_password", 
 PAGES |= {"mod", "mod_log", "mod_players", "mod_site_log", "mod_table", "mod_tables"}
 STORE_NOTHING = PAGES | {
     "join_code",  # only finds a table
+    "screen_code",  # the same
     "preferences",  # takes JSON, and no form
     "ranked_give_up",  # needs a ranked match under way, which cannot be undone
 }

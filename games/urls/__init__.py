@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver
 
-from games.urls import challenges, history, ladder, lesson, lobby, partners, ranked, rooms, tables
+from games.urls import challenges, history, ladder, lesson, lobby, partners, ranked, rooms, screen, tables
 
 club_patterns: list[URLPattern | URLResolver] = [
     *tables.club_patterns,
@@ -8,6 +8,7 @@ club_patterns: list[URLPattern | URLResolver] = [
     *lobby.club_patterns,
     *rooms.club_patterns,
     *partners.club_patterns,
+    *screen.club_patterns,
     *history.club_patterns,
     *ranked.club_patterns,
     *ladder.club_patterns,

@@ -139,6 +139,7 @@ def examples(world):
         "room_go_home": [Example(prepare=preparing.finished_match)],
         "room_let_back_in": [Example(prepare=preparing.removed_member)],
         "room_rename": [Example({"room_name": "Friday night"})],
+        "screen_code": [Example({"code": world.room.code})],
         "table_head_starts": [Example({"even_out": "on"})],
         "table_last_round": [Example({"round": 2}, preparing.between_rounds)],
         "table_remove": [Example({"occupant": bot})],

@@ -1,7 +1,7 @@
 // Keeps the screen on during a round, where the browser allows that.
 
-/** @param {Store} store */
-export function keepAwake(store) {
+/** @param {Store} store @param {Phase[]} [phases] those in which it stays on */
+export function keepAwake(store, phases = ["countdown", "playing"]) {
   /** @type {Promise<WakeLockSentinel | void> | undefined} */
   let lock;
   let wanted = false;
@@ -15,7 +15,7 @@ export function keepAwake(store) {
 
   function update() {
     const before = wanted;
-    wanted = !document.hidden && ["countdown", "playing"].includes(store.confirmed?.phase ?? "");
+    wanted = !document.hidden && phases.some((phase) => phase === store.confirmed?.phase);
     if (wanted === before) return;
     lock?.then((held) => held?.release());
     lock = undefined;

@@ -9,8 +9,11 @@ const DEAD_MS = 4500;
 const FINAL_CODES = [4403, 4404];
 const CROWDED_CODES = [4409, 4507];
 
-/** @param {string} path @param {Store} store @param {() => void} shutOut called when there is no use in trying again */
-export function connect(path, store, shutOut) {
+/**
+ * @param {string} path @param {Store} store @param {() => void} shutOut called when there is no use in trying again
+ * @param {{watch?: boolean}} [options] with `watch`, it never takes control of the user's seat
+ */
+export function connect(path, store, shutOut, { watch = false } = {}) {
   /** @type {WebSocket | null} */
   let socket = null;
   let retryMs = FIRST_RETRY_MS;
@@ -30,7 +33,7 @@ export function connect(path, store, shutOut) {
     // Coming back must not take the seat from another tab, or from the bot that it was left to.
     const { me } = store;
     const yielded = me && (me.left || (me.connection && me.connection !== store.connection));
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}${yielded ? "?watch" : ""}`);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}${watch || yielded ? "?watch" : ""}`);
     socket.onmessage = ({ data }) => hear(JSON.parse(data));
     socket.onclose = ({ code }) => {
       ended = FINAL_CODES.includes(code);
