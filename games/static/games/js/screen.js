@@ -4,7 +4,7 @@ import { keepAwake } from "./awake.js";
 import { figure, fill, fromTemplate, make, part, setAttribute, setText, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
 import { SUITS, UNSEEN, cardName, rank } from "./rules.js";
-import { asPlayed, livePoints, notesOn } from "./seats.js";
+import { asPlayed, livePoints, role } from "./seats.js";
 import { connect } from "./socket.js";
 import { Store } from "./store.js";
 
@@ -12,6 +12,9 @@ const FLIGHT = { duration: 320, easing: "cubic-bezier(.2,.7,.3,1)" };
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 /** With more decks than this, each suit gets a row in place of a column. */
 const DECKS_IN_COLUMNS = 3;
+const ROOMY_SEATS = 6;
+/** A name with more letters than this is written smaller. */
+const SHORT_NAME = 12;
 const RELOAD_MS = 5000;
 const CLOCK_MS = 250;
 
@@ -28,6 +31,7 @@ function children(parent, count, create) {
 /** A name for each of a pair, so that neither is lost when they are cut short. @param {HTMLElement} element @param {Seat} seat */
 function drawNames(element, seat) {
   const names = (seat.pair ?? [seat]).map(({ name }) => name);
+  part("names", element).classList.toggle("long", seat.name.length > SHORT_NAME);
   children(part("names", element), names.length, () => make("bdi", "", "")).forEach((line, index) => setText(line, names[index]));
 }
 
@@ -35,7 +39,8 @@ function drawNames(element, seat) {
 function noteFor(table, index) {
   const seat = asPlayed(table.seats[index]);
   const comesLater = table.absent.includes(index) && !seat.sits_out && !table.ending;
-  return comesLater ? "plays next round" : notesOn(table, seat).join(" · ");
+  const headStart = (seat.nertz_size ?? Infinity) < table.rules.nertz_size;
+  return [comesLater ? "plays next round" : role(seat), headStart && "head start"].filter(Boolean).join(" · ");
 }
 
 /** @param {Table} table */
@@ -88,7 +93,6 @@ function drawList(table) {
   fill(root, { title, subtitle });
   show(part("columns"), result);
   root.classList.toggle("scored", Boolean(result));
-  root.classList.toggle("crowded", order.length > 5);
   children(part("rows"), order.length, () => fromTemplate("row")).forEach((row, place) => {
     const index = order[place];
     const [seat, score] = [asPlayed(table.seats[index]), result?.absent?.includes(index) ? null : result?.scores[index]];
@@ -130,6 +134,7 @@ store.subscribe((change) => {
   if (!table || change.type === "news" || change.type === "beat" || (change.type === "move" && !change.card)) return;
   const inPlay = !table.ending && table.round > table.results.length;
   root.classList.toggle("in-play", inPlay);
+  root.classList.toggle("crowded", table.seats.length > ROOMY_SEATS);
   fill(root, { round: roundLine(table) });
   if (inPlay) {
     drawSeats(table);

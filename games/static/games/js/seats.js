@@ -38,7 +38,7 @@ export function shortNames(seats) {
 }
 
 /** A seat's total with the round so far, whose points are in the total once it has ended. @param {Table} table @param {number} index */
-const livePoints = (table, index) => table.seats[index].total + (table.results.length < table.round ? table.hands[index].points : 0);
+export const livePoints = (table, index) => table.seats[index].total + (table.results.length < table.round ? table.hands[index].points : 0);
 
 /** Fills an element's `back`, `face` and `name`. @param {HTMLElement} element @param {Seat} seat */
 export function identify(element, seat) {
