@@ -2,10 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.table.hands import assert_accessible, expect_phase
+from tests.browser.table.hands import assert_accessible
 from tests.browser.table.stage import Stage, crowded
 from tests.harness.player import Player
 
+QUICK_MATCH = {"bots": 4, "level": 10, "pace_ms": 100, "nertz_size": 5, "max_rounds": 1, "call_bonus": 50}
 CUT_OFF = """() => [...document.querySelectorAll('.screen-seat, .screen-seat *, .screen-foundations > *')]
     .filter((part) => {
         const [box, frame] = [part, part.closest('.screen-seat') ?? part.closest('.screen-middle')]
@@ -17,7 +18,7 @@ CUT_OFF = """() => [...document.querySelectorAll('.screen-seat, .screen-seat *, 
 
 def test_a_host_names_themselves_and_puts_the_game_on_a_television(site, seated, visitor):
     player = Player(site.url)
-    host = seated(player, player.post("/play/friends/", bots=1, level=10, pace_ms=100), phone=True)
+    host = seated(player, player.post("/play/friends/", **QUICK_MATCH), phone=True)
     host.get_by_label("what do your friends call you?").fill("Mom")
     host.get_by_role("button", name="Save").click()
     expect(host.locator("#host-name")).to_have_count(0)
@@ -35,11 +36,15 @@ def test_a_host_names_themselves_and_puts_the_game_on_a_television(site, seated,
     expect(television.locator(".screen-list")).to_contain_text("Mom")
 
     host.keyboard.press("Escape")
-    host.get_by_role("button", name="Start").click()
-    expect_phase(host, "playing")
+    host.get_by_role("button", name="Start", exact=True).click()
     expect(television.locator(".screen-seat").first).to_contain_text("Mom")
     expect(television.locator(".screen-foundations")).to_be_visible()
     expect(host.get_by_role("button", name="Take it back")).to_be_hidden()  # their own tab of it only watches
+
+    host.get_by_role("button", name="Play again").click(timeout=90_000)
+    expect(television.locator(".screen-list")).to_contain_text("Who’s playing")
+    expect(television.locator(".screen-tally li")).to_have_count(5)
+    expect(television.locator(".screen-join")).to_contain_text(code)
 
 
 def test_every_foundation_and_seat_fits_and_is_large(visitor, some_table):
@@ -48,7 +53,9 @@ def test_every_foundation_and_seat_fits_and_is_large(visitor, some_table):
     for seats in (2, 5, 8):
         table = crowded(seats)
         page = stage.show(table)
-        shown = page.locator(".screen-foundations .card:last-child").evaluate_all("(all) => all.map((one) => one.dataset.card)")
+        shown = page.locator(".screen-foundations .card:last-child").evaluate_all(
+            "(all) => all.map((one) => one.dataset.card)"
+        )
         assert sorted(shown) == sorted(pile[-1].card for pile in table.round.foundations)
         expect(page.locator(".screen-seat .count b")).to_have_text([str(len(hand.nertz)) for hand in table.round.hands])
         assert page.locator(".screen-foundations .card").first.bounding_box()["width"] > 75
