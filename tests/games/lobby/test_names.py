@@ -25,6 +25,7 @@ def test_every_table_can_have_one_mom(scene, outsider, guest):
     ours, theirs = scene(outsider), scene(guest)
     assert not ours.post(None, "sit", name="Mom") and not theirs.post(None, "sit", name="Mom")
     assert (ours.names, theirs.names) == (["Otto", "Mom"], ["Gus", "Mom"])
+    assert (ours.get(None, "room").text.count("· guest"), theirs.get(None, "room").text.count("· guest")) == (1, 2)
 
 
 @pytest.mark.parametrize("name", ["Gus", " GUS ", "Gus (guest)"])

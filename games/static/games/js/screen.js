@@ -4,7 +4,7 @@ import { keepAwake } from "./awake.js";
 import { figure, fill, fromTemplate, make, part, setAttribute, setText, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
 import { SUITS, UNSEEN, cardName, rank } from "./rules.js";
-import { asPlayed, livePoints, role } from "./seats.js";
+import { asPlayed, headStart, livePoints, role } from "./seats.js";
 import { connect } from "./socket.js";
 import { Store } from "./store.js";
 
@@ -39,8 +39,7 @@ function drawNames(element, seat) {
 function noteFor(table, index) {
   const seat = asPlayed(table.seats[index]);
   const comesLater = table.absent.includes(index) && !seat.sits_out && !table.ending;
-  const headStart = (seat.nertz_size ?? Infinity) < table.rules.nertz_size;
-  return [comesLater ? "plays next round" : role(seat), headStart && "head start"].filter(Boolean).join(" · ");
+  return [comesLater ? "plays next round" : role(seat), headStart(seat, table.rules)].filter(Boolean).join(" · ");
 }
 
 /** @param {Table} table */

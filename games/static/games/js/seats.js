@@ -19,6 +19,9 @@ export function role(seat, brief) {
   return seat.connection ? "" : seat.left ? "left" : "away";
 }
 
+/** The note on a seat with a smaller nertz pile than the rules'. @param {Seat} seat @param {Rules} rules */
+export const headStart = (seat, rules) => ((seat.nertz_size ?? Infinity) < rules.nertz_size ? "head start" : "");
+
 /** The seat as it was in the last round, since a bot can be changed for the next. @param {Seat} seat @returns {Seat} */
 export const asPlayed = (seat) => (seat.played_as ? { ...seat, ...seat.played_as, successor: seat.successor ?? seat.name } : seat);
 
@@ -81,8 +84,7 @@ export class Seats {
       element.className = `seat ${place.form}${place.portrait ? " portrait" : ""}${hand.nertz <= 3 ? " close" : ""}`;
       identify(element, asPlayed(seat));
       if (brief) fill(element, { name: shortNames(table.seats.map(asPlayed))[index] });
-      const headStart = (seat.nertz_size ?? Infinity) < table.rules.nertz_size ? "head start" : "";
-      const notes = [role(asPlayed(seat), brief), headStart].filter(Boolean).slice(0, brief ? 1 : 2);
+      const notes = [role(asPlayed(seat), brief), headStart(seat, table.rules)].filter(Boolean).slice(0, brief ? 1 : 2);
       fill(element, { count: hand.nertz, role: notes.join(" · "), points: figure(livePoints(table, index)) });
       const watch = part("watch", element);
       show(watch, watching && index !== viewpoint);
