@@ -32,7 +32,7 @@ interface Table {
   kind: string; phase: Phase; rules: Rules; rules_name: string; rules_text: string[]; size: number; seats: Seat[];
   host: number | null; round: number; t: number; wait_ms: number | null; hands: Hand[]; foundations: Foundation[];
   asks: { name: string; user: number; of: number }[];
-  stocks: (Card | null)[][]; absent: number[]; cut_short: boolean; even_ms: number;
+  stocks: (Card | null)[][]; absent: number[]; cut_short: boolean; last_round: boolean; even_ms: number;
   jam: Jam | null; results: Result[]; can_pause: boolean; paused_by: number | null; ending: string | null; winner: number | null;
   verdict: Verdict | null; fixed_rounds: boolean; can_highlight: boolean; must_confirm: boolean; coached: boolean;
 }
