@@ -35,7 +35,8 @@ class Player:
     @property
     def session(self):
         """Its key. Each site names its cookie differently, and all of them read one called "sessionid" too."""
-        return next(value for name, value in self.cookies.items() if name.startswith("nertz_session_"))
+        own = (value for name, value in self.cookies.items() if name.startswith("nertz_session_"))
+        return next(own, self.cookies.get("sessionid"))
 
     def request(self, path, data=None, headers=None):
         """Follows redirects, and returns the last path with its text."""

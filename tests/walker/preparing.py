@@ -18,7 +18,7 @@ from clubs.models import Sanction
 from games.engine.cards import DECK
 from games.live import entries
 from games.models.inbox import Subscription
-from games.services import inbox, logs, partners
+from games.services import inbox, logs, partners, quick_join
 from games.services.ranked import queue
 from games.services.rooms import line
 from moderation.services import sanctions
@@ -79,6 +79,12 @@ def place_in_the_queue(world, user):
 
 def finished_match(world, user):
     return {"table_id": stored_match(world.club, [user], bots=[1]).table_id}
+
+
+def alone_beside_company(world, user):
+    quick = {"size": quick_join.SEATS, "auto_start": True, "public": True}
+    table_for(world.club, world.player, **quick)
+    return {"table_id": table_for(world.club, user, **quick).id}
 
 
 def seat_with_a_line(world, user):

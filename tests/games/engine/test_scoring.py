@@ -2,7 +2,7 @@ import pytest
 
 from games.engine.moves import Call
 from games.engine.round import make_move
-from games.engine.rules import PRESETS, Rules, describe, name_of
+from games.engine.rules import PRESETS, Rules, describe, for_rounds, name_of
 from games.engine.scoring import Result, Score, result, winner
 from tests.games.engine.positions import hand, play, position
 
@@ -40,5 +40,6 @@ def test_the_one_highest_total_wins_at_the_target_or_the_last_round(points, expe
 def test_rules_are_named_and_put_in_words():
     assert [name_of(rules) for rules in PRESETS.values()] == list(PRESETS)
     assert name_of(Rules(target=30)) == "House rules"
-    assert (name_of(short := Rules(target=500, max_rounds=3)), describe(short)) == ("Classic", ["3 rounds"])
+    short = for_rounds(Rules(), 3)
+    assert (name_of(short, fixed_rounds=True), describe(short, fixed_rounds=True)) == ("Classic", ["3 rounds"])
     assert describe(PRESETS["Strict 150"]) == ["Play to 150", "Only a work pile’s top card moves"]
