@@ -142,6 +142,7 @@ def examples(world):
         "screen_code": [Example({"code": world.room.code})],
         "table_head_starts": [Example({"even_out": "on"})],
         "table_last_round": [Example({"round": 2}, preparing.between_rounds)],
+        "table_regroup": [Example(prepare=preparing.alone_beside_company)],
         "table_remove": [Example({"occupant": bot})],
         "table_rules": [Example({"seats": 6})],
         "table_set_bot": [Example({"occupant": bot, "level": 7})],
