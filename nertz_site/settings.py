@@ -85,7 +85,7 @@ MIDDLEWARE = [
     "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "nertz_site.content_policy.ContentPolicyMiddleware",
-    "nertz_site.once.once_middleware",
+    "accounts.once.once_middleware",
     "accounts.sessions.LastingSessionMiddleware",
     "nertz_site.pasted_links.pasted_links_middleware",
     "django.middleware.common.CommonMiddleware",
@@ -111,7 +111,7 @@ TEMPLATES = [
                     ["nertz_site.direction.Loader", "django.template.loaders.app_directories.Loader"],
                 )
             ],
-            "builtins": ["nertz_site.direction", "nertz_site.once"],
+            "builtins": ["nertz_site.direction", "accounts.once"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

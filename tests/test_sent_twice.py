@@ -16,10 +16,10 @@ from django.core.exceptions import ValidationError
 from django.db import connections
 from django.test import Client
 
+from accounts import once
 from accounts.models import User
 from clubs.scope import club_scope
 from games.bots.profile import Profile
-from nertz_site import once
 from tests.accounts.steps import PASSWORD
 from tests.games.tables import table_for
 from tests.walker.examples import examples_of, usual_query, visits

@@ -28,7 +28,8 @@ class HeadStartsForm(forms.Form):
     )
 
     def __init__(self, *args: Any, view: p.TableView, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"even_out": view.even_out}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["even_out"] = view.even_out
         usual, (least, most) = view.rules.nertz_size, RANGES["nertz_size"]
         self.occupants = self.data.getlist("occupant") if self.is_bound else [seat.name for seat in view.seats]  # type: ignore[attr-defined]
         message = f"A nertz pile has from {least} to {most} cards."

@@ -124,7 +124,7 @@ def _with_guests_merged(state: live.Table) -> live.Table:
     """A log hears that a guest was merged into an account only after the database has, and may not have yet."""
     merged = User.objects.filter(pk__in={*state.occupants, *state.barred}, merged_into__isnull=False)
     for guest, account, name in merged.values_list("pk", "merged_into", "merged_into__username"):
-        if account not in state.occupants:
+        if account and account not in state.occupants:
             state = replace_person(state, guest, Person(account, name))
     return state
 

@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, retarget
 
+from accounts import once
 from accounts.guests import ensure_user
 from accounts.models import User
 from accounts.refusals import refuse_in_place
@@ -22,7 +23,6 @@ from games.live.store import LogGone, StoreUnavailable
 from games.models import Table
 from games.services import table_names
 from games.services.seats import UNAVAILABLE
-from nertz_site import once
 
 
 def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -62,7 +62,7 @@ def rename(table: Table, actor: User, typed: str) -> None:
 def replace_link(table: Table, actor: User) -> None:
     """The old link and code stop working, and so does the table's own address. Those with a seat stay in."""
     room = _managed_room(table, actor)
-    staying = {actor.pk, room.owner_id, *logs.state_of(table)[0].occupants} - {None}
+    staying = {actor.pk, room.owner_id or actor.pk, *logs.state_of(table)[0].occupants}
     with transaction.atomic():
         room.key, room.code, room.link_replaced_at = new_table_id(), None, timezone.now()
         room.save(update_fields=["key", "code", "link_replaced_at"])

@@ -106,7 +106,7 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
 
 def _staying(last: Table, room: Room, actor: User) -> dict[int, list[User]]:
     """By seat, those who have not left. Somebody else who comes long after the match does not bring them back."""
-    staying = defaultdict(list)
+    staying: dict[int, list[User]] = defaultdict(list)
     for seat in last.seats.select_related("user", "successor"):
         for user, left in [(seat.user, seat.left), (seat.successor, False)]:
             guests = [other for team in staying.values() for other in team if other.is_guest]

@@ -1,5 +1,5 @@
 // Sends every form, plain or htmx, so that a tap acts once, an old page's token is current, and a failure is told
-// while the page and what was typed stay. nertz_site/once.py is the server's half.
+// while the page and what was typed stay. accounts/once.py is the server's half.
 
 const DOUBLE_TAP_MS = 500;
 const PATIENCE_MS = 30_000;

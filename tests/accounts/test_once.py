@@ -9,9 +9,9 @@ from django.core.cache import cache
 from django.test import Client
 from redis import RedisError
 
+from accounts import once
 from accounts.models import User
 from games.models import Table
-from nertz_site import once
 from tests.accounts.steps import PASSWORD, logged_in
 from tests.harness.player import Player
 from tests.moderation.steps import rows
