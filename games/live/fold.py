@@ -116,10 +116,11 @@ def _scored(table: Table, result: scoring.Result, at: int) -> Table:
     last = table.opened.fixed_rounds and table.number >= table.rules.max_rounds
     if last or scoring.winner(table.rules, table.results) is not None:
         return replace(table, stage="finished", ending="played")
-    return seating.with_somebody_to_play(head_starts.evened_out(table) if table.even_out else table)
+    return seating.with_somebody_to_play(head_starts.after_round(table))
 
 
 def _dealt(table: Table, entry: e.Dealt) -> Table:
+    sizes = entry.nertz_sizes or table.next_nertz_sizes
     return replace(
         table,
         seats=tuple(
@@ -131,7 +132,8 @@ def _dealt(table: Table, entry: e.Dealt) -> Table:
         since=entry.at,
         first_ready_at=None,
         number=table.number + 1,
-        round=deal(table.rules, entry.decks, entry.nertz_sizes or table.next_nertz_sizes),
+        round=deal(table.rules, entry.decks, sizes),
+        nertz_sizes=sizes,
         t=0,
         actions=(0,) * len(table.seats),
         away_ms=0,

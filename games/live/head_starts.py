@@ -1,6 +1,6 @@
 """Seats' own nertz piles: the part of the fold that sets them, and how Even it out follows the scores."""
 
-from collections.abc import Sequence
+from math import floor
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -9,10 +9,11 @@ from games.engine.rules import RANGES
 from games.live.entries import HeadStarts
 from games.live.table import Seat, Table
 
-# Cards added to a pile for each point by which its seat is ahead of the average. bench/even_out.py checks them.
-CARDS_A_POINT_OF_THE_ROUND = 0.2
-CARDS_A_POINT_OF_THE_TOTAL = 0.05
-LARGEST_STEP = 6
+# bench/even_out.py checks these. A seat's edge is by how many points a round it would beat the average with equal piles.
+POINTS_A_CARD = 3
+CARDS_A_POINT_OF_EDGE = 0.15
+CARDS_A_CUBED_POINT_OF_EDGE = 0.003  # a small edge may be luck, but a large one needs all the help that there is
+CARDS_A_POINT_OF_LEAD = 0.25
 
 
 def given(table: Table, sizes: HeadStarts) -> Table:
@@ -24,27 +25,30 @@ def given(table: Table, sizes: HeadStarts) -> Table:
     return replace(table, seats=(*map(with_size, table.seats, sizes), *table.seats[len(sizes) :]))
 
 
-def evened_out(table: Table) -> Table:
-    """After a round, for those who played it."""
-    result, totals = table.results[-1], table.totals
-    sizes = [seat.nertz_size or table.rules.nertz_size for seat in table.seats]
-    played = [index for index in range(len(sizes)) if table.has_cards(index)]
-    points = [result.scores[index].points for index in played]
-    new = next_sizes([sizes[index] for index in played], points, [totals[index] for index in played])
-    changed = dict(zip(played, new, strict=True))
-    return given(table, tuple(changed.get(index, size) for index, size in enumerate(sizes)))
+def after_round(table: Table) -> Table:
+    """Notes the edge that each seat has just shown. With Even it out, those who played get new piles."""
+    scores, totals = table.results[-1].scores, table.totals
+    worth = {seat: scores[seat].points + POINTS_A_CARD * size for seat, size in enumerate(table.nertz_sizes) if size}
+    mean_worth, mean_total = fmean(worth.values()), fmean(totals[seat] for seat in worth)
+    seats = list(table.seats)
+    for index in worth:
+        seats[index] = replace(seats[index], edges=(*seats[index].edges, worth[index] - mean_worth))
+    table = replace(table, seats=tuple(seats))
+    if not table.even_out:
+        return table
+    usual = table.rules.nertz_size
+    sizes = (
+        evened_size(usual, fmean(seat.edges), totals[index] - mean_total) if index in worth else seat.nertz_size
+        for index, seat in enumerate(seats)
+    )
+    return given(table, tuple(sizes))
 
 
-def next_sizes(sizes: Sequence[int], points: Sequence[int], totals: Sequence[int]) -> list[int]:
-    """The round's points correct for the players' speeds, and the totals let those who are behind catch up."""
+def evened_size(usual: int, edge: float, lead: float) -> int:
+    """The edge corrects for a seat's speed. Its lead over the average total lets those who are behind catch up."""
     least, most = RANGES["nertz_size"]
-
-    def next_size(size: int, scored: int, total: int) -> int:
-        step = CARDS_A_POINT_OF_THE_ROUND * (scored - fmean(points))
-        step += CARDS_A_POINT_OF_THE_TOTAL * (total - fmean(totals))
-        return min(max(size + round(step), size - LARGEST_STEP, least), size + LARGEST_STEP, most)
-
-    return list(map(next_size, sizes, points, totals))
+    more = CARDS_A_POINT_OF_EDGE * edge + CARDS_A_CUBED_POINT_OF_EDGE * edge**3 + CARDS_A_POINT_OF_LEAD * lead
+    return min(max(usual + floor(more), least), most)
 
 
 def describe(table: Table) -> list[str]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.record import Event, Record, RoundRecord, SeatRecord, record_of
-from games.engine.round import NertzSizes, sizes_dealt
+from games.engine.round import NertzSizes
 from games.engine.scoring import Result
 from games.live import entries as e
 from games.live.deadlines import INTERRUPTION_MS
@@ -36,7 +36,6 @@ class History(Struct):
     rounds: list[PlayedRound] = []  # those that ended; the archive drops the ones that it has stored
     # Of the round in play:
     decks: tuple[str | None, ...] = ()
-    nertz_sizes: NertzSizes = ()
     events: list[Event] = []
     by_bot: set[int] = set()
 
@@ -66,8 +65,6 @@ class History(Struct):
             self.events.append(Event(table.t, "rotate" if isinstance(entry, e.Rotated) else "stall"))
         elif isinstance(entry, e.Dealt):
             self.started_at = self.started_at or entry.at
-            assert table.round
-            self.nertz_sizes = sizes_dealt(table.round)
             self.decks = tuple(" ".join(deck) or None for deck in entry.decks)
             self.rounds = [round.widened(len(entry.decks)) for round in self.rounds]
 
@@ -76,7 +73,7 @@ class History(Struct):
         result, by_bot = table.results[-1], tuple(sorted(self.by_bot))
         # A round waits for no longer than this, so any more was the server being down.
         away_ms = min(table.away_ms, INTERRUPTION_MS)
-        self.rounds.append(PlayedRound(record, self.nertz_sizes, result, table.t, away_ms, table.at, by_bot))
+        self.rounds.append(PlayedRound(record, table.nertz_sizes, result, table.t, away_ms, table.at, by_bot))
         self.decks, self.events, self.by_bot = (), [], set()
 
 

@@ -26,7 +26,7 @@ def for_next_round(seat: Seat, at: int, dealt_in: bool) -> Seat:
     sitters = tuple(replace(sitter, ready=False) for sitter in seat.sitters)
     if seat.successor:
         sitters = (*sitters, Sitter(seat.successor, away_since=at))
-        seat = replace(seat, name=_name_of(sitters), bot=None, successor=None)
+        seat = replace(seat, name=_name_of(sitters), bot=None, successor=None, edges=())
     return replace(seat, sitters=sitters, played_as=None, sits_out=not dealt_in)
 
 
@@ -97,7 +97,9 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.BotSet():
             seat = table.seats[entry.seat]
             played_as = seat.played_as or (e.NamedBot(seat.name, seat.bot) if table.results and seat.bot else None)
-            return _seat_changed(table, entry.seat, name=entry.bot.name, bot=entry.bot.profile, played_as=played_as)
+            return _seat_changed(
+                table, entry.seat, name=entry.bot.name, bot=entry.bot.profile, played_as=played_as, edges=()
+            )
         case e.Asked():
             return replace(table, asks=(*_without_ask(table, entry.person.id).asks, entry))
         case e.AskDropped():

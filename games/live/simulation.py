@@ -79,6 +79,8 @@ def steps_from(
         if table.stage == "playing":
             seats = table.seats
             for entry, staged in _play(_staged(table, profiles), lines, shuffler):
+                if staged.stage != "playing":  # The scores may have changed the seats' nertz piles.
+                    seats = tuple(replace(new, bot=old.bot) for new, old in zip(staged.seats, seats, strict=True))
                 table = replace(staged, seats=seats)
                 yield entry, table
         else:

@@ -42,6 +42,7 @@ class Seat(Struct, frozen=True):
     successor: Person | None = None  # who comes at the next deal: in place of a bot, or as a person's partner
     played_as: NamedBot | None = None  # the bot that played the last round, if it has been changed since
     nertz_size: int | None = None  # its own, in place of the rules'
+    edges: tuple[float, ...] = ()  # from each round that it played; see `head_starts`
     sits_out: bool = False  # from the next deal, until it asks to be dealt in
 
     @property
@@ -99,6 +100,7 @@ class Table(Struct, frozen=True, gc=False):
     first_ready_at: int | None = None
     number: int = 0  # of the round, from 1
     round: Round | None = None
+    nertz_sizes: NertzSizes = ()  # as the round was dealt
     t: int = 0  # the round's clock at its last entry
     t_zero: int = 0  # the store's time at which the round's clock read 0, had it never stopped
     actions: tuple[int, ...] = ()  # each seat's moves in this round, lost races included

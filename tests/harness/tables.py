@@ -28,7 +28,7 @@ OPEN_TABLES = """
         client.force_login(user)
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
         setup = Setup(rules=Rules(**{rules}), decks={decks}, bots=[Profile(pace_ms=200)] * {bots}, auto_start=True)
-        setup = replace(setup, partners=dict(zip((user.pk for user in users), users[{people} :])))
+        setup = replace(setup, size={size}, partners=dict(zip((user.pk for user in users), users[{people} :])))
         tables = [open_table(club, KINDS["{kind}"], users[:{people}], setup).url for _ in range({tables})]
     print(json.dumps([[client.session.session_key for client in clients], tables]))
 """
@@ -39,11 +39,13 @@ def deck(*first):
     return [*first, *(card for card in DECK if card not in first)]
 
 
-def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual", pairs=0):
+def stacked_tables(site, rules, decks, tables=1, bots=0, kind="casual", pairs=0, size=None):
     """Players spread over the site's web processes, and tables that deal `decks[round][seat]`, bots last.
     So many of the first seats have `pairs`: their second players come last, each at another process than the first."""
     people = len(decks[0]) - bots
-    code = OPEN_TABLES.format(people=people, bots=bots, rules=rules, decks=decks, tables=tables, kind=kind, pairs=pairs)
+    code = OPEN_TABLES.format(
+        people=people, bots=bots, rules=rules, decks=decks, tables=tables, kind=kind, pairs=pairs, size=size
+    )
     sessions, paths = json.loads(site.shell(code))
     places = [*range(people), *range(1, pairs + 1)]
     return [

@@ -14,7 +14,7 @@ from games.live import decide
 from games.live import entries as e
 from games.live import protocol as p
 from games.live.deadlines import COUNTDOWN_MS, READY_MS, STAND_IN_MS
-from games.live.head_starts import next_sizes
+from games.live.head_starts import evened_size
 from games.live.history import history
 from games.live.protocol import Denied
 from tests.games.live.tables import ANN, BEN, BOT, CAT, WINNING, Driver
@@ -179,13 +179,12 @@ def test_even_it_out_follows_the_scores_of_those_who_played():
     table.sit(CAT)
     table.call_nertz(ANN)
     ann, ben, cat = table.table.next_nertz_sizes
-    assert ann > 5 and ben < 13 and cat == 13
+    assert ann > 13 > ben and cat == 13
 
 
-@given(st.lists(st.tuples(st.integers(5, 20), st.integers(-900, 900)), min_size=2, max_size=8))
-def test_even_it_out_keeps_every_pile_in_range(seats):
-    sizes, totals = zip(*seats, strict=True)
-    assert all(5 <= size <= 20 for size in next_sizes(sizes, totals, totals))
+@given(st.integers(5, 20), st.floats(-200, 200), st.integers(-900, 900), st.integers(0, 50), st.integers(0, 50))
+def test_even_it_out_stays_in_range_and_never_favors_the_better_seat(usual, edge, lead, quicker, further):
+    assert 5 <= evened_size(usual, edge, lead) <= evened_size(usual, edge + quicker, lead + further) <= 20
 
 
 @pytest.mark.parametrize("command", [p.SitOut(), p.SetHeadStarts((5,)), p.SetLastRound(1)])
