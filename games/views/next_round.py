@@ -12,7 +12,7 @@ from games.models import Table
 from games.services import logs, seats
 from games.services.access import visible_table
 from games.views.actions import done, logged_in_player, table_action
-from games.views.room import _check, _is_host, fragment
+from games.views.room import fragment, is_host, require_valid
 
 
 class LastRoundForm(forms.Form):
@@ -21,7 +21,7 @@ class LastRoundForm(forms.Form):
 
 @fragment
 def head_starts_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpResponse:
-    if not _is_host(request, view):
+    if not is_host(request, view):
         raise PermissionDenied
     return render(request, "games/room/head_starts_dialog.html", {"table": table, "form": HeadStartsForm(view=view)})
 
@@ -30,7 +30,7 @@ def head_starts_dialog(request: ClubRequest, table: Table, view: p.TableView) ->
 def set_head_starts(request: ClubRequest, table_id: str) -> HttpResponse:
     """The dialog sends each change at once, since the next deal would close it. It stays open until Done."""
     table = visible_table(table_id, request.user)
-    _check(form := HeadStartsForm(request.POST, view=logs.look(table)))
+    require_valid(form := HeadStartsForm(request.POST, view=logs.look(table)))
     seats.set_head_starts(table, logged_in_player(request), form.command, form.occupants)
     return HttpResponse() if "more" in request.POST else done()
 
@@ -43,7 +43,7 @@ def sit_out(request: ClubRequest, table_id: str) -> HttpResponse:
 
 @table_action
 def set_last_round(request: ClubRequest, table_id: str) -> HttpResponse:
-    _check(form := LastRoundForm(request.POST))
+    require_valid(form := LastRoundForm(request.POST))
     command = p.SetLastRound(round=form.cleaned_data["round"])
     seats.command(visible_table(table_id, request.user), logged_in_player(request), command)
     return done()

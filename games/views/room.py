@@ -55,7 +55,7 @@ def seating(request: ClubRequest, table: Table, view: p.TableView, template: str
         "table": table,
         "view": view,
         "host": people.get(view.host_user),
-        "hosting": _is_host(request, view),
+        "hosting": is_host(request, view),
         "seated": seated,
         "queued": bool(user.pk) and any(seat.successor_user == user.pk for seat in view.seats),
         "free": view.size - len(view.seats),
@@ -68,7 +68,7 @@ def seating(request: ClubRequest, table: Table, view: p.TableView, template: str
 
 @fragment
 def rules_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpResponse:
-    if not _is_host(request, view):
+    if not is_host(request, view):
         raise PermissionDenied
     form = SeatsAndRulesForm(rules=view.rules, initial={"seats": view.size})
     return render(request, "games/room/rules_dialog.html", {"table": table, "form": form})
@@ -76,7 +76,7 @@ def rules_dialog(request: ClubRequest, table: Table, view: p.TableView) -> HttpR
 
 @fragment
 def bot_dialog(request: ClubRequest, table: Table, view: p.TableView, seat: int) -> HttpResponse:
-    if not _is_host(request, view):
+    if not is_host(request, view):
         raise PermissionDenied
     if seat >= len(view.seats) or view.seats[seat].user:
         raise Http404
@@ -106,7 +106,7 @@ def add_bot(request: ClubRequest, table_id: str) -> HttpResponse:
 
 @table_action
 def set_bot(request: ClubRequest, table_id: str, seat: int) -> HttpResponse:
-    _check(form := BotForm(request.POST))
+    require_valid(form := BotForm(request.POST))
     return _command(request, table_id, p.SetBot(seat=seat, bot=form.profile))
 
 
@@ -118,7 +118,7 @@ def remove(request: ClubRequest, table_id: str, seat: int) -> HttpResponse:
 
 @table_action
 def set_rules(request: ClubRequest, table_id: str) -> HttpResponse:
-    _check(form := SeatsAndRulesForm(request.POST))
+    require_valid(form := SeatsAndRulesForm(request.POST))
     return _command(request, table_id, p.SetRules(rules=form.rules, size=form.cleaned_data["seats"]))
 
 
@@ -137,7 +137,7 @@ def _command(request: ClubRequest, table_id: str, command: p.HostCommand) -> Htt
     return done()
 
 
-def _is_host(request: ClubRequest, view: p.TableView) -> bool:
+def is_host(request: ClubRequest, view: p.TableView) -> bool:
     return view.host_user is not None and view.host_user == request.user.pk
 
 
@@ -148,6 +148,6 @@ def _why_shut_out(request: ClubRequest, table: Table) -> str | None:
     return None if request.club.is_default else f"Only members play at {request.club}."
 
 
-def _check(form: forms.Form) -> None:
+def require_valid(form: forms.Form) -> None:
     if not form.is_valid():
         raise ValidationError([error for errors in form.errors.values() for error in errors])
