@@ -9,7 +9,7 @@ from games.engine.rules import RANGES
 from games.live.entries import HeadStarts
 from games.live.table import Seat, Table
 
-# bench/even_out.py checks these. A seat's edge is by how many points a round it would beat the average with equal piles.
+# A seat's edge is how many points a round it would gain on the average with equal piles. See bench/even_out.py.
 POINTS_A_CARD = 3
 CARDS_A_POINT_OF_EDGE = 0.15
 CARDS_A_CUBED_POINT_OF_EDGE = 0.003  # a small edge may be luck, but a large one needs all the help that there is
