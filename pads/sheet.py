@@ -61,7 +61,7 @@ def sheet_for(pad: Pad, viewer: Visitor) -> dict[str, Any]:
         "is_tied_at_the_end": may_end and not scores.is_over,
         "is_keeper": is_keeper,
         "is_named": any(row.member == viewer for row in rows),
-        "kept_until": pad.changed_at + UNSAVED_KEPT,
+        "days_kept": UNSAVED_KEPT.days,
         "state": _state(pad, scores, names) if is_keeper else None,
     }
 

@@ -44,14 +44,15 @@ async function save(number, round) {
 function draw() {
   const { rounds, rules } = state();
   const waiting = Object.entries(outbox.all()).map(([number, round]) => ({ number: Number(number), round }));
+  const onTheirWay = waiting.filter(({ round }) => !round.refusal);
   part("waiting").hidden = !waiting.length;
   part("waiting").replaceChildren(...waiting.map(({ number, round }) => waitingNotice(number, round)));
   for (const total of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-total]"))) {
     const seat = Number(total.dataset.seat);
-    const changes = waiting.map(({ number, round }) => (pointsOf(round, seat, rules) ?? 0) - (rounds[number - 1]?.points[seat] ?? 0));
+    const changes = onTheirWay.map(({ number, round }) => (pointsOf(round, seat, rules) ?? 0) - (rounds[number - 1]?.points[seat] ?? 0));
     total.textContent = withMinus(changes.reduce((sum, change) => sum + change, Number(total.dataset.total)));
   }
-  part("sheet").classList.toggle("is-behind", waiting.length > 0);
+  part("sheet").classList.toggle("is-behind", onTheirWay.length > 0);
   document.querySelector("[data-enter=next]")?.replaceChildren(`Enter round ${nextNumber()}`);
 }
 
