@@ -228,7 +228,8 @@ class Closed(Stamped, frozen=True, tag="closed"):
 PartnerEntry = Asked | AskDropped | Paired | Split
 SeatEntry = PartnerEntry | Sat | Connected | Away | Absent | Left | Removed | BotSet | Readmitted | Readied | SatOut
 RulesEntry = RulesSet | HeadStartsSet | RoundLimitSet
-PlayEntry = Moved | LostRace | Voted | Warned | Rotated | Stalled
+MoveEntry = Moved | LostRace
+PlayEntry = MoveEntry | Voted | Warned | Rotated | Stalled
 Entry = (
     Opened | SeatEntry | PlayEntry | Timed | Replaced | RulesEntry | Started | Dealt | Go | Paused | Resumed | Closed
 )

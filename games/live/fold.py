@@ -89,7 +89,7 @@ def _changed(table: Table, entry: e.Entry) -> Table:
 def _played(table: Table, entry: e.PlayEntry) -> Table:
     round, t, actions = table.round, table.clock(entry.at), table.actions
     assert round
-    if isinstance(entry, e.Moved | e.LostRace):
+    if isinstance(entry, e.MoveEntry):
         actions = replaced(actions, entry.seat, actions[entry.seat] + 1)
         table = conduct.moved(table, entry.seat, entry.by)
     match entry:

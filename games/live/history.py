@@ -56,7 +56,7 @@ class History(Struct):
 
     def _note(self, entry: e.Entry) -> None:
         table = self.table
-        if isinstance(entry, e.Moved | e.LostRace):
+        if isinstance(entry, e.MoveEntry):
             # A seat may yet become a pair's, so `record_of` says who made the moves that name nobody.
             self.events.append(Event.of(table.t, entry.seat, entry.move, entry.by or None))
             if table.seats[entry.seat].bot:
