@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from games.live.table import Table
+from games.live.table import Seat, Table
 from games.live.verdict import Conduct, MatchFacts, absentees
 
 # A table with a bot is never silent for longer, unless the server is down; and that is held against nobody.
@@ -35,10 +35,7 @@ def moved(table: Table, index: int, by: int) -> Table:
 
 def seats_changed(table: Table) -> Table:
     """Notes who is gone now. Time with a stand-in is added up here, so that a move need not do it."""
-    # Nobody has to stay at their screen while they sit out.
-    gone = {
-        one.person.id for seat in table.seats for one in seat.sitters if one.left or (one.absent and not seat.sits_out)
-    }
+    gone = {one.person.id for seat in table.seats for one in seat.sitters if one.left or _is_deserted(seat)}
     participants = tuple(replace(person, gone=person.user in gone) for person in _up_to_date(table))
     return replace(table, participants=participants, uncounted_ms=0)
 
@@ -46,6 +43,11 @@ def seats_changed(table: Table) -> Table:
 def facts_of(table: Table) -> MatchFacts:
     rounds, people = len(table.results), _up_to_date(table)
     return MatchFacts(table.policy.judging, table.ending or "", rounds, table.totals, people, absentees(table.results))
+
+
+def _is_deserted(seat: Seat) -> bool:
+    """Nobody has to stay at their screen while they sit out, or while their partner plays on."""
+    return not seat.sits_out and all(sitter.gone for sitter in seat.sitters)
 
 
 def _up_to_date(table: Table) -> tuple[Conduct, ...]:

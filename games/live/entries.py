@@ -123,6 +123,7 @@ class Left(Stamped, frozen=True, tag="left"):
 class Removed(Stamped, frozen=True, tag="removed"):
     seat: int
     by: int = 0
+    parted: bool = False  # from their partner by a block, which bars them from this match only
 
 
 class Readmitted(Stamped, frozen=True, tag="readmitted"):

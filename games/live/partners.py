@@ -72,5 +72,5 @@ def part(table: Table, at: int, *, users: frozenset[int]) -> Decision:
         if table.stage == "waiting":
             return e.Split(at, index) if len(table.seats) < table.size else e.Left(at, index, by=1)
         # Somebody who has only left could take the seat back.
-        return e.Removed(at, index, by=1) if seat.is_pair else e.Left(at, index, by=1)
+        return e.Removed(at, index, by=1, parted=True) if seat.is_pair else e.Left(at, index, by=1)
     return None

@@ -281,6 +281,9 @@ class TableView(Struct, frozen=True):
         """The seats that could take a partner."""
         return [seat for seat in self.seats if len(seat.people) == 1 and not seat.successor and not seat.left]
 
+    def has_a_partner(self, user: int | None) -> bool:
+        return any(person.user == user for seat in self.seats for person in seat.pair or ())
+
 
 class Snapshot(Message, frozen=True, tag="snapshot"):
     seq: int

@@ -93,7 +93,7 @@ def _seated(table: Table, entry: e.SeatEntry) -> Table:
         case e.BotSet() if entry.seat == len(table.seats):
             return add(table, entry.bot, entry.at)
         case e.Sat():
-            return _seat_changed(table, entry.seat, successor=entry.person)
+            return _seat_changed(table, entry.seat, successor=entry.person, nertz_size=None)
         case e.BotSet():
             seat = table.seats[entry.seat]
             played_as = seat.played_as or (e.NamedBot(seat.name, seat.bot) if table.results and seat.bot else None)
@@ -150,9 +150,12 @@ def _left(table: Table, entry: e.Left | e.Removed) -> Table:
         return _seat_changed(table, entry.seat, successor=None)
     if table.policy.hosted and (table.stage == "waiting" or entry.seat >= len(table.match_seats)):
         staying = tuple(other for other in seat.sitters if other is not sitter)
+        if seat.successor:  # The partner of a latecomer need not wait for a deal to have the seat.
+            staying = (Sitter(seat.successor, away_since=entry.at),)
+            table = _seat_changed(table, entry.seat, successor=None)
         return _with_sitters(table, entry.seat, staying) if staying else _without_seat(table, entry.seat)
     gone = {"connection": None, "away_since": entry.at, "lapsed": False, "left": True, "ready": False}
-    return sitter_changed(table, entry.seat, entry.by, **gone)
+    return sitter_changed(table, entry.seat, entry.by, parted=isinstance(entry, e.Removed) and entry.parted, **gone)
 
 
 def _seat_changed(table: Table, index: int, **changes: Any) -> Table:

@@ -27,6 +27,7 @@ class Sitter(Struct, frozen=True):
     even_ms: int = 0  # the round trip that their line asks the others to match
     absent: bool = False  # away for so long that nobody waits for them
     left: bool = False
+    parted: bool = False  # barred only to keep them from their partner
     ready: bool = False
 
     @property
@@ -179,6 +180,12 @@ class Table(Struct, frozen=True, gc=False):
     def occupants(self) -> set[int]:
         """The users who have a seat, or will from the next deal."""
         return {person.id for seat in self.seats for person in seat.occupants}
+
+    @property
+    def still_barred(self) -> list[int]:
+        """Those whom the room keeps out. Being parted from a partner ends with the match."""
+        free = {sitter.person.id for sitter in self.sitters if sitter.parted and self.ending}
+        return [user for user in self.barred if user not in free]
 
     def find(self, user: int | None) -> tuple[int, int] | None:
         """The user's seat, and which of its sitters they are."""

@@ -49,6 +49,7 @@ class RoomMember(ClubOwned):
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    invited = models.BooleanField(default=False, help_text="They came by its link or code, and so outlast the evening.")
     in_line_since = models.DateTimeField(null=True, blank=True, help_text="While they wait for the next free seat.")
 
     class Meta:

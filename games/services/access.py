@@ -46,8 +46,13 @@ def _is_shut_by_its_room(table: Table, user: User) -> bool:
         return False
     if Block.objects.filter(blocker=room.owner_id, blocked=user).exists():
         return True
-    address_is_old = room.link_replaced_at is not None and table.created_at < room.link_replaced_at
-    return address_is_old and not room.members.filter(user=user).exists()
+    return is_for_members_only(table) and not room.members.filter(user=user).exists()
+
+
+def is_for_members_only(table: Table) -> bool:
+    """Whether its address has stopped being an invitation, because its room's link was replaced."""
+    replaced_at = table.room and table.room.link_replaced_at
+    return not table.public and replaced_at is not None and table.created_at < replaced_at
 
 
 def listed_for(user: Visitor) -> QuerySet[Table]:

@@ -79,7 +79,7 @@ def copy_table(table: Table, state: live.Table) -> None:
     table.seq, table.ending, table.size = state.seq, state.ending or "", state.size
     table.rule_changes, table.fixed_rounds = state.agreed_rules.changes(), state.opened.fixed_rounds
     table.even_out = state.even_out
-    table.rounds_played, table.host_id, table.barred = len(state.results), state.host, list(state.barred)
+    table.rounds_played, table.host_id, table.barred = len(state.results), state.host, state.still_barred
     table.save()
     table.seats.all().delete()
     TableSeat.objects.bulk_create(

@@ -22,10 +22,10 @@ from accounts.text import clean_line
 from clubs.permissions import Visitor, why_cannot_chat, why_kept_from_strangers
 from clubs.scope import all_clubs
 from games.kinds import Chat
-from games.models import Table, TableSeat
+from games.models import RoomMember, Table, TableSeat
 from games.models.chat import MAX_LENGTH, Message, Phrase
 from games.services import news
-from games.services.access import is_open_to, is_seated
+from games.services.access import is_for_members_only, is_open_to, is_seated
 
 MESSAGES, IN_SECONDS = 5, 10
 SHOWN = 50
@@ -86,6 +86,8 @@ class Readers:
     def __init__(self, table: Table, users: Collection[Visitor]) -> None:
         self._table = table
         self._seated = set(table.seats.exclude(user=None).values_list("user", flat=True))
+        members = RoomMember.objects.filter(room=table.room_id).values_list("user", flat=True)
+        self._let_in = {*self._seated, *members} if is_for_members_only(table) else None  # None for anybody
         blocks = Block.objects.filter(blocker__in=[user.pk for user in users if user.pk])
         self._blocks = set(blocks.values_list("blocker", "blocked"))
 
@@ -97,6 +99,8 @@ class Readers:
         """Whether they could be there when it was said. Nobody else learns even that it exists."""
         if message.readers is not None:
             return user.pk in message.readers
+        if self._let_in is not None and user.pk not in self._let_in:
+            return False
         club_was_opened = self._table.admits_strangers and not message.public
         return user.pk in self._seated or not (_is_for_players_only(self._table) or club_was_opened)
 
@@ -130,7 +134,8 @@ def shown_to(table: Table, user: Visitor, muted: Collection[int]) -> list[Messag
 
 def render_new(message_ids: Collection[int], visitors: Collection[Visitor]) -> dict[int | None, list[str]]:
     """These lines of one table as HTML, by the id of each visitor. None stands for all who are not logged in."""
-    messages = Message.objects.filter(id__in=message_ids, removed=False).select_related("author", "table__club")
+    messages = Message.objects.filter(id__in=message_ids, removed=False)
+    messages = messages.select_related("author", "table__club", "table__room")
     if not messages:
         return {}
     table = messages[0].table

@@ -10,9 +10,10 @@ from accounts.models import User
 from clubs.permissions import Visitor
 from games.live.protocol import Denied
 from games.models import Table, TableSeat
-from games.services import chat, news, seats
+from games.services import chat, logs, news, seats
 from games.services.access import listed_for
 from games.services.casual import check_may_list
+from games.services.rooms import door
 from games.signals import table_copied
 
 Offer = Literal["return", "sit", "next_round", "watch"]
@@ -48,6 +49,10 @@ def set_public(table: Table, host: User, public: bool) -> None:
             seats.raise_for(None if table.status == Table.Status.WAITING else Denied.NOT_NOW)
             check_may_list(host, table.club)
             chat.keep_to_those_present(table)
+        elif table.public and not public and table.room:
+            state, _ = logs.state_of(table)
+            left = {sitter.person.id for sitter in state.sitters if sitter.left}
+            door.drop_uninvited(table.room, but=state.occupants - left)
         Table.objects.filter(id=table.id).update(public=public)
     news.tell_club(table.club_id, "lobby")
     news.tell_table(table.id, "room")

@@ -57,6 +57,7 @@ def seating(request: ClubRequest, table: Table, view: p.TableView, template: str
         "host": people.get(view.host_user),
         "hosting": is_host(request, view),
         "seated": seated,
+        "paired": view.has_a_partner(user.pk),
         "queued": bool(user.pk) and any(seat.successor_user == user.pk for seat in view.seats),
         "free": view.size - len(view.seats),
         "bots": bots,

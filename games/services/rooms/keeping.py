@@ -25,7 +25,7 @@ KEPT_UNUSED = timedelta(days=180)
 def note_use(table: Table, **kwargs: Any) -> None:
     if room := table.room:
         Room.objects.filter(pk=room.pk).update(used_at=timezone.now())
-        door.admit(room, table.seats.exclude(user=None).values_list("user", flat=True))
+        door.admit(room, table.seats.filter(left=False).exclude(user=None).values_list("user", flat=True))
         if table.is_running and not room.code:
             codes.give_code(room)
 

@@ -61,7 +61,10 @@ def leave(table: Table, actor: Visitor) -> None:
 
 def give_up_seat(table: Table, actor: User) -> None:
     """Before a match, a player changes places with the first in line, and goes to its end."""
-    seats.raise_for(None if waiting(table).exists() and logs.look(table).phase == "waiting" else Denied.NOT_NOW)
+    view = logs.look(table)
+    seats.raise_for(None if waiting(table).exists() and view.phase == "waiting" else Denied.NOT_NOW)
+    if view.has_a_partner(actor.pk):
+        raise ValidationError("You share your seat with a partner, so you cannot give it up.", code="seat_is_shared")
     seats.leave(table, actor)
     sit_or_wait(table, actor)
 

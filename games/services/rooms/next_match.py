@@ -101,6 +101,8 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
     )
     public = same_evening and last.public and _may_list(users[0], room)
     open_table(room.club, last.kind, users, setup, public=public, after=last)
+    if last.public and not public:
+        door.drop_uninvited(room, but=[user.pk for user in newcomers.union(*teams)])
     news.tell_table(last.id, "next")
 
 
@@ -138,6 +140,7 @@ def _begin_an_evening(room: Room, actor: User) -> None:
     now = timezone.now()
     unchanged = Room.objects.filter(pk=room.pk, used_at=room.used_at)
     if unchanged.update(evening_began_at=now, used_at=now, code=None, owner=room.owner or actor):
+        door.drop_uninvited(room)
         RoomMember.objects.filter(room=room).update(in_line_since=None)
     room.refresh_from_db()
 
@@ -153,5 +156,6 @@ def _give_a_room(table: Table) -> Room:
             club=table.club, owner_id=table.host_id, evening_began_at=began, used_at=ended or began
         )
         table.save(update_fields=["room"])
-        door.admit(table.room, table.seats.exclude(user=None).values_list("user", flat=True))
+        players = table.seats.exclude(user=None).values_list("user", flat=True)
+        door.admit(table.room, players, invited=not table.public)
     return table.room

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from games.live.verdict import Result
 from games.models import Match, MatchSeat, Room
 
 
@@ -11,13 +10,6 @@ class Standing(NamedTuple):
     names: tuple[str, ...]  # two for a pair that has stayed together
     wins: int
     points: int
-
-
-class Played(NamedTuple):
-    """One match of one player."""
-
-    seat: MatchSeat
-    won: bool
 
 
 def matches_of_the_evening(room: Room) -> list[Match]:
@@ -31,19 +23,19 @@ def tally_of(room: Room) -> list[Standing]:
 
 
 def add_up(matches: list[Match]) -> list[Standing]:
-    """Most wins first, then most points. Each of a pair has all that their seat scored."""
-    evenings: dict[tuple[int | None, str], list[Played]] = defaultdict(list)  # by the user's id and name
+    """Most wins first, then most points. Each of a pair has all that their seat won and scored."""
+    evenings: dict[tuple[int | None, str], list[MatchSeat]] = defaultdict(list)  # by the user's id and name
     for seat in (seat for match in matches for seat in match.seats.all()):
         people = seat.participants.all()
         for person in people:
-            evenings[person.user_id, str(person)].append(Played(seat, person.result == Result.WON))
+            evenings[person.user_id, str(person)].append(seat)
         if not people:
-            evenings[None, seat.bot_name].append(Played(seat, seat.won))
-    together: dict[tuple[Played, ...], list[str]] = defaultdict(list)
+            evenings[None, seat.bot_name].append(seat)
+    together: dict[tuple[MatchSeat, ...], list[str]] = defaultdict(list)
     for (_, name), evening in evenings.items():
         together[tuple(evening)].append(name)
     standings = [
-        Standing(tuple(names), sum(won for _, won in evening), sum(seat.total for seat, _ in evening))
+        Standing(tuple(names), sum(seat.won for seat in evening), sum(seat.total for seat in evening))
         for evening, names in together.items()
     ]
     return sorted(standings, key=lambda standing: (-standing.wins, -standing.points))

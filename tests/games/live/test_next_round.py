@@ -217,3 +217,40 @@ def test_whoever_comes_and_goes_the_record_replays_to_the_tables_totals(steps):
     result = replayed(table)
     assert result["totals"] == list(table.table.totals)
     assert (result["winner"] is not None) == (table.view.ending == "played")
+
+
+@pytest.mark.parametrize("even_out", [False, True])
+def test_a_latecomer_does_not_inherit_the_pile_of_the_bot_that_they_replace(even_out):
+    table = playing(ANN, BOT, rules=Rules(), head_starts=(5, 20), even_out=even_out)
+    table.sit(BEN)
+    table.call_nertz(ANN)
+    deal_again(table, ANN)
+    assert (table.view.seats[1].name, piles(table)[1]) == ("Ben", 13)
+
+
+def pair_and_two_singles(**options):
+    table = Driver(ANN, BEN, CAT, partners={ANN.id: DAN}, auto_start=True, deal=[WINNING] * 3, **options)
+    for person in (ANN, BEN, CAT, DAN):
+        table.connect(person)
+    table.wait(COUNTDOWN_MS)
+    return table
+
+
+def test_a_pair_sits_out_together_and_either_asks_to_be_dealt_in():
+    table = pair_and_two_singles(rules=LONG)
+    table.call_nertz(BEN)
+    assert table.send(DAN, p.SitOut()) is None
+    deal_again(table, BEN, CAT)
+    assert table.send(ANN, p.Flip(2)) is table.send(DAN, p.Flip(2)) is Illegal.SITTING_OUT
+    assert (piles(table), table.send(ANN, p.SitOut(out=False))) == ([0, 5, 5], None)
+    table.call_nertz(CAT)
+    deal_again(table, ANN, BEN, CAT, DAN)
+    table.call_nertz(DAN)
+    assert [round["scores"][0] for round in replayed(table)["rounds"]] == [-10, 0, 5]
+
+
+def test_a_pair_shares_one_head_start():
+    table = pair_and_two_singles(rules=Rules(), head_starts=(5,))
+    assert (piles(table), table.view.head_starts_text) == ([5, 13, 13], ("Head start: Ann & Dan (5 cards)",))
+    table.call_nertz(DAN)
+    assert replayed(table)["totals"] == [seat.total for seat in table.view.seats] == [5, -26, -26]

@@ -267,3 +267,33 @@ def test_whatever_people_do_each_has_one_place_and_no_seat_has_three(doings):
         assert all(len(seat.occupants) <= 2 and not (seat.bot and seat.connection) for seat in seats)
         assert all(table.table.seat_of(person.user) == person.seat for person in table.table.participants)
     assert fold(to_entry(to_row(entry)) for entry in table.log) == table.table
+
+
+def test_a_latecomer_who_leaves_before_the_deal_leaves_the_seat_to_their_partner():
+    table = Driver(ANN, BOT, size=3)
+    table.connect(ANN)
+    table.send(ANN, p.Start())
+    table.sit(CAT)
+    ask(table, DAN, CAT)
+    accept(table, CAT, DAN)
+    table.leave(CAT)
+    assert (names(table), table.view.seats[-1].successor, table.connect(DAN)) == (["Ann", "Bot", "Dan"], None, None)
+
+
+def test_a_partner_who_is_away_while_the_other_plays_on_has_not_left():
+    table = playing_pair()
+    table.send(DAN, p.Flip(1))
+    table.disconnect(DAN)
+    table.wait(deadlines.STAND_IN_MS)
+    table.send(ANN, p.SetLastRound(1))
+    table.call_nertz(ANN)
+    dan = table.view.verdict.of(DAN.id)
+    assert (table.count(e.Absent), dan.result, dan.left) == (1, Result.WON, False)
+
+
+def test_a_pair_that_a_bot_stands_in_for_has_left():
+    table = playing_pair()
+    table.disconnect(ANN)
+    table.disconnect(DAN)
+    table.wait(deadlines.STAND_IN_MS)
+    assert {one.user for one in table.table.participants if one.gone} == {ANN.id, DAN.id}

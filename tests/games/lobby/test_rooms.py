@@ -16,7 +16,7 @@ from games.engine.rules import Rules
 from games.live import decide
 from games.live import protocol as p
 from games.models import Match, Room, Table
-from games.services import logs
+from games.services import chat, logs
 from games.services.rooms import arrivals, keeping, line, next_match, tally
 from moderation.models import Report
 from moderation.services import sanctions
@@ -316,3 +316,85 @@ def test_all_who_press_play_again_at_once_meet_at_one_table(scene, default_club,
     presses = [partial(next_match.play_again, night.table, user) for user in (owner, member, guest)]
     [table] = set(at_once(*presses, club=default_club))
     assert [seat.name for seat in logs.look(table).seats] == night.names and Table.objects.count() == 2
+
+
+def test_a_block_between_partners_costs_the_second_only_that_match(scene, owner, member, guest):
+    night = scene(owner, member, partners={member.pk: guest})
+    night.deal()
+    block(guest, member)
+    night.sync()
+    assert [one.left for one in night.view.seats[1].pair] == [False, True]
+    end(night)
+    play_again(night, owner)
+    night.client(guest).post(f"{night.table.room.url}sit/")
+    assert night.names == ["Olive", member.username, "Gus"]
+
+
+def test_next_week_the_room_is_only_for_those_who_came_by_its_link(scene, owner, member, outsider):
+    night = scene(owner, public=True)
+    room, rematch, finished = night.table.room, night.url("rematch"), night.url("table_result")
+    night.post(owner, "room_rename", room_name="Fridays")
+    night.client(member).get(room.url)
+    for user in (member, outsider):
+        night.post(user, "sit")
+    night.client(outsider).get(room.club.url("room_qr", room.key))  # as their page does
+    end(night)
+    let_pass(days=7)
+    assert [room.key in night.client(user).get("/lobby/").text for user in (owner, member, outsider)] == [1, 1, 0]
+    night.client(outsider).post(rematch)
+    assert room.table == night.table
+    play_again(night, member)
+    night.client(outsider).post(rematch)
+    assert night.names == [member.username] and night.table.id not in night.client(outsider).get(finished).text
+    assert night.table.id in night.client(owner).get(finished).text
+
+
+def test_the_link_still_lets_in_somebody_who_first_came_from_the_lobby(scene, owner, outsider):
+    night = scene(owner, outsider, public=True)
+    end(night)
+    let_pass(days=7)
+    move_on(night, night.client(outsider).post(f"{night.table.room.url}sit/"))
+    assert night.names == ["Otto"]
+
+
+def test_unlisting_shuts_the_room_to_strangers_without_a_seat(scene, owner, member, guest, outsider):
+    night = scene(owner, public=True)
+    room = night.table.room
+    night.client(member).get(room.url)
+    for user in (guest, outsider):
+        night.post(user, "sit")
+    night.deal()
+    night.submit(decide.leave, user=outsider.pk)
+    assert not night.post(owner, "table_public")
+    end(night)
+    assert [next_match.may_play_again(night.table, user) for user in (owner, member, guest, outsider)] == [1, 1, 1, 0]
+
+
+def test_the_tally_gives_a_seats_win_to_a_partner_who_hardly_played(scene, owner, member, guest):
+    night = scene(owner, member, partners={owner.pk: guest}, rules=SHORT)
+    sitting = Sitting(night.table, {owner: 10, member: 0, guest: 0})
+    sitting.do(partial(decide.host_command, user=owner.pk, command=p.Start()))
+    sitting.play().archive()
+    assert sitting.view.winner == 0
+    assert tally.tally_of(night.table.room)[0][:2] == (("Olive", "Gus"), 1)
+
+
+def test_one_of_a_pair_cannot_give_up_the_seat(scene, owner, member, guest, outsider):
+    night = scene(owner, member, partners={member.pk: guest}, size=2)
+    night.post(outsider, "line_join")
+    assert "Give up my seat" in night.get(owner, "room").text
+    for user in (member, guest):
+        assert "Give up my seat" not in night.get(user, "room").text
+        assert "with a partner" in night.post(user, "line_give_up_seat")
+    assert night.names == ["Olive", f"{member} & Gus"]
+
+
+def test_a_new_link_keeps_the_chat_from_those_who_have_only_the_old_one(scene, owner, member, guest, outsider):
+    night = scene(owner, member)
+    night.client(outsider).get(night.table.room.url)
+    night.post(owner, "room_replace_link")
+    night.client(guest).get(night.table.room.url)
+    said = chat.say(night.table, owner, text="Just us")
+    sent = chat.render_new([said.pk], [member, guest, outsider])
+    assert {user_id for user_id, lines in sent.items() if lines} == {member.pk, guest.pk}
+    assert [chat.shown_to(night.table, user, ()) for user in (guest, outsider)] == [[said], []]
