@@ -14,7 +14,7 @@ from games.live.policy import UNATTENDED
 from games.live.simulation import cast_of, steps_from
 from games.live.tally import standard_error
 
-LEVELS, MATCHES, ROUNDS = (1, 3, 5, 7), 150, 5
+LEVELS, MATCHES, ROUNDS = (1, 3, 5, 7), 200, 5
 
 
 def play(levels: Sequence[int], seed: str) -> tuple[int, ...]:
@@ -40,7 +40,7 @@ def play(levels: Sequence[int], seed: str) -> tuple[int, ...]:
 def measure(levels: Sequence[int], matches: int) -> list[dict[str, Any]]:
     played = []
     for number in range(matches):
-        played.append(play(levels, f"even-out-{number}"))
+        played.append(play(levels, f"evened-{number}"))
         print(*played[-1], file=sys.stderr)
     figures = []
     for seat, level in enumerate(levels):

@@ -1,6 +1,5 @@
 """Seats' own nertz piles: the part of the fold that sets them, and how Even it out follows the scores."""
 
-from math import floor
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -10,10 +9,10 @@ from games.live.entries import HeadStarts
 from games.live.table import Seat, Table
 
 # A seat's edge is how many points a round it would gain on the average with equal piles. See bench/even_out.py.
-POINTS_A_CARD = 3
-CARDS_A_POINT_OF_EDGE = 0.15
-CARDS_A_CUBED_POINT_OF_EDGE = 0.003  # a small edge may be luck, but a large one needs all the help that there is
-CARDS_A_POINT_OF_LEAD = 0.25
+POINTS_A_CARD = 2.5
+CARDS_A_CUBED_POINT_OF_EDGE = 0.005  # a small edge may be luck, but a large one needs all the help that there is
+CARDS_A_POINT_OF_LEAD = 0.5
+FEWER_FOR_ALL = 2  # or a good player's pile would be nearly as large as the best one's, which stops at the limit
 
 
 def given(table: Table, sizes: HeadStarts) -> Table:
@@ -26,7 +25,7 @@ def given(table: Table, sizes: HeadStarts) -> Table:
 
 
 def after_round(table: Table) -> Table:
-    """Notes the edge that each seat has just shown. With Even it out, those who played get new piles."""
+    """Notes the edge that each seat has just shown. With Even it out, those who played and stay get new piles."""
     scores, totals = table.results[-1].scores, table.totals
     worth = {seat: scores[seat].points + POINTS_A_CARD * size for seat, size in enumerate(table.nertz_sizes) if size}
     mean_worth, mean_total = fmean(worth.values()), fmean(totals[seat] for seat in worth)
@@ -37,8 +36,9 @@ def after_round(table: Table) -> Table:
     if not table.even_out:
         return table
     usual = table.rules.nertz_size
+    playing_on = {index for index in worth if seats[index].sitters or not seats[index].successor}
     sizes = (
-        evened_size(usual, fmean(seat.edges), totals[index] - mean_total) if index in worth else seat.nertz_size
+        evened_size(usual, fmean(seat.edges), totals[index] - mean_total) if index in playing_on else seat.nertz_size
         for index, seat in enumerate(seats)
     )
     return given(table, tuple(sizes))
@@ -47,8 +47,8 @@ def after_round(table: Table) -> Table:
 def evened_size(usual: int, edge: float, lead: float) -> int:
     """The edge corrects for a seat's speed. Its lead over the average total lets those who are behind catch up."""
     least, most = RANGES["nertz_size"]
-    more = CARDS_A_POINT_OF_EDGE * edge + CARDS_A_CUBED_POINT_OF_EDGE * edge**3 + CARDS_A_POINT_OF_LEAD * lead
-    return min(max(usual + floor(more), least), most)
+    more = CARDS_A_CUBED_POINT_OF_EDGE * edge**3 + CARDS_A_POINT_OF_LEAD * lead
+    return min(max(usual - FEWER_FOR_ALL + round(more), least), most)
 
 
 def describe(table: Table) -> list[str]:
