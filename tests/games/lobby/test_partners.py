@@ -142,7 +142,7 @@ def test_both_have_the_match_but_neither_its_figures_and_it_can_be_studied(clien
 
     browser = client_for(cat)
     assertContains(browser.get(club.url("player", cat.pk)), match.url)
-    assert browser.get(club.url("player_csv", cat.pk)).text.splitlines()[1].endswith(",Ann")
+    assert browser.get(club.url("player_csv", cat.pk)).text.splitlines()[1].endswith(",Ann,no")
     file = browser.get(club.url("record", table.id)).content
     assert json.loads(file)["seats"] == [{"name": "Ann & Cat", "players": ["Ann", "Cat"]}, {"name": "Ben"}]
     assert outcome(read_record(file))["totals"] == list(sitting.state.totals)
