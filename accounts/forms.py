@@ -13,7 +13,7 @@ from accounts.models import User
 from accounts.names import MAX_LENGTH
 from accounts.preferences import BACKS
 
-NAME_HELP = f"Other players see it, so avoid your full name. Up to {MAX_LENGTH} characters, in any script."
+NAME_HELP = f"Other players see it, so avoid your full name. Up to {MAX_LENGTH} characters, in any language."
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 

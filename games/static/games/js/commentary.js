@@ -68,9 +68,11 @@ export function commentate(store, sound) {
         announce(hand?.top ? `Go! Nertz card: ${cardName(hand.top)}` : "Go!");
       } else if (change.cause === "warned") sound.play("warning");
       else if (change.cause === "round_limit_set" && table.phase !== "scores") toast(table.cut_short ? "The host has made this round the last." : "The match goes on after this round.", 5000);
-      else if (change.cause === "asked" && table.phase !== "waiting") {
+      else if (change.cause === "asked") {
         const ask = table.asks.at(-1);
-        if (ask?.of === store.user) toast(`${ask.name} asks to be your partner. You can answer when the round ends.`, 5000);
+        // On a phone, the waiting room's buttons for it are usually out of sight.
+        const how = table.phase === "waiting" ? "Answer under the list of seats." : "You can answer when the round ends.";
+        if (ask?.of === store.user) toast(`${ask.name} asks to be your partner. ${how}`, 5000);
       } else if (change.cause === "rotated") toast("Every stock’s top card has gone to the bottom.");
       else if (change.cause === "removed" && wasSeated && seat === null) toast(REFUSALS.removed, 8000);
     }
