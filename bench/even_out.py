@@ -40,7 +40,7 @@ def play(levels: Sequence[int], seed: str) -> tuple[int, ...]:
 def measure(levels: Sequence[int], matches: int) -> list[dict[str, Any]]:
     played = []
     for number in range(matches):
-        played.append(play(levels, f"evened-{number}"))
+        played.append(play(levels, f"evening-{number}"))
         print(*played[-1], file=sys.stderr)
     figures = []
     for seat, level in enumerate(levels):

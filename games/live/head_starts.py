@@ -12,7 +12,7 @@ from games.live.table import Seat, Table
 POINTS_A_CARD = 2.5
 CARDS_A_CUBED_POINT_OF_EDGE = 0.005  # a small edge may be luck, but a large one needs all the help that there is
 CARDS_A_POINT_OF_LEAD = 0.5
-FEWER_FOR_ALL = 2  # or a good player's pile would be nearly as large as the best one's, which stops at the limit
+FEWER_FOR_ALL = 1  # or a good player's pile would be nearly as large as the best one's, which stops at the limit
 
 
 def given(table: Table, sizes: HeadStarts) -> Table:
