@@ -29,7 +29,7 @@ def test_a_guest_logs_in_during_a_match_and_plays_on_in_the_same_seat(site, visi
 def test_a_player_whom_the_host_removes_is_told_at_once(site, visitor):
     host = visitor(site.url)
     press(host, "Play with friends")
-    friend = visitor(host.locator("#room-link").input_value(), phone=True)
+    friend = visitor(host.get_by_label("The room’s link").input_value(), phone=True)
     friend.get_by_label("Your name").fill("Unwanted Ulf")
     press(friend, "Take a seat")
     expect(friend.get_by_text("You are in!")).to_be_visible()

@@ -28,6 +28,8 @@ def test_a_match_is_kept_through_a_reload_and_a_lost_signal_and_followed_live(si
     follower = visitor(phone.url)
 
     # A box moves on by itself, and a Next out of habit skips nothing.
+    tap(phone, "6 0")
+    expect(phone.get_by_role("dialog")).to_contain_text("A deck has 52 cards.")
     tap(phone, "2 0 Next 0 4")
     phone.reload()
     expect(phone.get_by_label("Ann: played")).to_have_value("20")
@@ -45,12 +47,12 @@ def test_a_match_is_kept_through_a_reload_and_a_lost_signal_and_followed_live(si
 
     phone.route("**/round/", lose_the_answer)
     phone.get_by_role("button", name="Enter round 2").tap()
-    tap(phone, "1 2 3 1 5 0 Save")
+    tap(phone, "1 2 3 Next 1 5 0 Save")
     expect_totals(follower, "26", "16")
     phone.unroute_all(behavior="ignoreErrors")
     phone.context.set_offline(True)
     phone.get_by_role("button", name="Enter round 3").tap()
-    tap(phone, "3 0 0 7 2 Save")
+    tap(phone, "3 0 0 7 Next 2 Save")
     expect(phone.get_by_text("Round 3 is safe on this device")).to_be_visible()
     expect_totals(phone, "56", "19")
     address = phone.url

@@ -133,7 +133,7 @@ function moveOn(fits = (cell) => textOf(cell) !== SAT_OUT) {
   return next;
 }
 
-/** Moves on as soon as no further digit could make a possible number. @param {string} digit */
+/** Moves on after a 0 or two digits. After one digit it waits, or a slip such as 60 would fill two boxes. @param {string} digit */
 function type(digit) {
   const { nertz_size: size, handicap } = entry.state.rules;
   const most = { played: 52, left: handicap ? 20 : size, kings: 4 }[current.box];
@@ -144,7 +144,7 @@ function type(digit) {
     // The server refuses it too, with the exact limit, but a phone with no signal would hear that too late.
     const reasons = { played: "A deck has 52 cards.", left: `A nertz pile has at most ${most} cards.`, kings: "A deck has 4 kings." };
     showRefusal({ code: "", message: reasons[current.box], round: entry.number, ...current });
-  } else if (number === 0 || number * 10 > most) moveOn();
+  } else if (number === 0 || number > 9) moveOn();
 }
 
 function erase() {

@@ -100,7 +100,7 @@ def test_two_visitors_and_two_bots_play_a_match_to_its_winner(any_site, seated, 
     host, friend = seated(first, path), visitor(any_site.urls[-1] + path, phone=True)
     friend.get_by_role("button", name="Take a seat").tap()
     expect(host.get_by_text("4 of 4 seats")).to_be_visible()
-    host.get_by_role("button", name="Start").click()
+    host.get_by_role("button", name="Start", exact=True).click()
 
     def take_turns():
         phases = [page.locator("[data-phase]").get_attribute("data-phase") for page in (host, friend)]

@@ -38,10 +38,11 @@ export function mountMenu(store, home) {
     });
   }
 
+  /** The table is replaced in the history, since Back to it would take the seat again. */
   function leave() {
     leaving = true;
     store.send({ type: "leave" });
-    setTimeout(() => location.assign(home), LEAVE_MS);
+    setTimeout(() => location.replace(home), LEAVE_MS);
   }
   for (const link of document.querySelectorAll("[data-leave]")) {
     link.addEventListener("click", (event) => {
@@ -58,7 +59,7 @@ export function mountMenu(store, home) {
   store.subscribe(() => {
     if (!leaving || store.inControl) return;
     leaving = false;
-    location.assign(home);
+    location.replace(home);
   });
 }
 
