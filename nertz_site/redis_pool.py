@@ -1,5 +1,6 @@
 """The cache's connections to Redis."""
 
+import threading
 from functools import cache
 from typing import Any
 
@@ -10,13 +11,20 @@ from redis.retry import Retry
 CONNECTIONS = 3
 TIMEOUT_S = 5
 
+_making = threading.Lock()
+
 
 class SharedPool(redis.BlockingConnectionPool):
     """One pool for the whole process. Under ASGI, Django asks for a new one in every request."""
 
     @classmethod
-    @cache
     def from_url(cls, url: str, **options: Any) -> "SharedPool":
+        with _making:  # or two first requests would each make one
+            return cls._made_once(url, **options)
+
+    @classmethod
+    @cache
+    def _made_once(cls, url: str, **options: Any) -> "SharedPool":
         return super().from_url(
             url,
             max_connections=CONNECTIONS,
