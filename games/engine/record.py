@@ -99,6 +99,9 @@ class _EventInFile(Struct):
     pile: Any = None
     by: Any = None
 
+    def __post_init__(self) -> None:
+        """Does nothing. Without a call into Python, no other thread would run until every event is converted."""
+
 
 class _RoundInFile(Struct):
     decks: list[str | None]
