@@ -83,8 +83,10 @@ async def test_play_resumes_within_five_seconds_of_each_parts_return(fragile, ow
         await healthy(match)
         seconds["web"] = await match.flowing()
 
+        before = set(fragile.servers[0].children)
         fragile.servers[0].kill_child("worker")
-        await eventually(lambda: '"bot_host": false' in match.ann.player.get("/healthz"))
+        # On a quick machine its successor is up before the health check has missed it.
+        await eventually(lambda: set(fragile.servers[0].children) - before)
         await healthy(match, "bot_host")
         seconds["worker"] = await match.flowing()
         assert not await match.finish()
