@@ -51,7 +51,7 @@ def _is_shut_by_its_room(table: Table, user: User) -> bool:
 
 def is_for_members_only(table: Table) -> bool:
     """Whether its address has stopped being an invitation, because its room's link was replaced."""
-    replaced_at = table.room and table.room.link_replaced_at
+    replaced_at = table.room.link_replaced_at if table.room else None
     return not table.public and replaced_at is not None and table.created_at < replaced_at
 
 

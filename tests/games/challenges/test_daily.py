@@ -112,7 +112,7 @@ def test_the_lines_to_share_hold_the_result_and_the_link_and_nothing_else(defaul
     deal = today(default_club)
     entrant = play(deal, owner, daily.GOOD_PLAYER.level)
     shared = client_for(owner).get("/daily/").text.partition("</textarea>")[0].rpartition(">")[2].splitlines()
-    assert shared[:2] == [f"Nertz daily, {deal.day.day} {deal.day:%b %Y}", "🟩" * 13 + " Nertz!"]
+    assert shared[:2] == [f"Nertz daily, {deal.day:%b} {deal.day.day}, {deal.day.year}", "🟩" * 13 + " Nertz!"]
     assert shared[2].startswith(f"{entrant.points} points in ") and shared[3:] == ["http://testserver/daily/"]
 
 

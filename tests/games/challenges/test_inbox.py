@@ -53,7 +53,7 @@ def test_mail_is_opt_in_and_gives_the_deadline_in_the_readers_zone(tell, member,
     tell()
     [mail] = mailoutbox
     assert (mail.to, mail.subject) == ([address.email], "Olive challenged you")
-    assert "Wednesday 30 June, 21:30 CDT" in mail.body and "http://testserver/somewhere/" in mail.body
+    assert "Wednesday, June 30, 9:30 PM CDT" in mail.body and "http://testserver/somewhere/" in mail.body
     client_for(member).post("/inbox/mail/", {"stop": ""})
     tell()
     assert len(mailoutbox) == 1
