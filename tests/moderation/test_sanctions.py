@@ -265,6 +265,6 @@ def test_an_attempt_that_waits_for_days_and_cannot_be_watched_is_no_live_table(c
 def test_a_sanctions_end_is_left_for_the_browser_to_put_into_its_own_zone(client_for, club, moderator, troll):
     Club.objects.filter(pk=club.pk).update(time_zone="Asia/Tokyo")
     end = sanctions.impose(club, moderator, troll, "mute", "Rude", DAY).expires
-    local = f'until <time datetime="{end.isoformat()}" data-local>{end.day} {end:%b %Y, %H:%M} UTC</time>'
+    local = f'until <time datetime="{end.isoformat()}" data-local>{end:%b} {end.day}, {end:%Y, %H:%M} UTC</time>'
     assert client_for(troll).get("/standing/").text.count(local) == 1
     assert local in client_for(moderator).get(club.url("mod_players")).text
