@@ -91,6 +91,7 @@ def test_the_longest_names_leave_ready_on_a_small_screen(staged):
     stage.resize(360, 640)
     page = stage.show(renamed(called(), *(letter * 24 for letter in "WMWM")), user=2, connection="there")
     expect(page.get_by_role("button", name="Ready")).to_be_in_viewport(ratio=1)
+    page.evaluate("document.getAnimations().forEach((animation) => animation.cancel())")  # the call starts oversize
     assert page.locator("[data-panel=scores]").evaluate("(panel) => panel.scrollWidth <= panel.clientWidth")
 
 
