@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from accounts.views.entrance import admin_login
 from clubs import urls as clubs
+from events import urls as events
 from games import urls as games
 from moderation import urls as moderation
 from nertz_site import site_urls as site
@@ -14,6 +15,7 @@ club_patterns: list[URLPattern | URLResolver] = [
     *site.club_patterns,
     *games.club_patterns,
     *pads.club_patterns,
+    *events.club_patterns,
     *clubs.club_patterns,
     *moderation.club_patterns,
 ]
