@@ -66,6 +66,7 @@ SILENCED_SYSTEM_CHECKS += ["auth.W004"]  # Guests share names, but only register
 INSTALLED_APPS = [
     "nertz_site",
     "moderation",
+    "events",
     "pads",
     "games",
     "clubs",
@@ -87,6 +88,7 @@ MIDDLEWARE = [
     "nertz_site.content_policy.ContentPolicyMiddleware",
     "accounts.once.once_middleware",
     "accounts.sessions.LastingSessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "nertz_site.pasted_links.pasted_links_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -111,7 +113,7 @@ TEMPLATES = [
                     ["nertz_site.direction.Loader", "django.template.loaders.app_directories.Loader"],
                 )
             ],
-            "builtins": ["nertz_site.direction", "accounts.once"],
+            "builtins": ["django.templatetags.i18n", "nertz_site.direction", "accounts.once"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -122,6 +124,9 @@ TEMPLATES = [
 ]
 USE_TZ = True
 TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Español")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 
 STATIC_URL = "/static/"
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
 
 from accounts.text import isolated
 
@@ -16,7 +17,7 @@ class Wording:
     """The sentence for one kind of notice. A notice stores only the code, so the sentence can change."""
 
     code: str
-    text: str  # with a {placeholder} for the actor and for each parameter
+    text: str  # marked with gettext_noop, and with a {placeholder} for the actor and for each parameter
 
     def __post_init__(self) -> None:
         WORDINGS[self.code] = self
@@ -42,7 +43,7 @@ class Notice(models.Model):
         indexes = [models.Index(fields=["user", "read"])]
 
     def __str__(self) -> str:
-        text = WORDINGS[self.code].text if self.code else self.text
+        text = gettext(WORDINGS[self.code].text) if self.code else self.text
         values = self.params | ({"actor": self.actor} if self.actor else {})
         sentence = PLACEHOLDER.sub(lambda found: isolated(str(values.get(found[1], found[0]))), text)
         return f"{sentence} in {isolated(self.params['in_club'])}" if self.params.get("in_club") else sentence
