@@ -2,29 +2,41 @@
 
 from typing import NamedTuple
 
-from games.engine.rules import PRESETS, describe
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy
+
+from games.engine.rules import PRESETS
+from games.words import rules_text
 
 
 class Preset(NamedTuple):
-    name: str
-    purpose: str
+    name: str  # its key, in English
+    purpose: str | Promise
     minutes: int
 
     @property
+    def title(self) -> str:
+        return gettext(self.name)
+
+    @property
     def label(self) -> str:
-        return f"{self.name} ({self.minutes} min): {self.purpose}"
+        return gettext("%(name)s (%(minutes)s min): %(purpose)s") % {
+            "name": self.title,
+            "minutes": self.minutes,
+            "purpose": self.purpose,
+        }
 
     @property
     def phrases(self) -> list[str]:
-        return describe(PRESETS[self.name])
+        return rules_text(PRESETS[self.name])
 
 
 DESCRIBED_PRESETS = (
-    Preset("Classic", "The standard game", 25),
-    Preset("Sprint", "A match in a coffee break", 10),
-    Preset("Strict 150", "Tighter play, for longer", 30),
-    Preset("Twelve", "One card fewer to get rid of", 30),
-    Preset("Relaxed", "For children and beginners", 25),
-    Preset("Racing Demon", "The British way of scoring", 15),
-    Preset("Long Distance", "For slow connections", 25),
+    Preset("Classic", gettext_lazy("The standard game"), 25),
+    Preset("Sprint", gettext_lazy("A match in a coffee break"), 10),
+    Preset("Strict 150", gettext_lazy("Tighter play, for longer"), 30),
+    Preset("Twelve", gettext_lazy("One less card to get rid of"), 30),
+    Preset("Relaxed", gettext_lazy("For children and beginners"), 25),
+    Preset("Racing Demon", gettext_lazy("The British way of scoring"), 15),
+    Preset("Long Distance", gettext_lazy("For slow connections"), 25),
 )

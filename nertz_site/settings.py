@@ -113,7 +113,13 @@ TEMPLATES = [
                     ["nertz_site.direction.Loader", "django.template.loaders.app_directories.Loader"],
                 )
             ],
-            "builtins": ["django.templatetags.i18n", "nertz_site.direction", "accounts.once"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "nertz_site.direction",
+                "nertz_site.script_words",
+                "games.words",
+                "accounts.once",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from nertz_site import offline, views
+from nertz_site import offline, script_words, views
 
 urlpatterns = [
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("favicon.ico", views.favicon, name="favicon"),
     path("offline/", offline.page, name="offline"),
+    path("words/<slug:language>.js", script_words.catalog, name="script_words"),
     path("service-worker.js", offline.service_worker, name="service_worker"),
 ]
 club_patterns = [

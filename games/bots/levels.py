@@ -2,9 +2,12 @@
 
 from msgspec import Struct
 
+from games.engine.words import gettext_noop
+
 
 class Level(Struct, frozen=True):
     name: str
+    title: str  # a bot's whole name
     motto: str
     pace_ms: int  # about how long an action takes
     reaction_ms: int  # how late it sees the foundations and the other seats
@@ -15,15 +18,102 @@ class Level(Struct, frozen=True):
 
 
 LEVELS = {
-    1: Level("Snail", "In no hurry at all, and misses a lot.", 3800, 2400, 80, 2),
-    2: Level("Tortoise", "Slow and steady, and often too late.", 3100, 2000, 83, 2),
-    3: Level("Panda", "Knows the game, but is easily distracted.", 2500, 1650, 86, 2),
-    4: Level("Penguin", "Keeps up at the kitchen table.", 2000, 1350, 89, 2),
-    5: Level("Frog", "Hops from the waste to the nertz card.", 1620, 1050, 92, 3),
-    6: Level("Rabbit", "As quick as the best player in the family.", 1300, 820, 94, 3),
-    7: Level("Cat", "Keeps an eye on your nertz card, and on the score.", 1030, 630, 96, 3, shrewd=True),
-    8: Level("Owl", "Remembers every card in its stock.", 810, 480, 98, 3, shrewd=True, remembers=True),
-    9: Level("Fox", "Plans four moves ahead and rarely blinks.", 640, 360, 99, 4, shrewd=True, remembers=True),
-    10: Level("Cheetah", "Misses nothing. Good luck.", 500, 260, 100, 4, shrewd=True, remembers=True),
+    1: Level(
+        gettext_noop("Snail"),
+        gettext_noop("%(name)s the Snail"),
+        gettext_noop("In no hurry at all, and misses a lot."),
+        pace_ms=3800,
+        reaction_ms=2400,
+        attention=80,
+        foresight=2,
+    ),
+    2: Level(
+        gettext_noop("Tortoise"),
+        gettext_noop("%(name)s the Tortoise"),
+        gettext_noop("Slow and steady, and often too late."),
+        pace_ms=3100,
+        reaction_ms=2000,
+        attention=83,
+        foresight=2,
+    ),
+    3: Level(
+        gettext_noop("Panda"),
+        gettext_noop("%(name)s the Panda"),
+        gettext_noop("Knows the game, but is easily distracted."),
+        pace_ms=2500,
+        reaction_ms=1650,
+        attention=86,
+        foresight=2,
+    ),
+    4: Level(
+        gettext_noop("Penguin"),
+        gettext_noop("%(name)s the Penguin"),
+        gettext_noop("Keeps up at the kitchen table."),
+        pace_ms=2000,
+        reaction_ms=1350,
+        attention=89,
+        foresight=2,
+    ),
+    5: Level(
+        gettext_noop("Frog"),
+        gettext_noop("%(name)s the Frog"),
+        gettext_noop("Hops from the waste to the nertz card."),
+        pace_ms=1620,
+        reaction_ms=1050,
+        attention=92,
+        foresight=3,
+    ),
+    6: Level(
+        gettext_noop("Rabbit"),
+        gettext_noop("%(name)s the Rabbit"),
+        gettext_noop("As quick as the best player in the family."),
+        pace_ms=1300,
+        reaction_ms=820,
+        attention=94,
+        foresight=3,
+    ),
+    7: Level(
+        gettext_noop("Cat"),
+        gettext_noop("%(name)s the Cat"),
+        gettext_noop("Keeps an eye on your nertz card, and on the score."),
+        pace_ms=1030,
+        reaction_ms=630,
+        attention=96,
+        foresight=3,
+        shrewd=True,
+    ),
+    8: Level(
+        gettext_noop("Owl"),
+        gettext_noop("%(name)s the Owl"),
+        gettext_noop("Remembers every card in its stock."),
+        pace_ms=810,
+        reaction_ms=480,
+        attention=98,
+        foresight=3,
+        shrewd=True,
+        remembers=True,
+    ),
+    9: Level(
+        gettext_noop("Fox"),
+        gettext_noop("%(name)s the Fox"),
+        gettext_noop("Plans four moves ahead and rarely blinks."),
+        pace_ms=640,
+        reaction_ms=360,
+        attention=99,
+        foresight=4,
+        shrewd=True,
+        remembers=True,
+    ),
+    10: Level(
+        gettext_noop("Cheetah"),
+        gettext_noop("%(name)s the Cheetah"),
+        gettext_noop("Misses nothing. Good luck."),
+        pace_ms=500,
+        reaction_ms=260,
+        attention=100,
+        foresight=4,
+        shrewd=True,
+        remembers=True,
+    ),
 }
 TOP_LEVEL = max(LEVELS)

@@ -53,4 +53,4 @@ def name_for(profile: Profile, taken_names: Collection[str]) -> str:
     """Such as "Pip the Panda". A phone shows only the start of a name, so nobody else's starts the same."""
     taken = {name.partition(" ")[0].casefold() for name in taken_names}
     given = next((name for name in GIVEN_NAMES if name.casefold() not in taken), GIVEN_NAMES[-1])
-    return f"{given} the {profile.name}"
+    return LEVELS[profile.level].title % {"name": given}

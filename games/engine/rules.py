@@ -5,6 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from games.engine.words import ENGLISH, Translator, gettext_noop
+
 RANGES = {
     "nertz_size": (5, 20),
     "work_piles": (3, 6),
@@ -46,29 +48,15 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
 CLASSIC = Rules()
 PRESETS = {
-    "Classic": CLASSIC,
-    "Sprint": Rules(target=50),
-    "Strict 150": Rules(move_runs=False, target=150),
-    "Twelve": Rules(nertz_size=12),
-    "Relaxed": Rules(flip=1, call="auto", handicap=True),
-    "Racing Demon": Rules(penalty=1, call_bonus=10, king_bonus=5),
-    "Long Distance": Rules(dead_heat_ms=150),
+    gettext_noop("Classic"): CLASSIC,
+    gettext_noop("Sprint"): Rules(target=50),
+    gettext_noop("Strict 150"): Rules(move_runs=False, target=150),
+    gettext_noop("Twelve"): Rules(nertz_size=12),
+    gettext_noop("Relaxed"): Rules(flip=1, call="auto", handicap=True),
+    gettext_noop("Racing Demon"): Rules(penalty=1, call_bonus=10, king_bonus=5),
+    gettext_noop("Long Distance"): Rules(dead_heat_ms=150),
 }
-PHRASES = {
-    "nertz_size": "{} cards in the nertz pile",
-    "work_piles": "{} work piles",
-    "flip": "Flip {} at a time",
-    "move_runs": "Only a work pile’s top card moves",
-    "fill": "Only the nertz card fills a space",
-    "call": "Nertz is called automatically",
-    "target": "Play to {}",
-    "max_rounds": "Ends after round {}",
-    "penalty": "{} off for each nertz card left",
-    "call_bonus": "{} extra for calling",
-    "king_bonus": "{} extra for each king",
-    "handicap": "Each call adds a card to your nertz pile",
-    "dead_heat_ms": "Cards within {} ms both count",
-}
+HOUSE_RULES = gettext_noop("House rules")
 
 
 def for_rounds(rules: Rules, rounds: int) -> Rules:
@@ -82,16 +70,36 @@ def without_end(rules: Rules) -> Rules:
 
 
 def name_of(rules: Rules, fixed_rounds: bool = False) -> str:
+    """In English, since it is also the preset's key."""
     played = without_end(rules) if fixed_rounds else rules
-    return next((name for name, preset in PRESETS.items() if preset == played), "House rules")
+    return next((name for name, preset in PRESETS.items() if preset == played), HOUSE_RULES)
 
 
-def describe(rules: Rules, fixed_rounds: bool = False) -> list[str]:
+def describe(rules: Rules, fixed_rounds: bool = False, words: Translator = ENGLISH) -> list[str]:
     """The target or the number of rounds, and a phrase for each rule that differs from Classic."""
-    phrases = {
-        name: PHRASES[name].format(value) for name, value in ({"target": rules.target} | rules.changes()).items()
-    }
+    changes = {"target": rules.target} | rules.changes()
+    phrases = {name: _phrase(name, value, words) % {"count": value} for name, value in changes.items()}
     if fixed_rounds:
         del phrases["max_rounds"]
-        phrases["target"] = "One round" if rules.max_rounds == 1 else f"{rules.max_rounds} rounds"
+        rounds = rules.max_rounds
+        phrases["target"] = words.ngettext("One round", "%(count)s rounds", rounds) % {"count": rounds}
     return list(phrases.values())
+
+
+def _phrase(rule: str, value: Any, words: Translator) -> str:
+    count = value if isinstance(value, int) else 0
+    return {
+        "nertz_size": words.ngettext("%(count)s card in the nertz pile", "%(count)s cards in the nertz pile", count),
+        "work_piles": words.ngettext("%(count)s work pile", "%(count)s work piles", count),
+        "flip": words.gettext("Flip %(count)s at a time"),
+        "move_runs": words.gettext("Only a work pile’s top card moves"),
+        "fill": words.gettext("Only the nertz card fills a space"),
+        "call": words.gettext("Nertz is called automatically"),
+        "target": words.gettext("Play to %(count)s"),
+        "max_rounds": words.gettext("Ends after round %(count)s"),
+        "penalty": words.gettext("%(count)s off for each nertz card left"),
+        "call_bonus": words.gettext("%(count)s extra for calling"),
+        "king_bonus": words.gettext("%(count)s extra for each king"),
+        "handicap": words.gettext("Each call adds a card to your nertz pile"),
+        "dead_heat_ms": words.gettext("Cards within %(count)s ms both count"),
+    }[rule]

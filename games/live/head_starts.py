@@ -1,10 +1,12 @@
 """Seats' own nertz piles: the part of the fold that sets them, and how Even it out follows the scores."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from msgspec.structs import replace
 
 from games.engine.rules import RANGES
+from games.engine.words import ENGLISH, Translator
 from games.live.entries import HeadStarts
 from games.live.table import Seat, Table
 
@@ -51,14 +53,20 @@ def evened_size(usual: int, edge: float, lead: float) -> int:
     return min(max(usual - FEWER_FOR_ALL + round(more), least), most)
 
 
-def describe(table: Table) -> list[str]:
-    """Phrases to follow those of the rules."""
-    piles = [(f"{seat.name} ({size} cards)", size) for seat in table.seats if (size := seat.nertz_size)]
-    smaller = [pile for pile, size in piles if size < table.rules.nertz_size]
-    larger = [pile for pile, size in piles if size > table.rules.nertz_size]
-    phrases = ["Even it out is on"] if table.even_out else []
+def describe(
+    piles: Sequence[tuple[str, int | None]], usual: int, even_out: bool, words: Translator = ENGLISH
+) -> list[str]:
+    """Phrases to follow those of the rules. `piles` has each seat's name, and its own size if it has one."""
+
+    def pile(name: str, size: int) -> str:
+        text = words.ngettext("%(name)s (%(count)s card)", "%(name)s (%(count)s cards)", size)
+        return text % {"name": name, "count": size}
+
+    smaller = [pile(name, size) for name, size in piles if size and size < usual]
+    larger = [pile(name, size) for name, size in piles if size and size > usual]
+    phrases = [words.gettext("Even it out is on")] if even_out else []
     if smaller:
-        phrases.append(f"Head start: {', '.join(smaller)}")
+        phrases.append(words.gettext("Head start: %(players)s") % {"players": ", ".join(smaller)})
     if larger:
-        phrases.append(f"Bigger pile: {', '.join(larger)}")
+        phrases.append(words.gettext("Bigger pile: %(players)s") % {"players": ", ".join(larger)})
     return phrases

@@ -24,7 +24,8 @@ def table_view(table: Table, at: int) -> p.TableView:
     shown = round is not None and (table.stage == "playing" or round.end != "open")
     cards = RoundView((), ()) if round is None else round_view(round) if shown else covered_view(round)
     verdict = judge(facts_of(table)) if table.ending and table.number else None
-    fixed_rounds, piles_text = table.opened.fixed_rounds, tuple(head_starts.describe(table))
+    fixed_rounds, piles = table.opened.fixed_rounds, [(seat.name, seat.nertz_size) for seat in table.seats]
+    piles_text = tuple(head_starts.describe(piles, table.rules.nertz_size, table.even_out))
     return p.TableView(
         kind=table.opened.kind,
         phase="paused" if table.pause else table.stage,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import models
+from django.utils.functional import Promise
 from django.utils.translation import gettext
 
 from accounts.text import isolated
@@ -17,10 +18,15 @@ class Wording:
     """The sentence for one kind of notice. A notice stores only the code, so the sentence can change."""
 
     code: str
-    text: str  # marked with gettext_noop, and with a {placeholder} for the actor and for each parameter
+    # It has a {placeholder} for the actor and for each parameter. It is marked with gettext_noop, or for a plural
+    # it is ngettext_lazy(one, many, "the parameter that counts").
+    text: str | Promise
 
     def __post_init__(self) -> None:
         WORDINGS[self.code] = self
+
+    def translated(self, params: dict[str, str | int]) -> str:
+        return gettext(self.text) if isinstance(self.text, str) else self.text % params
 
 
 WORDINGS: dict[str, Wording] = {}
@@ -43,10 +49,12 @@ class Notice(models.Model):
         indexes = [models.Index(fields=["user", "read"])]
 
     def __str__(self) -> str:
-        text = gettext(WORDINGS[self.code].text) if self.code else self.text
+        text = WORDINGS[self.code].translated(self.params) if self.code else self.text
         values = self.params | ({"actor": self.actor} if self.actor else {})
         sentence = PLACEHOLDER.sub(lambda found: isolated(str(values.get(found[1], found[0]))), text)
-        return f"{sentence} in {isolated(self.params['in_club'])}" if self.params.get("in_club") else sentence
+        if club := self.params.get("in_club"):
+            return gettext("%(notice)s in %(club)s") % {"notice": sentence, "club": isolated(club)}
+        return sentence
 
 
 class Subscription(models.Model):

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
-from games import kinds
+from games import kinds, words
 from games.bots.profile import Profile
-from games.engine.rules import Rules, describe, name_of
+from games.engine.rules import Rules
 
 
 def new_table_id() -> str:
@@ -41,11 +41,11 @@ class OfAKind(Ruled):
 
     @property
     def rules_name(self) -> str:
-        return name_of(self.rules, self.fixed_rounds)
+        return words.rules_name(self.rules, self.fixed_rounds)
 
     @property
     def rules_text(self) -> list[str]:
-        return describe(self.rules, self.fixed_rounds)
+        return words.rules_text(self.rules, self.fixed_rounds)
 
 
 class Table(OfAKind):

@@ -21,6 +21,15 @@ def test_right_to_left_text_is_isolated_and_still_escaped():
     assert rendered("{{ user }} won", user=User(username="Lee דנה")) == "\u2068Lee דנה\u2069 won"
 
 
+def test_the_variables_of_a_translated_sentence_are_isolated_too():
+    source = (
+        "{% blocktranslate with host=table.host count n=1 %}{{ host }}, {{ text }}: {{ n }}"
+        "{% plural %}{{ n }}{% endblocktranslate %}"
+    )
+    page = rendered(source, table={"host": User(username="דנה")}, text="שלום <3")
+    assert page == "\u2068דנה\u2069, \u2068שלום &lt;3\u2069: 1"
+
+
 @pytest.mark.parametrize(
     "source",
     [

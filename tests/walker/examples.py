@@ -35,6 +35,7 @@ def usual_parameters(world):
         "invite_id": world.invite.pk,
         "key": "guessed",
         "kind": "wins",
+        "language": "es",
         "level": 1,
         "message_id": world.message.pk,
         "number": 1,

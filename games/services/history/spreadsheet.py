@@ -8,6 +8,7 @@ from datetime import UTC
 
 from django.db.models import QuerySet
 
+from games.engine.rules import name_of
 from games.models import Match
 from games.services.history.matches import Summary
 
@@ -48,7 +49,7 @@ def _row(summary: Summary, site_url: str) -> list[object]:
         f"{match.finished_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         match.club.name,
         match.kind_name,
-        match.rules_name,
+        name_of(match.rules, match.fixed_rounds),
         own.result,
         own.seat.place,
         len(summary.seats),
