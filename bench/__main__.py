@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import crowd, memory, storage, tables
+from bench import crowd, memory, seating, storage, tables
 from bench.plot import plot
 from bench.servers import Figures, running
 from bench.stock import compare
@@ -52,6 +52,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Figures]] = {
     "bots": lambda _: in_own_process("bots"),
     "pages": lambda _: in_own_process("pages"),
     "archiving": archiving,
+    "seating": lambda _: {"seating": seating.measure()},
 }
 
 
