@@ -2,8 +2,12 @@
 
 import os
 import shutil
+from hashlib import sha256
+from importlib.metadata import version
 
 import pytest
+from django.db import connections
+from filelock import FileLock
 
 from tests.harness.chromium import Chromium, Visitors
 from tests.harness.services import PostgresCluster, RedisServer
@@ -71,21 +75,37 @@ def postgres():
 def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
     """pytest-django calls this just before it makes the test database."""
     if request.config.getoption("--postgres"):
-        from django.db import connections
-
         port = request.getfixturevalue("postgres").port
         database = connections.settings["default"]
         database.update(ENGINE="django.db.backends.postgresql", NAME="nertz", USER="nertz", HOST="127.0.0.1")
         database.update(PORT=port, OPTIONS={}, TEST=database["TEST"] | {"NAME": None})
         connections["default"] = connections.create_connection("default")
+    else:
+        shutil.copy(request.getfixturevalue("migrated_sqlite"), connections.settings["default"]["TEST"]["NAME"])
 
 
 @pytest.fixture(scope="session")
-def migrated_sqlite(tmp_path_factory):
-    """Migrating takes seconds, so sites start from a copy."""
-    template = Site(tmp_path_factory.mktemp("template"))
-    template.command("migrate")
-    return template.data_dir
+def django_db_keepdb():
+    """So that Django takes the copy above as it is."""
+    return True
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(request, tmp_path_factory):
+    """An empty database to copy. Migrating takes seconds, so pytest's cache keeps it until a migration changes."""
+    migrations = sorted(request.config.rootpath.glob("*/migrations/*.py"))
+    libraries = f"{version('django')} {version('django-allauth')}".encode()
+    digest = sha256(libraries + b"".join(path.read_bytes() for path in migrations)).hexdigest()
+    folder = request.config.cache.mkdir("migrated")
+    database = folder / f"{digest}.sqlite3"
+    with FileLock(folder / "lock"):
+        if not database.exists():
+            template = Site(tmp_path_factory.mktemp("template"))
+            template.command("migrate")
+            for outdated in folder.glob("*.sqlite3"):
+                outdated.unlink()
+            shutil.move(template.data_dir / "site.sqlite3", database)
+    return database
 
 
 @pytest.fixture(scope="session")
@@ -110,7 +130,8 @@ class Sites:
             services["REDIS_URL"] = self.fixture("redis_url")
         site = Site(self.fixture("tmp_path_factory").mktemp(mode), services | (env or {}), **options)
         if mode == "standalone" and migrated:
-            shutil.copytree(self.fixture("migrated_sqlite"), site.data_dir)
+            site.data_dir.mkdir(mode=0o700)
+            shutil.copy(self.fixture("migrated_sqlite"), site.data_dir / "site.sqlite3")
         self.made.append(site)
         return site
 
