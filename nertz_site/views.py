@@ -5,12 +5,11 @@ from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
-from clubs.models import JoinRequest, Membership
-from clubs.permissions import can_moderate, is_member
 from clubs.scope import ClubRequest, club_view
 from games.engine.rules import describe, name_of
 from games.presets import DESCRIBED_PRESETS
 from games.services.club_rules import default_rules
+from nertz_site import club_home
 
 
 @club_view
@@ -19,16 +18,7 @@ def home(request: ClubRequest) -> HttpResponse:
     club = request.club
     if club.is_default:
         return render(request, "site/home.html", {"club": club, "may_play": True})
-    staff = can_moderate(request.user, club)
-    context = {
-        "club": club,
-        "may_play": is_member(request.user, club) and not club.closed,
-        "staff": staff,
-        "waiting": staff and JoinRequest.objects.count(),
-        "size": Membership.objects.count(),
-        "house_rules": describe(default_rules(club)),
-    }
-    return render(request, "site/club_home.html", context)
+    return club_home.page(request)
 
 
 @club_view
