@@ -14,6 +14,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
 from accounts import merging
+from accounts.languages import language_of
 from accounts.limits import client_address
 from accounts.models import SiteSettings, User
 from accounts.services import announce_names, claiming_a_name, clean_name
@@ -101,5 +102,6 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.MAIL_ENABLED:
-            message = self.render_mail(template_prefix, email, context)
+            with language_of(context["user"]):
+                message = self.render_mail(template_prefix, email, context)
             queue_mail(context["user"], email, message.subject, message.body)

@@ -61,6 +61,8 @@ class User(auth.AbstractUser):
     family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
     family_pin = models.CharField(max_length=128, blank=True, editable=False)  # a hash; empty unless it is locked
     preferences = models.JSONField(default=dict, blank=True)
+    language = models.CharField(max_length=10, blank=True, help_text="As chosen. Empty follows the browser.")
+    browser_language = models.CharField(max_length=10, default="en", editable=False)  # at their last visit, for mail
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
     # The account that a guest's browser logged in to, until it says whether the guest's games are its own.
     offered_to = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, editable=False, related_name="+")

@@ -134,6 +134,8 @@ def personal_data(user: User) -> dict[str, Any]:
             "joined": user.date_joined,
             "last_login": user.last_login,
             "family_mode": user.family_mode,
+            "language": user.language,
+            "browser_language": user.browser_language,
         },
         "preferences": preferences_of(user),
         "blocked": [{"name": str(b.blocked), "since": b.created_at} for b in user.blocks.select_related("blocked")],

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from accounts.decorators import registered_required
-from accounts.views import blocks, confirmation, entrance, family, guest, moving, profile
+from accounts.views import blocks, confirmation, entrance, family, guest, language, moving, profile
 
 # Only those of allauth's pages that the site uses, under allauth's names.
 account_patterns = [
@@ -29,6 +29,7 @@ account_patterns = [
     path("settings/", profile.account_settings, name="account_settings"),
     path("family/", family.family_mode, name="family_mode"),
     path("preferences/", profile.preferences, name="preferences"),
+    path("language/", language.choose_language, name="choose_language"),
     path("data/", profile.download_data, name="account_data"),
     path("delete/", profile.delete_account, name="account_delete"),
     path("block/<int:user_id>/", blocks.block, name="block"),

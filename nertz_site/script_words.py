@@ -14,6 +14,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
+from accounts.languages import is_offered, needs_no_account
+
 register = template.Library()
 
 YEAR_S = 365 * 86400
@@ -31,10 +33,11 @@ def version_of(language: str) -> str:
     return hashlib.sha256(script_for(language)).hexdigest()[:12]
 
 
+@needs_no_account
 @require_safe
 @gzip_page
 def catalog(request: HttpRequest, language: str) -> HttpResponse:
-    if language not in dict(settings.LANGUAGES):
+    if not is_offered(language):
         raise Http404
     response = HttpResponse(script_for(language), content_type="text/javascript; charset=utf-8")
     response["Content-Language"] = language

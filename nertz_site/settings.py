@@ -86,9 +86,9 @@ MIDDLEWARE = [
     "nertz_site.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "nertz_site.content_policy.ContentPolicyMiddleware",
+    "accounts.languages.LanguageMiddleware",
     "accounts.once.once_middleware",
     "accounts.sessions.LastingSessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
     "nertz_site.pasted_links.pasted_links_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -273,6 +273,7 @@ PASSWORD_RESET_TIMEOUT = 86400
 SESSION_COOKIE_AGE = 365 * 86400
 # Cookies belong to a host, not a port, so two sites on one host need a name each.
 SESSION_COOKIE_NAME = f"nertz_session_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
+LANGUAGE_COOKIE_NAME = f"{SESSION_COOKIE_NAME}_language"
 CHAT_DAYS = env_number("NERTZ_CHAT_DAYS", 30)
 CONTACT_ADDRESS = os.environ.get("NERTZ_CONTACT", "").strip()
 

@@ -1,7 +1,7 @@
 """The sockets of this process that follow one club or one table.
 
 They share one place in the channel layer's group. What a whole crowd is shown, the lobby's list or a line of chat, is
-rendered once for all of them and sent, where a nudge would make each of them fetch it.
+rendered once in each language and sent, where a nudge would make each of them fetch it.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, Generic, Self, TypeVar
 
 from channels.db import database_sync_to_async
+from django.utils import translation
 
 from clubs.models import Club
 from clubs.scope import club_scope
@@ -63,13 +64,22 @@ class Audience(Generic[Socket]):
         """Sends each socket what is new to it."""
         raise NotImplementedError
 
-    async def in_club(self, work: Callable[[Club], T]) -> T:
-        """Runs the work in a thread, with the club as it is now and in its scope."""
+    async def render_for(
+        self, sockets: list[Socket], render: Callable[[Club, list[Socket]], list[T]]
+    ) -> dict[Socket, T]:
+        """What each socket is to be shown. `render` is called for the readers of one language at a time.
 
-        def scoped() -> T:
+        It runs in a thread, with the club as it is now and in its scope.
+        """
+
+        def scoped() -> dict[Socket, T]:
             club = Club.objects.get(pk=self.club_id)
-            with club_scope(club):
-                return work(club)
+            shown: dict[Socket, T] = {}
+            for language in {socket.language for socket in sockets}:
+                readers = [socket for socket in sockets if socket.language == language]
+                with club_scope(club), translation.override(language):
+                    shown.update(zip(readers, render(club, readers), strict=True))
+            return shown
 
         return await database_sync_to_async(scoped, thread_sensitive=False)()
 

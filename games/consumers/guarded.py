@@ -13,6 +13,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error as DatabaseError
 from django.http import Http404, HttpRequest
 
+from accounts.languages import language_of_scope
 from accounts.sessions import session_key_in
 from clubs.models import Club
 from clubs.permissions import Visitor
@@ -34,6 +35,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     club: Club
     user: Visitor
     grant: object
+    language: str  # of its page
 
     def authorise(self, club: Club, user: Visitor) -> object:
         """Runs in a thread, in the club's scope. Raises Http404 to refuse; the socket closes if its answer changes."""
@@ -108,7 +110,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         self.user, club, self.grant = await self._check()
         if club is None:
             raise Http404
-        self.club = club
+        self.club, self.language = club, language_of_scope(self.scope, self.user)
         groups = [user_group(self.user.pk)] if self.user.pk else []
         who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
         with online.visiting(club, who):

@@ -85,9 +85,9 @@ class ClubAudience(Audience[NewsConsumer]):
             self._recount.cancel()
         self._recount = asyncio.get_running_loop().call_later(RECOUNT_S, self.out_of_date.set)
 
-        def render(club: Club) -> list[Parts]:
+        def render(club: Club, readers: list[NewsConsumer]) -> list[Parts]:
             tables = LobbyList(club)
-            return [tables.parts(viewer.user, viewer.lobby_page, viewer.may_play) for viewer in viewers]
+            return [tables.parts(viewer.user, viewer.lobby_page, viewer.may_play) for viewer in readers]
 
-        for viewer, parts in zip(viewers, await self.in_club(render), strict=True):
+        for viewer, parts in (await self.render_for(viewers, render)).items():
             await viewer.show_lobby(parts)

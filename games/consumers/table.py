@@ -68,9 +68,14 @@ class TableAudience(Audience[TableConsumer]):
             await super().hear(message)
 
     async def update(self) -> None:
-        said, sockets = list(self._said), list(self.sockets)
-        shown = await self.in_club(lambda club: chat.render_new(said, [socket.user for socket in sockets]))
+        said = list(self._said)
+
+        def render(club: Club, readers: list[TableConsumer]) -> list[list[str]]:
+            lines = chat.render_new(said, [reader.user for reader in readers])
+            return [lines.get(reader.user.pk, []) for reader in readers]
+
+        shown = await self.render_for(list(self.sockets), render)
         del self._said[: len(said)]  # only now, so that after a failure they go out with the next line
-        for socket in sockets:
-            if lines := shown.get(socket.user.pk):
+        for socket, lines in shown.items():
+            if lines:
                 await socket.send_text(encode(News("chat", lines)))

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models import ClubOwned
 from games.models.tables import Table
@@ -12,20 +13,25 @@ MAX_LENGTH = 200
 class Phrase(models.TextChoices):
     """What anybody may say, in family mode too. None of them can be a taunt."""
 
-    HELLO = "hello", "Hello!"
-    LUCK = "luck", "Good luck!"
-    NICE = "nice", "Nice one!"
-    CLOSE = "close", "So close!"
-    OOPS = "oops", "Oops!"
-    WAIT = "wait", "One moment"
-    THANKS = "thanks", "Thanks!"
-    GOOD_GAME = "good_game", "Good game!"
+    HELLO = "hello", _("Hello!")
+    LUCK = "luck", _("Good luck!")
+    NICE = "nice", _("Nice one!")
+    CLOSE = "close", _("So close!")
+    OOPS = "oops", _("Oops!")
+    WAIT = "wait", _("One moment")
+    THANKS = "thanks", _("Thanks!")
+    GOOD_GAME = "good_game", _("Good game!")
     THUMBS_UP = "thumbs_up", "👍"
     APPLAUSE = "applause", "👏"
     SMILE = "smile", "😄"
     SURPRISE = "surprise", "😮"
     PHEW = "phew", "😅"
     FIRE = "fire", "🔥"
+
+    @property
+    def is_words(self) -> bool:
+        """And not an emoji."""
+        return any(character.isalpha() for character in str(self.label))
 
 
 class Message(ClubOwned):

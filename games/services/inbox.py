@@ -16,6 +16,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.languages import language_of
 from accounts.merging import counted, move
 from accounts.models import User
 from accounts.signals import account_deleted, collect_belongings, collect_data, guest_merged, player_blocked
@@ -50,7 +51,7 @@ def notify(
         news.tell_user(user_id, "inbox")
     if settings.MAIL_ENABLED:
         addresses = dict(EmailAddress.objects.filter(user__in=notices, verified=True).values_list("user", "email"))
-        for subscription in Subscription.objects.filter(user__in=addresses):
+        for subscription in Subscription.objects.filter(user__in=addresses).select_related("user"):
             _mail(notices[subscription.user_id], subscription, addresses[subscription.user_id])
 
 
@@ -94,10 +95,10 @@ def forget_old_notices() -> None:
 def _mail(notice: Notice, subscription: Subscription, address: str) -> None:
     site = settings.SITE_URL or subscription.origin
     stop = site + reverse("unsubscribe", args=[unsubscribe_signer().sign(str(subscription.user_id))])
-    with timezone.override(ZoneInfo(subscription.time_zone)):
+    with timezone.override(ZoneInfo(subscription.time_zone)), language_of(subscription.user):
+        subject = " ".join(str(notice).split())
         body = render_to_string("games/inbox/mail.txt", {"notice": notice, "site": site, "stop": stop})
     headers = {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
-    subject = " ".join(str(notice).split())
     queue_mail(notice.user, address, subject, body, headers)
 
 

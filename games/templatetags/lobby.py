@@ -45,5 +45,5 @@ def rule_fields(form: RulesForm) -> dict[str, Any]:
 
 @register.simple_tag
 def quick_phrases() -> dict[str, list[Phrase]]:
-    words = [phrase for phrase in Phrase if phrase.label.isascii()]
+    words = [phrase for phrase in Phrase if phrase.is_words]
     return {"words": words, "reactions": [phrase for phrase in Phrase if phrase not in words]}

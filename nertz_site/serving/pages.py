@@ -19,8 +19,10 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
+from django.utils import translation
 from redis import RedisError
 
+from accounts.languages import language_of_scope
 from accounts.slow_work import Busy, give_up_turn
 
 logger = logging.getLogger(__name__)
@@ -33,7 +35,11 @@ MOST_THREADS = 200  # nearly all for those who wait in the lines for slow work
 RETRY_AFTER_S = 5
 LARGEST_BODY = 20 * 1024 * 1024  # the largest upload, with room for its form to explain a near miss
 
-_fixed_page = cache(render_to_string)
+
+@cache
+def _fixed_page(template: str, language: str) -> str:
+    with translation.override(language):
+        return render_to_string(template)
 
 
 class Turns:
@@ -75,7 +81,7 @@ class Pages(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST_BODY:
-            await self.send_response(HttpResponse(_fixed_page("413.html"), status=413), send)
+            await self.send_response(HttpResponse(_fixed_page("413.html", language_of_scope(scope)), status=413), send)
             return
         with suppress(RequestAborted):
             body = await self.read_body(receive)
@@ -102,7 +108,7 @@ class Pages(ASGIHandler):
                 await turn_over.wait()
                 timer.cancel()
         except (Busy, TimeoutError):
-            return busy()
+            return busy(language_of_scope(scope))
         return await response
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
@@ -118,9 +124,9 @@ class Pages(ASGIHandler):
             logger.warning("Redis failed for a page: %s", exception)
         elif not isinstance(exception, Busy):
             return super().process_exception_by_middleware(exception, request)
-        return busy()
+        return busy(translation.get_language())
 
 
-def busy() -> HttpResponse:
+def busy(language: str) -> HttpResponse:
     headers = {"Retry-After": RETRY_AFTER_S, "Cache-Control": "no-store"}
-    return HttpResponse(_fixed_page("503.html"), status=503, headers=headers)
+    return HttpResponse(_fixed_page("503.html", language), status=503, headers=headers)

@@ -2,8 +2,8 @@
 
 const PAGE = "{% url 'offline' %}";
 const FILES = [{% for file in files %}"{{ file|escapejs }}", {% endfor %}];
-// A new release changes this script, which makes browsers fetch the page again.
-const CACHE = "offline-{{ release }}";
+// A new release or another language changes this script, which makes browsers fetch the page again.
+const CACHE = "offline-{{ release }}-{% get_current_language as language %}{{ language }}";
 
 addEventListener("install", (event) => {
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll([PAGE, ...FILES])).then(() => skipWaiting()));

@@ -85,6 +85,7 @@ def examples(world):
         "appeal": [Example({"text": "Hello"}, preparing.warning)],
         "challenge_deal": [Example({"hours": 24}, preparing.finished_match, table_id=world.match.table_id)],
         "chat_say": [Example({"text": "Hello"})],
+        "choose_language": [Example({"language": "es"})],
         "club_appoint": [Example({"name": world.member.username})],
         "club_found": [Example(club)],
         "club_invitation": [Example(prepare=preparing.invitation)],
