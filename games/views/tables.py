@@ -1,15 +1,17 @@
 """The table's page, and the ways to a seat at it."""
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.preferences import preferences_of
 from clubs.scope import ClubRequest, club_view
+from games import words
 from games.live.store import LogGone, StoreUnavailable
 from games.models import Match
 from games.services import archive, logs, way_back
@@ -38,9 +40,23 @@ def table_page(request: ClubRequest, table_id: str) -> HttpResponse:
         "home": home,
         "preferences": preferences_of(request.user),
         "preferences_url": reverse("preferences"),
+        "wording_url": request.club.url("table_wording", table.id),
         "csrf": get_token(request),
     }
     return render(request, "games/table.html", {"table": table, "config": config})
+
+
+@club_view
+@require_safe
+@never_cache
+def table_wording(request: ClubRequest, table_id: str) -> HttpResponse:
+    """The rules in the reader's language. The socket has them in English for everybody."""
+    table = visible_table(table_id, request.user)
+    try:
+        view = logs.look(table)
+    except (LogGone, StoreUnavailable):
+        raise Http404 from None
+    return JsonResponse({"rules_name": gettext(view.rules_name), "rules_text": words.table_rules_text(view)})
 
 
 @club_view

@@ -1,11 +1,13 @@
 // Sends every form, plain or htmx, so that a tap acts once, an old page's token is current, and a failure is told
 // while the page and what was typed stay. accounts/once.py is the server's half.
 
+import { gettext } from "./words.js";
+
 const DOUBLE_TAP_MS = 500;
 const PATIENCE_MS = 30_000;
-const NO_ANSWER = "The site did not answer. Check your connection, then try again.";
-const OFFLINE = "You are offline. Try again when you are back online.";
-const FAILED = "That did not work. Please try again in a moment.";
+const NO_ANSWER = gettext("The site did not answer. Check your connection, then try again.");
+const OFFLINE = gettext("You are offline. Try again when you are back online.");
+const FAILED = gettext("That did not work. Please try again in a moment.");
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 

@@ -1,5 +1,7 @@
 // Small comforts for every page. Each page works without them.
 
+import { gettext } from "./words.js";
+
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
   closeMenus(target.closest(".menu"));
@@ -50,6 +52,6 @@ async function copy(button) {
   const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
   if (!copied && !document.execCommand("copy")) return;
   const label = (button.dataset.label ??= button.textContent ?? "");
-  button.textContent = "Copied";
+  button.textContent = gettext("Copied");
   setTimeout(() => (button.textContent = label), 1500);
 }

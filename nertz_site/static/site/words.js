@@ -8,7 +8,7 @@ const catalog = /** @type {any} */ (globalThis).django;
 export const language = document.documentElement.lang;
 
 /** @type {(text: string, values?: Values) => string} */
-export const interpolate = (text, values = {}) => text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
+export const interpolate = (text, values = {}) => text.replace(/%\((\w+)\)s/g, (place, name) => String(values[name] ?? place));
 
 /** @type {(text: string, values?: Values) => string} */
 export const gettext = (text, values) => interpolate(catalog?.gettext(text) ?? text, values);

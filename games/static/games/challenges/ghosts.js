@@ -1,6 +1,6 @@
 // The entrants who played this deal earlier, each as they stood at this moment of the round.
 
-export {};
+import { gettext, ngettext } from "../../site/words.js";
 
 /** @typedef {{name: string, steps: [t: number, left: number, points: number][], ms: number, called: boolean}} Ghost */
 
@@ -35,7 +35,8 @@ function draw() {
     const called = ghost.called && t >= ghost.ms;
     const row = list.children[index] ?? list.appendChild(newRow());
     row.classList.toggle("called", called);
-    [ghost.name, called ? "Nertz!" : `${left} left`, `${String(points).replace("-", "−")} pts`].forEach((text, cell) => {
+    const pile = called ? gettext("Nertz!") : ngettext("%(count)s left", "%(count)s left", left);
+    [ghost.name, pile, gettext("%(points)s pts", { points: String(points).replace("-", "−") })].forEach((text, cell) => {
       if (row.children[cell].textContent !== text) row.children[cell].textContent = text;
     });
   });

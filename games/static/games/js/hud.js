@@ -1,11 +1,12 @@
 // Everything around the cards: the bar, the notice, and the panel of each phase.
 
+import { gettext } from "../../site/words.js";
 import { figure, fill, make, part, setAttribute, setText, show, signed } from "./dom.js";
 import { awaited, celebrate, drawScores, targetOf } from "./scores.js";
 import { role } from "./seats.js";
 
 /** @type {Record<number, string>} */
-const CLOSINGS = { 4409: "You have too many tabs open. Close one.", 4507: "The site is full. Trying again…" };
+const CLOSINGS = { 4409: gettext("You have too many tabs open. Close one."), 4507: gettext("The site is full. Trying again…") };
 
 const seconds = (/** @type {number} */ end) => Math.max(Math.ceil((end - performance.now()) / 1000), 1);
 
@@ -38,11 +39,11 @@ export function mountHud(root, board, sound) {
     const [target, { max_rounds }] = [targetOf(table), table.rules];
     const total = figure(table.seats[seat ?? viewpoint]?.total ?? 0);
     fill(status, {
-      "table-name": hand ? "" : table.rules_name,
-      round: max_rounds <= 10 && table.round <= max_rounds ? `${table.round} of ${max_rounds}` : table.round,
+      round: max_rounds <= 10 && table.round <= max_rounds ? gettext("%(number)s of %(total)s", { number: table.round, total: max_rounds }) : table.round,
       standing: target ? `${total} / ${target}` : total,
       running: live ? signed(hand.points) : "",
     });
+    show(part("table-name", status), !hand);
     show(part("round-box", status), hand);
     show(part("standing-box", status), hand);
     show(part("running-box", status), live);
@@ -50,7 +51,7 @@ export function mountHud(root, board, sound) {
     const people = table.seats.filter((other, index) => other.connection && !table.absent.includes(index)).length;
     show(stuck, store.hasCards && table.phase === "playing" && !table.coached);
     stuck.toggleAttribute("disabled", !store.inControl || !may_vote.includes(viewpoint) || votes.includes(viewpoint));
-    setText(stuck, votes.length ? `Stuck ${votes.length}/${people}` : "Stuck");
+    setText(stuck, votes.length ? gettext("Stuck %(votes)s/%(people)s", { votes: votes.length, people }) : gettext("Stuck"));
   }
 
   /** @param {Table} table @param {boolean} live whether this has just happened */
@@ -70,12 +71,10 @@ export function mountHud(root, board, sound) {
     show(part("watching"), !store.hasCards && phase !== "waiting" && phase !== "finished");
     show(part("between"), phase === "scores");
     show(part("after"), phase === "finished");
-    fill(root, { pauser: whyPaused(table, seat), "rules-line": table.rules_text.join(" · ") });
+    fill(root, { pauser: whyPaused(table, seat) });
     if (name === "scores") drawScores(scores, table, seat);
     if (name === "confirm") {
-      /** @type {(other: Seat) => string} */
-      const line = (other) => (other.bot ? `${other.name} (${role(other)}): ready` : other.ready ? `${other.name}: ready` : `${other.name}: not ready yet`);
-      part("confirmed").replaceChildren(...table.seats.map((other) => make("li", other.ready || other.bot ? "ready" : "", line(other))));
+      part("confirmed").replaceChildren(...table.seats.map((other) => make("li", other.ready || other.bot ? "ready" : "", readiness(other))));
     }
     const hero = table.winner ?? (table.verdict?.placed ? null : (table.results.at(-1)?.caller ?? null));
     if (live && table.results.length > rounds && hero !== null && !board.element.classList.contains("still")) {
@@ -104,30 +103,37 @@ export function mountHud(root, board, sound) {
         sound.play("tick");
       }
     } else if (table.phase !== "playing") {
-      const deal = table.wait_ms === null ? "" : `The deal is in ${left} s.`;
-      fill(root, { awaited: awaited(table, store.user), "deal-clock": deal, "confirm-clock": `${left} s left to confirm` });
+      const deal = table.wait_ms === null ? "" : gettext("The deal is in %(seconds)s s.", { seconds: left });
+      fill(root, { awaited: awaited(table, store.user), "deal-clock": deal, "confirm-clock": gettext("%(seconds)s s left to confirm", { seconds: left }) });
     }
     if (table.wait_ms !== null || typeof table.jam?.warning_ms === "number") ticker = setTimeout(drawClocks, 100);
   }
 }
 
+/** @param {Seat} seat */
+function readiness(seat) {
+  const name = seat.bot ? `${seat.name} (${role(seat)})` : seat.name;
+  return seat.ready || seat.bot ? gettext("%(name)s: ready", { name }) : gettext("%(name)s: not ready yet", { name });
+}
+
 /** @param {Table} table @param {number | null} me */
 function whyPaused({ paused_by, seats }, me) {
-  if (paused_by === null) return "The game goes on when a player comes back.";
-  if (paused_by === me && !seats[me].pair) return "You paused the game. The cards are hidden until it goes on.";
-  return `${seats[paused_by].name} paused the game. The cards are hidden until it goes on.`;
+  if (paused_by === null) return gettext("The game goes on when a player comes back.");
+  if (paused_by === me && !seats[me].pair) return gettext("You paused the game. The cards are hidden until it goes on.");
+  return gettext("%(name)s paused the game. The cards are hidden until it goes on.", { name: seats[paused_by].name });
 }
 
 /** The most pressing thing to say, and whether the seat can be taken back. @param {Store} store @returns {[string, boolean?]} */
 function noticeFor({ confirmed: table, online, closeCode, me, inControl, botsPaused, warningEnds }) {
   if (table?.phase === "finished") return [""];
-  if (!online) return [CLOSINGS[closeCode] ?? "Reconnecting…"];
+  if (!online) return [CLOSINGS[closeCode] ?? gettext("Reconnecting…")];
   if (me && !inControl) {
-    return [me.connection ? "You are playing in another tab." : me.bot ? "A bot is playing your seat." : "You have left your seat.", true];
+    return [me.connection ? gettext("You are playing in another tab.") : me.bot ? gettext("A bot is playing your seat.") : gettext("You have left your seat."), true];
   }
   if (table?.phase === "playing" && typeof table.jam?.warning_ms === "number") {
-    const left = seconds(warningEnds);
-    return [table.jam.jams >= 2 ? `Everybody is stuck. The stocks rotate, or the round ends, in ${left}…` : `Everybody is stuck. The stocks rotate in ${left}…`];
+    const left = { seconds: seconds(warningEnds) };
+    if (table.jam.jams >= 2) return [gettext("Everybody is stuck. The stocks rotate, or the round ends, in %(seconds)s…", left)];
+    return [gettext("Everybody is stuck. The stocks rotate in %(seconds)s…", left)];
   }
-  return [botsPaused ? "The bots are paused while the server recovers." : ""];
+  return [botsPaused ? gettext("The bots are paused while the server recovers.") : ""];
 }

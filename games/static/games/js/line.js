@@ -1,5 +1,6 @@
 // The player's line to the server: how slow it is, and holding moves back where the table evens that out.
 
+import { gettext } from "../../site/words.js";
 import { part, setText } from "./dom.js";
 
 const SLOW_MS = 150;
@@ -42,8 +43,8 @@ export function evenOut(store) {
       leftAt.delete(change.n);
     } else if (change.type === "beat") {
       timedByServer = change.round_trip_ms ?? timedByServer;
-      const slow = (change.round_trip_ms ?? 0) >= SLOW_MS && `Slow connection: ${Math.round(timedByServer / 10) * 10} ms`;
-      const evened = holdMs() >= NOTICED_MS && "Evened out for a distant player";
+      const slow = (change.round_trip_ms ?? 0) >= SLOW_MS && gettext("Slow connection: %(ms)s ms", { ms: Math.round(timedByServer / 10) * 10 });
+      const evened = holdMs() >= NOTICED_MS && gettext("Evened out for a distant player");
       setText(part("line"), (store.inControl && (slow || evened)) || "");
     } else if (!store.inControl) setText(part("line"), "");
   });

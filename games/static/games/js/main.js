@@ -1,9 +1,10 @@
 // The live table: puts the parts together.
 
+import { gettext } from "../../site/words.js";
 import { keepAwake } from "./awake.js";
 import { Board } from "./board.js";
 import { commentate, toast } from "./commentary.js";
-import { part } from "./dom.js";
+import { fill, make, part } from "./dom.js";
 import { mountHud } from "./hud.js";
 import { listenToKeys } from "./keyboard.js";
 import { evenOut } from "./line.js";
@@ -14,6 +15,7 @@ import { bindPreferences, loadPreferences, savePreferences } from "./preferences
 import { connect } from "./socket.js";
 import { Sound } from "./sound.js";
 import { Store, peopleAt } from "./store.js";
+import { followRules } from "./wording.js";
 
 /** A page that is shut out before it ever saw the table waits this long, so that it cannot reload in a loop. */
 const RELOAD_MS = 5000;
@@ -36,9 +38,13 @@ mountMenu(store, config.home);
 mountDrawer(store);
 commentate(store, sound);
 keepAwake(store);
+followRules(store, config.wording_url, ({ rules_name, rules_text }) => {
+  fill(root, { "table-name": rules_name, "rules-name": rules_name, "rules-line": rules_text.join(" · ") });
+  part("rules").replaceChildren(...rules_text.map((text) => make("li", "", text)));
+});
 bindPreferences(part("preferences"), preferences, (change) => {
   board.draw(false);
-  savePreferences(config, signedIn, preferences, change).catch(() => toast("That setting could not be saved, so it holds only for now."));
+  savePreferences(config, signedIn, preferences, change).catch(() => toast(gettext("That setting could not be saved, so it holds only for now.")));
 });
 
 // The parts of the page that the server renders follow the table by these events.

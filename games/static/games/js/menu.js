@@ -1,6 +1,6 @@
 // The ⋯ menu, the help and the chat drawer.
 
-import { fill, make, part, show } from "./dom.js";
+import { part, show } from "./dom.js";
 
 /** How long leaving waits for the server to hear of it. */
 const LEAVE_MS = 1500;
@@ -21,10 +21,6 @@ export function mountMenu(store, home) {
 
   part("open-menu").onclick = () => {
     const table = store.confirmed;
-    if (table) {
-      fill(menu, { "rules-name": table.rules_name });
-      part("rules").replaceChildren(...table.rules_text.map((text) => make("li", "", text)));
-    }
     if (table?.phase !== "waiting" && table?.phase !== "finished") part("menu-seating").append(seating);
     menu.showModal();
   };

@@ -1,5 +1,6 @@
 // What the player can do with their cards, whether by finger, mouse or key.
 
+import { gettext } from "../../site/words.js";
 import { toast } from "./commentary.js";
 import { after, destination, freeCards, lift } from "./rules.js";
 
@@ -88,8 +89,8 @@ export class Player {
   explain(card, piles) {
     const fitsBy = (/** @type {Partial<Rules>} */ relaxed) => piles.some((to) => this.fits(card, to, { ...this.#rules, ...relaxed }));
     if (fitsBy({})) return;
-    if (fitsBy({ move_runs: true })) toast("House rule: only the top card of a work pile can move.");
-    else if (fitsBy({ move_runs: true, fill: "any" })) toast("House rule: only your nertz card can fill an empty work pile.");
+    if (fitsBy({ move_runs: true })) toast(gettext("House rule: only the top card of a work pile can move."));
+    else if (fitsBy({ move_runs: true, fill: "any" })) toast(gettext("House rule: only your nertz card can fill an empty work pile."));
   }
 
   flip() {

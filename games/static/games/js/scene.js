@@ -1,5 +1,6 @@
 // Turns a table and a layout into a list of what to draw.
 
+import { gettext, ngettext } from "../../site/words.js";
 import { TALL } from "./arrangements.js";
 import { runOffset, seatsAround } from "./layout.js";
 import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
@@ -52,7 +53,8 @@ export function compose(table, layout, { viewpoint, mine, grip, partnersCard, hi
   const piles = foundationPlaces(table.foundations, layout).map((place, index) => {
     const { top, seat } = table.foundations[index];
     const done = rank(top) === 13;
-    const label = `Foundation, ${done ? "finished with the " : ""}${cardName(top)}`;
+    const card = cardName(top);
+    const label = done ? gettext("Foundation, finished with the %(card)s", { card }) : gettext("Foundation, %(card)s", { card });
     const attributes = { role: "img", "aria-label": label, "data-pile": `f${index}`, "data-count": `${rank(top)}`, "data-cards": top };
     places.push({ ...place, key: `f${index}`, look: "place", attributes });
     const look = `card founded ${face}${done ? ` finished back-${table.seats[seat].back}` : ""}`;
@@ -108,11 +110,11 @@ function handSprites(hand, seat, back, layout, phase) {
 
 /** @param {string} pile @param {string | null} owner null for the player */
 function pileName(pile, owner) {
-  if (pile === "nertz") return owner ? `${owner}’s nertz pile` : "Your nertz pile";
-  if (pile === "stock") return owner ? `${owner}’s stock pile` : "Your stock pile";
-  if (pile === "waste") return owner ? `${owner}’s waste pile` : "Your waste pile";
+  if (pile === "nertz") return owner ? gettext("%(owner)s’s nertz pile", { owner }) : gettext("Your nertz pile");
+  if (pile === "stock") return owner ? gettext("%(owner)s’s stock pile", { owner }) : gettext("Your stock pile");
+  if (pile === "waste") return owner ? gettext("%(owner)s’s waste pile", { owner }) : gettext("Your waste pile");
   const number = Number(pile[1]) + 1;
-  return owner ? `${owner}’s work pile ${number}` : `Your work pile ${number}`;
+  return owner ? gettext("%(owner)s’s work pile %(number)s", { owner, number }) : gettext("Your work pile %(number)s", { number });
 }
 
 /** @param {Hand} hand @param {number} seat @param {SeatLayout} layout @param {boolean} mine @param {Table} table @returns {Place[]} */
@@ -123,10 +125,10 @@ function handPlaces(hand, seat, layout, mine, table) {
     const count = counts[pile] ?? cards.length;
     const callable = mine && pile === "nertz" && !count && table.phase === "playing";
     const faces = (pile in counts ? cards.slice(-1) : cards).map(cardName);
-    const label = [pileName(pile, mine ? null : table.seats[seat].name), count === 1 ? "1 card" : `${count} cards`, ...faces].join(", ");
+    const label = [pileName(pile, mine ? null : table.seats[seat].name), ngettext("%(count)s card", "%(count)s cards", count), ...faces].join(", ");
     const attributes = {
       ...(mine ? { role: "button", tabindex: "0", "data-mine": "", "aria-keyshortcuts": KEYS[pile] ?? `${Number(pile[1]) + 1}` } : { role: "img" }),
-      "aria-label": callable ? "Nertz!" : label,
+      "aria-label": callable ? gettext("Nertz!") : label,
       "data-pile": pile,
       "data-count": `${count}`,
       "data-cards": cards.join(" "),

@@ -1,12 +1,13 @@
 // The end of a round and of the match, on the markup of templates/games/table/scores.html.
 
+import { gettext, language, ngettext } from "../../site/words.js";
 import { figure, fill, fromTemplate, make, part, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
 import { asPlayed, identify, role } from "./seats.js";
 import { peopleAt } from "./store.js";
 
 const CONFETTI = 28;
-const LIST = new Intl.ListFormat(document.documentElement.lang);
+const LIST = new Intl.ListFormat(language);
 /** Few players average more than this in a round. */
 const GOOD_ROUND = 26;
 
@@ -16,10 +17,10 @@ export const targetOf = ({ fixed_rounds, rules }) => (fixed_rounds || rules.targ
 /** Says who is not ready. @param {Table} table @param {number | null} user */
 export function awaited(table, user) {
   const late = table.seats.flatMap((seat) => (seat.ready || seat.bot || seat.sits_out ? [] : peopleAt(seat))).filter((one) => !one.ready && !("gone" in one && one.gone));
-  if (late.length > 2) return `Waiting for ${late.length} players.`;
+  if (late.length > 2) return ngettext("Waiting for %(count)s player.", "Waiting for %(count)s players.", late.length);
   const others = late.filter((one) => one.user !== user).map(({ name }) => name);
-  if (others.length < late.length) return others.length ? `Waiting for you and ${others[0]}.` : "Waiting for you.";
-  return others.length ? `Waiting for ${LIST.format(others)}.` : "";
+  if (others.length < late.length) return others.length ? gettext("Waiting for you and %(name)s.", { name: others[0] }) : gettext("Waiting for you.");
+  return others.length ? gettext("Waiting for %(names)s.", { names: LIST.format(others) }) : "";
 }
 
 /** @param {HTMLElement} panel @param {Table} table @param {number | null} me */
@@ -27,7 +28,7 @@ export function drawScores(panel, table, me) {
   const result = table.results.at(-1);
   const [title, subtitle] = headline(table, me);
   const [target, { penalty }] = [targetOf(table), table.rules];
-  fill(panel, { title, subtitle, target: target ? `of ${target}` : "", penalty: penalty ? `−${penalty} each` : "" });
+  fill(panel, { title, subtitle, target: target ? gettext("of %(target)s", { target }) : "", penalty: penalty ? gettext("−%(penalty)s each", { penalty }) : "" });
   show(part("sums", panel), result);
   if (!result) return;
   panel.classList.toggle("no-bonus", !result.scores.some((score) => score.bonus));
@@ -40,7 +41,7 @@ export function drawScores(panel, table, me) {
     const ready = table.phase === "scores" && seat.ready && !seat.bot;
     identify(row, seat);
     fill(row, {
-      note: [index === result.caller && "Nertz!", role(seat), ready && "ready", seat.successor && (seat.user === null ? `${seat.successor} takes over` : `${seat.successor} joins`)].filter(Boolean).join(" · "),
+      note: [index === result.caller && gettext("Nertz!"), role(seat), ready && gettext("ready"), newcomer(seat)].filter(Boolean).join(" · "),
       played: signed(score.played),
       left: score.left,
       cost: score.left && penalty ? `(${signed(-penalty * score.left)})` : "",
@@ -54,6 +55,11 @@ export function drawScores(panel, table, me) {
     return row;
   });
   part("rows", panel).replaceChildren(...rows);
+}
+
+/** Who comes to this seat at the next deal. @param {Seat} seat */
+function newcomer({ successor: name, user }) {
+  return name && (user === null ? gettext("%(name)s takes over", { name }) : gettext("%(name)s joins", { name }));
 }
 
 /** Throws the cards of one deck into the air. @param {HTMLElement} layer @param {number} back */

@@ -1,5 +1,6 @@
 // The shared screen. It only watches, so that a player can open it beside their own game.
 
+import { gettext, ngettext } from "../../site/words.js";
 import { keepAwake } from "./awake.js";
 import { figure, fill, fromTemplate, make, part, setAttribute, setText, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
@@ -7,6 +8,7 @@ import { SUITS, UNSEEN, cardName, rank } from "./rules.js";
 import { asPlayed, headStart, livePoints, role } from "./seats.js";
 import { connect } from "./socket.js";
 import { Store } from "./store.js";
+import { followRules } from "./wording.js";
 
 const FLIGHT = { duration: 320, easing: "cubic-bezier(.2,.7,.3,1)" };
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
@@ -20,6 +22,7 @@ const CLOCK_MS = 250;
 
 const root = part("screen");
 const store = new Store();
+let rulesName = "";
 
 /** Makes an element have so many children, and returns them. @param {HTMLElement} parent @param {number} count @param {() => HTMLElement} create */
 function children(parent, count, create) {
@@ -39,7 +42,7 @@ function drawNames(element, seat) {
 function noteFor(table, index) {
   const seat = asPlayed(table.seats[index]);
   const comesLater = table.absent.includes(index) && !seat.sits_out && !table.ending;
-  return [comesLater ? "plays next round" : role(seat), headStart(seat, table.rules)].filter(Boolean).join(" · ");
+  return [comesLater ? gettext("plays next round") : role(seat), headStart(seat, table.rules)].filter(Boolean).join(" · ");
 }
 
 /** @param {Table} table */
@@ -103,9 +106,10 @@ function drawList(table) {
 }
 
 /** @param {Table} table */
-function waitingHeadline({ size, seats, rules_name }) {
+function waitingHeadline({ size, seats }) {
   const free = size - seats.length;
-  return ["Who’s playing", free === 0 ? "Every seat is taken." : free === 1 ? `${rules_name} · 1 free seat` : `${rules_name} · ${free} free seats`];
+  const room = [rulesName, ngettext("%(count)s free seat", "%(count)s free seats", free)].filter(Boolean).join(" · ");
+  return [gettext("Who’s playing"), free === 0 ? gettext("Every seat is taken.") : room];
 }
 
 /** What changes with the time, or with the connection. */
@@ -113,18 +117,19 @@ function drawNotices() {
   const { table } = store;
   if (!table) return;
   const seconds = Math.max(Math.ceil((store.waitEnds - performance.now()) / 1000), 1);
-  const banner = table.phase === "countdown" ? `${seconds}` : table.phase === "paused" ? "Paused" : "";
-  const stuck = typeof table.jam?.warning_ms === "number" ? "Everybody is stuck. The stocks will turn." : "";
-  const nextRound = table.phase === "scores" && table.wait_ms !== null ? `Next round in ${seconds}` : "";
-  fill(root, { banner, notice: store.online || table.ending ? stuck || nextRound : "Reconnecting…" });
+  const banner = table.phase === "countdown" ? `${seconds}` : table.phase === "paused" ? gettext("Paused") : "";
+  const stuck = typeof table.jam?.warning_ms === "number" ? gettext("Everybody is stuck. The stocks will turn.") : "";
+  const nextRound = table.phase === "scores" && table.wait_ms !== null ? gettext("Next round in %(seconds)s", { seconds }) : "";
+  fill(root, { banner, notice: store.online || table.ending ? stuck || nextRound : gettext("Reconnecting…") });
   show(part("banner"), banner);
 }
 
 /** @param {Table} table */
 function roundLine({ round, rules, fixed_rounds, last_round, ending }) {
   if (!round || ending) return "";
-  if (last_round) return `Round ${round}, the last`;
-  return fixed_rounds ? `Round ${round} of ${rules.max_rounds}` : `Round ${round} · playing to ${rules.target}`;
+  if (last_round) return gettext("Round %(round)s, the last", { round });
+  if (fixed_rounds) return gettext("Round %(round)s of %(rounds)s", { round, rounds: rules.max_rounds });
+  return gettext("Round %(round)s · playing to %(target)s", { round, target: rules.target });
 }
 
 store.subscribe((change) => {
@@ -147,6 +152,10 @@ if (root.dataset.socket) {
     store.disconnected();
     if (!store.table?.ending) setTimeout(() => location.reload(), RELOAD_MS);
   };
+  followRules(store, root.dataset.wording ?? "", ({ rules_name }) => {
+    rulesName = rules_name;
+    if (store.table?.phase === "waiting") drawList(store.table);
+  });
   connect(root.dataset.socket, store, shutOut, { watch: true });
   setInterval(drawNotices, CLOCK_MS);
 }

@@ -1,5 +1,6 @@
 // Who sits where: names, nertz counts, live scores and speech bubbles.
 
+import { gettext, pgettext } from "../../site/words.js";
 import { figure, fill, fromTemplate, make, part, put, setAttribute, show } from "./dom.js";
 import { seatsAround } from "./layout.js";
 
@@ -11,23 +12,27 @@ const ALIKE = 5;
 
 /** What others should know about who is playing a seat. @param {Seat} seat @param {boolean} [brief] */
 export function role(seat, brief) {
-  if (seat.user === null) return !seat.bot ? "" : brief ? `bot L${seat.bot.level}` : `bot, level ${seat.bot.level}`;
-  if (seat.sits_out && !seat.left) return "sitting out";
-  if (seat.bot && !seat.sits_out && !brief) return seat.left ? "left, a bot stands in" : "away, a bot stands in";
+  if (seat.user === null) {
+    if (!seat.bot) return "";
+    const { level } = seat.bot;
+    return brief ? gettext("bot L%(level)s", { level }) : gettext("bot, level %(level)s", { level });
+  }
+  if (seat.sits_out && !seat.left) return gettext("sitting out");
+  if (seat.bot && !seat.sits_out && !brief) return seat.left ? gettext("left, a bot stands in") : gettext("away, a bot stands in");
   const missing = seat.connection && seat.pair?.find((one) => !one.connection);
-  if (missing) return missing.left ? `${missing.name} left` : `${missing.name} is away`;
-  return seat.connection ? "" : seat.left ? "left" : "away";
+  if (missing) return missing.left ? gettext("%(name)s left", { name: missing.name }) : gettext("%(name)s is away", { name: missing.name });
+  return seat.connection ? "" : seat.left ? pgettext("a player", "left") : pgettext("a player", "away");
 }
 
 /** The note on a seat with a smaller nertz pile than the rules'. @param {Seat} seat @param {Rules} rules */
-export const headStart = (seat, rules) => ((seat.nertz_size ?? Infinity) < rules.nertz_size ? "head start" : "");
+export const headStart = (seat, rules) => ((seat.nertz_size ?? Infinity) < rules.nertz_size ? gettext("head start") : "");
 
 /** The seat as it was in the last round, since a bot can be changed for the next. @param {Seat} seat @returns {Seat} */
 export const asPlayed = (seat) => (seat.played_as ? { ...seat, ...seat.played_as, successor: seat.successor ?? seat.name } : seat);
 
 /** Names for little room, which differ near their start: "Pip", "B. Otter", "B. Owl", "Ch…er2". @param {Seat[]} seats */
 export function shortNames(seats) {
-  const names = seats.map((seat) => (seat.user === null ? seat.name.replace(/ the .*/, "") : seat.name));
+  const names = seats.map((seat) => seat.given_name ?? seat.name);
   const spellings = names.map((name) => [...name]);
   const short = spellings.map((letters) => {
     const inCommon = (/** @type {string[]} */ other) => (other === letters ? 0 : [...letters, ""].findIndex((letter, at) => letter !== other[at]));
@@ -88,7 +93,7 @@ export class Seats {
       fill(element, { count: hand.nertz, role: notes.join(" · "), points: figure(livePoints(table, index)) });
       const watch = part("watch", element);
       show(watch, watching && index !== viewpoint);
-      setAttribute(watch, "aria-label", `Watch from ${seat.name}’s seat`);
+      setAttribute(watch, "aria-label", gettext("Watch from %(name)s’s seat", { name: seat.name }));
       Object.assign(drawn, { seat, hand, layout: place });
     });
     this.#drawStandings(table, layout, viewpoint);

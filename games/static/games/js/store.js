@@ -1,5 +1,6 @@
 // The table as the server has confirmed it, with the player's own unanswered moves on top. It knows no socket.
 
+import { withBotsNamed } from "./bots.js";
 import { after } from "./rules.js";
 
 /** The one or two people who play a seat, if any do. @param {Seat} seat @returns {(Seat | Partner)[]} */
@@ -91,7 +92,7 @@ export class Store {
       this.pending = [];
     }
     if (event.type === "snapshot" || event.type === "update") {
-      this.confirmed = event.table;
+      this.confirmed = withBotsNamed(event.table);
       this.waitEnds = performance.now() + (event.table.wait_ms ?? 0);
       this.warningEnds = performance.now() + (event.table.jam?.warning_ms ?? 0);
     } else if (event.type === "move" && this.confirmed) {

@@ -20,6 +20,8 @@ interface Seat {
   name: string; back: number; user: number | null; bot: { level: number } | null; connection: string | null;
   left: boolean; ready: boolean; total: number; nertz_size: number | null; sits_out: boolean; successor: string | null;
   played_as: { name: string; bot: { level: number } } | null;
+  /** Not on the wire: the "Pip" of a bot's name. */
+  given_name?: string;
 }
 interface Jam { may_vote: number[]; votes: number[]; warning_ms: number | null; jams: number }
 interface Score { played: number; left: number; bonus: number; points: number }
@@ -62,7 +64,8 @@ interface Preferences {
   four_colour: boolean; large_print: boolean; left_handed: boolean; reduced_motion: boolean;
   highlight: boolean; muted: boolean; theme: string;
 }
-interface Config { socket: string; home: string; preferences: Preferences; preferences_url: string; csrf: string }
+interface Wording { rules_name: string; rules_text: string[] }
+interface Config { socket: string; home: string; preferences: Preferences; preferences_url: string; wording_url: string; csrf: string }
 
 interface Box { x: number; y: number; w: number; h: number }
 /** What a layout is made for. `columns` counts a seat's piles side by side, and `longestRun` is in widths of a card. */

@@ -1,4 +1,5 @@
 // The waiting room's, the chat's and their dialogs' share of the table page.
+import { gettext } from "../../site/words.js";
 import "./chat.js";
 import "./presets.js";
 
@@ -68,13 +69,13 @@ on("nertz:table", ({ detail: { table, seat } }) => {
 on("click", async ({ target }) => {
   if (target.matches("[data-closes-dialog]")) target.closest("dialog")?.close();
   const link = target.parentElement?.querySelector(".room-link");
-  if (target.matches("[data-share-link]")) navigator.share({ text: "Play Nertz with me!", url: link.value }).catch(() => {});
+  if (target.matches("[data-share-link]")) navigator.share({ text: gettext("Play Nertz with me!"), url: link.value }).catch(() => {});
   if (!target.matches("[data-copy-link]")) return;
   link.select();
   // A site on a home network is plain HTTP, where only the old command exists.
   if (!document.execCommand("copy")) await navigator.clipboard.writeText(link.value);
-  target.textContent = "Copied";
-  setTimeout(() => (target.textContent = "Copy"), 1500);
+  target.textContent = gettext("Copied");
+  setTimeout(() => (target.textContent = gettext("Copy")), 1500);
 });
 
 document.body.insertAdjacentHTML("beforeend", '<div class="room-toast" id="room-toast"></div>');
