@@ -13,6 +13,8 @@ from django.db.models import Q
 from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.merging import move
@@ -35,30 +37,30 @@ LOOKED_THROUGH = 200  # for those that a reader is shown
 def why_silent(table: Table, user: Visitor) -> str | None:
     """A sentence for somebody who may not say anything here."""
     if not table.kind.has_chat:
-        return "This table has no chat."
+        return _("This table has no chat.")
     if _is_for_players_only(table) and not is_seated(table, user):
-        return "This table has closed. Only its players can read its chat."
+        return _("This table has closed. Only its players can read its chat.")
     if table.kind.chat is Chat.PLAYERS and not is_seated(table, user):
-        return "Only the players chat at this table."
+        return _("Only the players chat at this table.")
     if not isinstance(user, User):
-        return "Take a seat, or log in, to chat."
+        return _("Take a seat, or log in, to chat.")
     if reason := why_cannot_chat(user, table.club):
         return reason
     if table.admits_strangers and (reason := why_kept_from_strangers(user, table.club)):
         return reason
     if user.pk in table.barred or not (is_seated(table, user) or is_open_to(table, user)):
-        return "You can only watch this table."
+        return _("You can only watch this table.")
     return None
 
 
 def why_phrases_only(table: Table, user: Visitor) -> str | None:
     """A sentence for somebody who neither sends free text here nor is shown any."""
     if table.club.family_mode:
-        return "This club is in family mode: quick phrases only."
+        return _("This club is in family mode: quick phrases only.")
     if isinstance(user, User) and user.family_mode:
-        return "You are in family mode: quick phrases only."
+        return _("You are in family mode: quick phrases only.")
     if table.admits_strangers and not _is_registered(user):
-        return "At public tables, guests see and send quick phrases only."
+        return _("At public tables, guests see and send quick phrases only.")
     return None
 
 
@@ -67,13 +69,17 @@ def say(table: Table, user: Visitor, *, text: str = "", phrase: str = "") -> Mes
         raise ValidationError(reason)
     assert isinstance(user, User)
     if phrase and phrase not in Phrase.values:
-        raise ValidationError("That is not one of the quick phrases.")
+        raise ValidationError(_("That is not one of the quick phrases."))
     text = "" if phrase else _one_line(text)
     if not allow("chat", user.pk, MESSAGES, IN_SECONDS):
-        raise ValidationError(f"You can send {MESSAGES} messages in {IN_SECONDS} seconds. Wait a moment.")
+        raise ValidationError(
+            _("You can send %(messages)s messages in %(seconds)s seconds. Wait a moment."),
+            "too_fast",
+            {"messages": MESSAGES, "seconds": IN_SECONDS},
+        )
     if word := table.club.bad_word_in(text):
         raise ValidationError(
-            "“%(word)s” is not allowed here, so your message was not sent.", "bad_word", {"word": word}
+            _("“%(word)s” is not allowed here, so your message was not sent."), "bad_word", {"word": word}
         )
     message = Message.objects.create(club=table.club, table=table, author=user, text=text, phrase=phrase)
     news.tell_of_line(table.id, message.pk)
@@ -200,9 +206,13 @@ def _is_registered(user: Visitor) -> bool:
 def _one_line(text: str) -> str:
     line = clean_line(text)
     if len(line) > MAX_LENGTH:
-        raise ValidationError(f"A message can have {MAX_LENGTH} characters, and this one has {len(text.strip()):,}.")
+        raise ValidationError(
+            _("A message can have %(most)s characters, and this one has %(length)s."),
+            "too_long",
+            {"most": MAX_LENGTH, "length": number_format(len(text.strip()), force_grouping=True)},
+        )
     if not line:
-        raise ValidationError("Type a message first.")
+        raise ValidationError(_("Type a message first."))
     return line
 
 

@@ -3,6 +3,7 @@
 from random import Random
 
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from clubs.models import Club
@@ -23,7 +24,7 @@ FIRST_FLIP = ("JH", "6D", "3S")
 LESSON = register(
     Kind(
         name="lesson",
-        label="Lesson",
+        label=gettext_lazy("Lesson"),
         policy=Policy(
             hosted=False,
             pausable=False,

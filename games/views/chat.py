@@ -4,6 +4,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -81,7 +82,7 @@ def block(request: ClubRequest, table_id: str, user_id: int) -> HttpResponse:
     """The account's own block, without leaving the table."""
     person, user = _present(request, visible_table(table_id, request.user), user_id), request.user
     if not isinstance(user, User):
-        raise ValidationError("Take a seat, or log in, to block a player.")
+        raise ValidationError(_("Take a seat, or log in, to block a player."))
     if "undo" in request.POST:
         blocks.unblock(user, person)
     else:

@@ -5,7 +5,8 @@ import { language } from "../../site/words.js";
 /** Calls `show` whenever the rules change. @param {Store} store @param {string} address @param {(wording: Wording) => void} show */
 export function followRules(store, address, show) {
   let latest = "";
-  store.subscribe(async () => {
+  store.subscribe(async ({ type }) => {
+    if (type !== "snapshot" && type !== "update") return;
     const table = store.confirmed;
     const rules = `${table?.rules_name} ${table?.rules_text}`;
     if (!table || rules === latest) return;
