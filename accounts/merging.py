@@ -1,19 +1,23 @@
 """What becomes of a guest whose browser logs in to an account: they are merged into it, or left behind."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, QuerySet
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext_lazy
 
 from accounts.family import require_pin
 from accounts.models import Block, FormerName, User
 from accounts.services import delete_account
 from accounts.signals import announce_access_change, collect_belongings, guest_left_behind, guest_merged, shut_out
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
 
 FORMER_GUEST = "former_guest"  # in the session, from the log-in until its player says whose games they are
 
@@ -38,15 +42,15 @@ def guest_offered_to(user: User, preferring: User | None = None) -> User | None:
 def belongings(guest: User) -> list[str]:
     """All that the guest has, in words."""
     found = [phrase for _, phrases in collect_belongings.send(User, guest=guest) for phrase in cast(list[str], phrases)]
-    found += counted(guest.blocks.count(), "%d blocked player", "%d blocked players")
+    found += counted(guest.blocks.count(), ngettext_lazy("%d blocked player", "%d blocked players"))
     if guest.family_mode:
-        found.append("Family mode, locked with a PIN" if guest.family_pin else "Family mode")
+        found.append(_("Family mode, locked with a PIN") if guest.family_pin else _("Family mode"))
     return found
 
 
-def counted(count: int, singular: str, plural: str) -> list[str]:
-    """A phrase for `collect_belongings`, or none if there is nothing to count."""
-    return [ngettext(singular, plural, count) % count] if count else []
+def counted(count: int, phrase: "StrPromise") -> list[str]:
+    """An `ngettext_lazy` phrase filled in for `collect_belongings`, or none if there is nothing to count."""
+    return [phrase % count] if count else []
 
 
 def merge(guest: User, user: User, pin: str = "") -> None:
@@ -55,7 +59,7 @@ def merge(guest: User, user: User, pin: str = "") -> None:
     with transaction.atomic():
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
         if not _open_guests().select_for_update(no_key=True).filter(pk=guest.pk).first():
-            raise ValidationError("That guest is no longer here.", "guest_gone")
+            raise ValidationError(_("That guest is no longer here."), "guest_gone")
         _merge_settings(guest, user)
         guest_merged.send(User, guest=guest, user=user)
         delete_account(guest)

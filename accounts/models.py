@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.contrib.auth import models as auth
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.names import GUEST_MARK, check_spelling, tidy
 from accounts.text import clean_address, name_key, readable_address
@@ -94,6 +95,15 @@ class User(auth.AbstractUser):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         return tidy(username) if isinstance(username, str) else username
+
+    @property
+    def shown_name(self) -> str:
+        """The same as `str`, in the reader's language. What is stored uses `str`, which is always English."""
+        if self.is_deleted:
+            return _("Deleted player")
+        if self.is_guest and self.has_namesake:
+            return _("%(name)s (guest)") % {"name": self.username}
+        return self.username
 
     @property
     def readable_email(self) -> str:

@@ -54,7 +54,9 @@ def blocktranslate(parser: Parser, token: Token) -> template.Node:
 @register.filter
 def isolate(value: Any) -> Any:
     """Isolates a player, a club or a text that runs from right to left. Leaves anything else as it is."""
-    if isinstance(value, User | Club):
+    if isinstance(value, User):
+        return isolated(value.shown_name)
+    if isinstance(value, Club):
         return isolated(str(value))
     if isinstance(value, str) and not (value.isascii() or isinstance(value, SafeData) or LEFT_TO_RIGHT.search(value)):
         return isolated(value)

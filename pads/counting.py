@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games.engine import scoring
@@ -73,19 +74,23 @@ def _caller(round: Counted) -> int | None:
 
 def _check_round(rules: Rules, round: Counted, names: Sequence[str], sizes: Sequence[int]) -> None:
     if len(round.counts) > len(names):
-        raise ValidationError("Round %(round)d has numbers for more players than the pad has.", "too_many_counts")
+        raise ValidationError(_("Round %(round)d has numbers for more players than the pad has."), "too_many_counts")
     counts = {seat: count for seat, count in enumerate(round.counts) if count}
     if len(counts) < MIN_SEATS:
-        raise ValidationError("Round %(round)d needs at least two players.", "too_few_decks")
+        raise ValidationError(_("Round %(round)d needs at least two players."), "too_few_decks")
     for seat, count in counts.items():
         _check_count(count, seat, names[seat], sizes[seat])
     if round.caller is not None and round.caller not in _could_call(round):
-        raise ValidationError("Whoever called Nertz in round %(round)d must have no cards left.", "caller_has_cards")
+        raise ValidationError(_("Whoever called Nertz in round %(round)d must have no cards left."), "caller_has_cards")
     if caller_matters(rules) and _could_call(round) and _caller(round) is None:
-        raise ValidationError("Several players have no cards left in round %(round)d. Choose who called.", "who_called")
+        raise ValidationError(
+            _("Several players have no cards left in round %(round)d. Choose who called."), "who_called"
+        )
     kings, played = sum(count.kings or 0 for count in counts.values()), sum(count.played for count in counts.values())
     if kings * SUIT > played:
-        message = "Each king tops a pile of 13 cards. Round %(round)d would need %(needed)d played, but has %(played)d."
+        message = _(
+            "Each king tops a pile of 13 cards. Round %(round)d would need %(needed)d played, but has %(played)d."
+        )
         raise ValidationError(message, "kings_without_piles", {"needed": kings * SUIT, "played": played})
 
 
@@ -95,21 +100,21 @@ def _check_count(count: Count, seat: int, name: str, size: int) -> None:
         return ValidationError(message, code, {"seat": seat, "box": box, "name": name, **numbers})
 
     if min(count.played, count.left, count.kings or 0) < 0:
-        raise refusal("played", "negative", "%(name)s can’t have fewer than no cards in round %(round)d.")
+        raise refusal("played", "negative", _("%(name)s can’t have a negative number of cards in round %(round)d."))
     if count.left > size:
-        message = "%(name)s can’t have %(left)d left in round %(round)d: that nertz pile started with %(size)d."
+        message = _("%(name)s can’t have %(left)d left in round %(round)d: that nertz pile started with %(size)d.")
         raise refusal("left", "more_than_the_pile", message)
     if count.played + count.left > len(DECK):
-        message = "%(name)s can’t have %(played)d played and %(left)d left in round %(round)d: a deck has 52 cards."
+        message = _("%(name)s can’t have %(played)d played and %(left)d left in round %(round)d: a deck has 52 cards.")
         raise refusal("played", "more_than_a_deck", message)
     if count.kings is None:
         return
     if count.kings > KINGS:
-        message = "%(name)s can’t have played %(kings)d kings in round %(round)d: a deck has 4."
+        message = _("%(name)s can’t have played %(kings)d kings in round %(round)d: a deck has 4.")
         raise refusal("kings", "too_many_kings", message)
     if count.kings > count.played:
-        message = "%(name)s has more kings than cards played in round %(round)d. Count the kings among those played."
+        message = _("%(name)s has more kings than cards played in round %(round)d. Count the kings among those played.")
         raise refusal("kings", "kings_not_played", message)
     if count.played - count.kings > len(DECK) - KINGS:
-        message = "%(name)s must have played more kings in round %(round)d: a deck has only 48 other cards."
+        message = _("%(name)s must have played more kings in round %(round)d: a deck has only 48 other cards.")
         raise refusal("kings", "too_few_kings", message)

@@ -5,6 +5,7 @@ from datetime import timedelta
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext as _
 
 from clubs.models import ClubOwned
 from games.models import Match
@@ -57,11 +58,16 @@ class PadSeat(ClubOwned):
         ]
 
     def __str__(self) -> str:
+        """Always in English, since a saved match stores it."""
+        return self.name or f"Player {self.index + 1}"
+
+    @property
+    def shown_name(self) -> str:
         return self.name or self.numbered
 
     @property
     def numbered(self) -> str:
-        return f"Player {self.index + 1}"
+        return _("Player %(number)d") % {"number": self.index + 1}
 
     @property
     def member_id(self) -> int | None:

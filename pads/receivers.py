@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.dispatch import receiver
+from django.utils.translation import ngettext_lazy
 
 from accounts import merging
 from accounts.models import User
@@ -22,7 +23,7 @@ def pad_data(user: User, **kwargs: Any) -> dict[str, Any]:
 @receiver(collect_belongings)
 def count_pads(guest: User, **kwargs: Any) -> list[str]:
     with all_clubs():
-        return merging.counted(kept().filter(keeper=guest).count(), "%d score pad", "%d score pads")
+        return merging.counted(kept().filter(keeper=guest).count(), ngettext_lazy("%d score pad", "%d score pads"))
 
 
 @receiver(guest_merged)

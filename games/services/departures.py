@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
+from django.utils.translation import ngettext_lazy
 
 from accounts.merging import counted
 from accounts.models import User
@@ -84,7 +85,8 @@ def count_matches_and_seats(guest: User, **kwargs: Any) -> list[str]:
     with all_clubs():
         matches = Participant.objects.filter(user=guest, match__finished_at__isnull=False).count()
         seats = _tables_of(guest).filter(status__in=RUNNING).count()
-    return counted(matches, "%d match", "%d matches") + counted(seats, "%d seat at a table", "%d seats at tables")
+    found = counted(matches, ngettext_lazy("%d match", "%d matches"))
+    return found + counted(seats, ngettext_lazy("%d seat at a table", "%d seats at tables"))
 
 
 def _tables_of(user: User) -> QuerySet[Table]:

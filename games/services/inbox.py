@@ -15,6 +15,7 @@ from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import ngettext_lazy
 
 from accounts.languages import language_of
 from accounts.merging import counted, move
@@ -125,7 +126,7 @@ def merge_inbox(guest: User, user: User, **kwargs: Any) -> None:
 
 @receiver(collect_belongings)
 def count_notices(guest: User, **kwargs: Any) -> list[str]:
-    return counted(unread(guest), "%d unread notice", "%d unread notices")
+    return counted(unread(guest), ngettext_lazy("%d unread notice", "%d unread notices"))
 
 
 @receiver(collect_data)

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.models import User
@@ -28,12 +29,12 @@ def names_for(pad: Pad, seats: Sequence[PadSeat], viewer: Visitor) -> list[str]:
     """Family mode numbers the players of a stranger's pad, which is any but their own and their own clubs'."""
     is_theirs = viewer.pk and viewer.pk in {pad.keeper_id, *(seat.member_id for seat in seats)}
     shown = sees_typed_text(viewer, pad.club) or is_theirs or (not pad.club.is_default and is_member(viewer, pad.club))
-    return [str(seat) if shown else seat.numbered for seat in seats]
+    return [seat.shown_name if shown else seat.numbered for seat in seats]
 
 
 def require_keeper(pad: Pad, actor: Visitor) -> User:
     if not (isinstance(actor, User) and actor.pk == pad.keeper_id):
-        raise NotAllowed("Only whoever started this score pad can change it.", "not_keeper")
+        raise NotAllowed(_("Only the person who started this score pad can change it."), "not_keeper")
     return actor
 
 
@@ -56,7 +57,7 @@ def keeping(pad: Pad, actor: Visitor) -> Iterator[User]:
     keeper = require_keeper(pad, actor)
     require_player(keeper, pad.club)
     if not allow("pad-change", keeper.pk, CHANGES_A_MINUTE, 60):
-        message = "You can make %(limit)d changes a minute. Please wait a little."
+        message = _("You can make %(limit)d changes per minute. Please wait a moment.")
         raise ValidationError(message, "too_many_changes", {"limit": CHANGES_A_MINUTE})
     with changing(pad):
         yield keeper

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts import names as player_names
 from accounts.limits import allow
@@ -37,7 +38,7 @@ def open_pad(
     require_player(keeper, club)
     names = clean_names(club, names)
     if not allow("pad", keeper.pk, PADS_AN_HOUR, 3600):
-        message = "You can start %(limit)d score pads an hour. Please try again later."
+        message = _("You can start %(limit)d score pads per hour. Please try again later.")
         raise ValidationError(message, "too_many_pads", {"limit": PADS_AN_HOUR})
     changes = (for_rounds(rules, rounds) if rounds else rules).changes()
     with transaction.atomic():
@@ -51,7 +52,7 @@ def open_pad(
 def clean_names(club: Club, typed: Sequence[str]) -> list[str]:
     """The names as they are stored. Each is held to the rules for a player's name, and to the club's word list."""
     if not MIN_SEATS <= len(typed) <= MAX_SEATS:
-        message = "A score pad takes %(least)d to %(most)d names."
+        message = _("A score pad takes %(least)d to %(most)d names.")
         raise ValidationError(message, "name_count", {"least": MIN_SEATS, "most": MAX_SEATS})
     names: dict[str, str] = {}
     for name in (player_names.tidy(clean_line(each)) for each in typed):
@@ -59,9 +60,9 @@ def clean_names(club: Club, typed: Sequence[str]) -> list[str]:
         try:
             _check_name(club, name)
         except ValidationError as refusal:
-            raise ValidationError("“%(name)s”: %(why)s", "bad_name", params | {"why": refusal.messages[0]}) from None
+            raise ValidationError(_("“%(name)s”: %(why)s"), "bad_name", params | {"why": refusal.messages[0]}) from None
         if fold(name) in names:
-            raise ValidationError("Two players are called %(name)s. Add an initial to one.", "same_name", params)
+            raise ValidationError(_("Two players are named %(name)s. Add an initial to one."), "same_name", params)
         names[fold(name)] = name
     return list(names.values())
 
@@ -73,7 +74,7 @@ def enter_round(pad: Pad, actor: Visitor, number: int, round: Counted) -> None:
         if not 1 <= number <= len(rounds):
             _check_is_next(pad, number)
         elif rounds[number - 1].key != round.key:
-            message = "Round %(round)d was already entered on another page. Save yours again to replace it."
+            message = _("Round %(round)d was already entered on another page. Save yours again to replace it.")
             raise ValidationError(message, "round_taken", {"round": number})
         rounds[number - 1 : number] = [round]
         pad.rounds = rounds
@@ -84,9 +85,9 @@ def remove_last_round(pad: Pad, actor: Visitor, number: int) -> None:
     """`number` is the round that the keeper means, so that an old page can't remove another."""
     with keeping(pad, actor):
         if not number or number != len(pad.counted):
-            raise ValidationError("Only the latest round can be removed.", "not_last_round")
+            raise ValidationError(_("Only the latest round can be removed."), "not_last_round")
         if number == 1 and pad.match:
-            raise ValidationError("A saved match needs at least one round.", "only_round")
+            raise ValidationError(_("A saved match needs at least one round."), "only_round")
         pad.counted.pop()
         pad.stopped = pad.stopped and number > 1
 
@@ -95,7 +96,7 @@ def set_stopped(pad: Pad, actor: Visitor, stopped: bool) -> None:
     """Ends the match with the totals as they stand, or takes that back."""
     with keeping(pad, actor):
         if not pad.counted:
-            raise ValidationError("Enter a round first.", "no_rounds")
+            raise ValidationError(_("Enter a round first."), "no_rounds")
         pad.stopped = stopped
 
 
@@ -104,14 +105,14 @@ def rearrange(pad: Pad, actor: Visitor, names: Sequence[str], rules: Rules) -> N
     with keeping(pad, actor):
         names, seats = clean_names(pad.club, names), list(pad.seats.all())
         if pad.counted and len(names) < len(seats):
-            message = "Nobody can be removed once a round is in. Press “Sat out” for them in the next rounds."
+            message = _("Nobody can be removed once a round is in. Press “Sat out” for them in the next rounds.")
             raise ValidationError(message, "name_needed")
         pad.seats.filter(index__gte=len(names)).delete()
         for index, name in enumerate(names):
             seat = seats[index] if index < len(seats) else PadSeat(club=pad.club, pad=pad, index=index)
-            if seat.withdrawn and name != str(seat):
-                message = "%(name)s took themselves off this match, so that name can’t be changed."
-                raise ValidationError(message, "withdrawn", {"name": str(seat)})
+            if seat.withdrawn and name != seat.shown_name:
+                message = _("%(name)s took themselves off this match, so that name can’t be changed.")
+                raise ValidationError(message, "withdrawn", {"name": seat.shown_name})
             seat.name = name
             seat.save()
         pad.rule_changes = (for_rounds(rules, pad.rules.max_rounds) if pad.fixed_rounds else rules).changes()
@@ -123,7 +124,9 @@ def throw_away(pad: Pad, actor: Visitor) -> None:
     require_keeper(pad, actor)
     pad.refresh_from_db(from_queryset=Pad.objects.select_for_update())
     if pad.match_id:
-        raise ValidationError("This match is in the club’s history, so its pad stays.", "already_saved")
+        raise ValidationError(
+            _("This match is in the club’s history, so its score pad can’t be deleted."), "already_saved"
+        )
     news.tell_followers(pad.id, "pad")
     pad.delete()
 
@@ -137,18 +140,18 @@ def _check_name(club: Club, name: str) -> None:
     player_names.check_spelling(PAIR_SIGNS.sub("-", name))
     player_names.check_wording(PAIR_SIGNS.sub(" ", name))
     if word := club.bad_word_in(name):
-        raise ValidationError("“%(word)s” is not welcome here.", "bad_word", {"word": word})
+        raise ValidationError(_("“%(word)s” isn’t allowed here."), "bad_word", {"word": word})
 
 
 def _check_is_next(pad: Pad, number: int) -> None:
     if number != len(pad.counted) + 1:
-        raise ValidationError("The next round is round %(next)d.", "not_next_round", {"next": len(pad.counted) + 1})
+        raise ValidationError(_("The next round is round %(next)d."), "not_next_round", {"next": len(pad.counted) + 1})
     if number > MOST_ROUNDS:
-        raise ValidationError("A score pad holds %(limit)d rounds.", "too_many_rounds", {"limit": MOST_ROUNDS})
+        raise ValidationError(_("A score pad holds %(limit)d rounds."), "too_many_rounds", {"limit": MOST_ROUNDS})
     if scores_of(pad).is_over:
-        message = "The match ended with round %(last)d. To play on, raise the target or the round limit."
+        message = _("The match ended with round %(last)d. To play on, raise the target or the round limit.")
         raise ValidationError(message, "match_over", {"last": number - 1})
 
 
 def _check_rounds(pad: Pad) -> None:
-    counting.check(pad.rules, pad.rounds, [isolated(str(seat)) for seat in pad.seats.all()])
+    counting.check(pad.rules, pad.rounds, [isolated(seat.shown_name) for seat in pad.seats.all()])

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet, TextChoices
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.blocks import kept_apart
 from accounts.limits import allow
@@ -22,7 +24,9 @@ from pads.services.keeping import clean_names
 from pads.services.matches import new_match
 from pads.services.scores import scores_of
 
-NAMED = Wording("named_on_a_pad", "{actor} entered a match by hand, and named you as one of its players")
+NAMED = Wording(
+    "named_on_a_pad", gettext_noop("{actor} saved a match from a score pad, with you as one of its players")
+)
 NAMED_AN_HOUR = 100
 
 
@@ -42,9 +46,9 @@ def save_to_history(pad: Pad, actor: Visitor, members: Mapping[int, User]) -> No
     """`members` says, by seat, who the names stand for. Each is told. Saving again changes who they are."""
     with keeping(pad, actor) as keeper:
         if keeper.is_guest and pad.club.is_default:
-            raise ValidationError("Sign up or log in to save a match.", "guest")
+            raise ValidationError(_("Sign up or log in to save a match."), "guest")
         if not pad.match and not scores_of(pad).is_over:
-            raise ValidationError("Finish the match before you save it.", "not_over")
+            raise ValidationError(_("Finish the match before you save it."), "not_over")
         before = {seat.member_id for seat in pad.seats.all()}
         newly_named = [user for user in members.values() if user.pk not in before and user != keeper]
         _check_members(pad, members)
@@ -65,7 +69,7 @@ def move(pad: Pad, actor: Visitor, club: Club) -> None:
     with all_clubs(), keeping(pad, actor) as keeper:
         require_player(keeper, club)
         if pad.match:
-            raise ValidationError("This match is already saved.", "already_saved")
+            raise ValidationError(_("This match is already saved."), "already_saved")
         clean_names(club, [str(seat) for seat in pad.seats.all()])
         pad.club = club
         pad.seats.update(club=club)
@@ -75,7 +79,7 @@ def take_off(pad: Pad, actor: Visitor) -> None:
     """The actor's name goes, and the match leaves their history. The seat's scores stay, for the others' sake."""
     with changing(pad):
         if not (isinstance(actor, User) and pad.seats.filter(user=actor).update(withdrawn=True, name="")):
-            raise ValidationError("You are not named in this match.", "not_named")
+            raise ValidationError(_("You are not named in this match."), "not_named")
 
 
 def remove_names(pad: Pad, actor: User) -> None:
@@ -89,21 +93,21 @@ def remove_names(pad: Pad, actor: User) -> None:
 def _check_members(pad: Pad, members: Mapping[int, User]) -> None:
     withdrawn = PadSeat.objects.filter(pad=pad, withdrawn=True)
     for index, user in members.items():
-        params = {"name": isolated(str(user))}
+        params = {"name": isolated(user.shown_name)}
         if list(members.values()).count(user) > 1:
-            raise ValidationError("%(name)s can be only one of the players.", "named_twice", params)
+            raise ValidationError(_("%(name)s can be only one of the players."), "named_twice", params)
         if withdrawn.filter(user=user).exists():
-            raise ValidationError("%(name)s took themselves off this match.", "withdrawn", params)
+            raise ValidationError(_("%(name)s took themselves off this match."), "withdrawn", params)
         if not pad.seats.filter(index=index, withdrawn=False).exists():
-            raise ValidationError("That seat can’t be given to %(name)s.", "no_such_seat", params)
+            raise ValidationError(_("That seat can’t be given to %(name)s."), "no_such_seat", params)
 
 
 def _check_may_name(club: Club, keeper: User, user: User) -> None:
     """One answer for every cause, so that it gives away no block, ban or family mode."""
     is_a_strangers_child = user.family_mode and club.is_default
     if why_cannot_play(user, club) or kept_apart([keeper.pk, user.pk]) or is_a_strangers_child:
-        message = "%(name)s can’t be named here. Leave that box empty, and the typed name is kept."
-        raise ValidationError(message, "cannot_be_named", {"name": isolated(str(user))})
+        message = _("%(name)s can’t be named here. Leave that box empty, and the typed name is kept.")
+        raise ValidationError(message, "cannot_be_named", {"name": isolated(user.shown_name)})
     if not allow("pad-naming", keeper.pk, NAMED_AN_HOUR, 3600):
-        message = "You can name %(limit)d players an hour. Please try again later."
+        message = _("You can name %(limit)d players per hour. Please try again later.")
         raise ValidationError(message, "too_many_named", {"limit": NAMED_AN_HOUR})

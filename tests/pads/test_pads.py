@@ -83,7 +83,7 @@ def test_a_bad_number_changes_nothing(club, owner, client_for, left):
     [
         (["Ann"], "2 to 8 names"),
         (list("ABCDEFGHJ"), "2 to 8 names"),
-        (["Ann", "ann"], "Two players are called"),
+        (["Ann", "ann"], "Two players are named"),
         (["Ann", "B" * 25], "at most 24"),
         (["Ann", "<b>"], "cannot contain"),
         (["Ann", "shit"], "not welcome"),

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import ngettext_lazy
 
 from accounts.merging import counted, move
 from accounts.models import User
@@ -41,12 +42,12 @@ def merge_challenges(guest: User, user: User, **kwargs: Any) -> None:
 def count_challenges(guest: User, **kwargs: Any) -> list[str]:
     with all_clubs():
         entered = Entrant.objects.filter(user=guest)
-        found = counted(entered.filter(challenge__day=None).count(), "%d challenge", "%d challenges")
+        found = counted(entered.filter(challenge__day=None).count(), ngettext_lazy("%d challenge", "%d challenges"))
         clubs = list(Club.objects.filter(pk__in=entered.exclude(challenge__day=None).values("club")))
     for club in clubs:
         with club_scope(club):
             streak = daily.streak_of(guest, timezone.localdate(timezone=club.zone))
-        found += counted(streak.current, "A daily streak of %d day", "A daily streak of %d days")
+        found += counted(streak.current, ngettext_lazy("A daily streak of %d day", "A daily streak of %d days"))
     return found
 
 
