@@ -20,11 +20,7 @@ class Preset(NamedTuple):
 
     @property
     def label(self) -> str:
-        return gettext("%(name)s (%(minutes)s min): %(purpose)s") % {
-            "name": self.title,
-            "minutes": self.minutes,
-            "purpose": self.purpose,
-        }
+        return gettext("%(name)s (%(minutes)s min)") % {"name": self.title, "minutes": self.minutes}
 
     @property
     def phrases(self) -> list[str]:

@@ -3,32 +3,45 @@
 from typing import Any
 
 from django import forms
+from django.utils.formats import number_format
+from django.utils.functional import Promise, lazy
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 
 from games.bots.levels import LEVELS
 from games.bots.profile import DEFAULT_LEVEL, RANGES, Profile
 
 STYLE_LABELS = {
-    "balanced": "Balanced",
-    "racer": "Racer: runs for the call",
-    "hoarder": "Hoarder: piles up points",
-    "blocker": "Blocker: gets in your way",
-    "simple": "Simple: plays whatever fits",
+    "balanced": _("Balanced"),
+    "racer": _("Racer: rushes to call Nertz"),
+    "hoarder": _("Hoarder: piles up points"),
+    "blocker": _("Blocker: gets in your way"),
+    "simple": _("Simple: plays whatever fits"),
 }
+
+
+_decimal = lazy(number_format, str)  # with the reader's decimal mark
+
+
+def _with_range(sentence: Promise, trait: str) -> Promise:
+    least, most = RANGES[trait]
+    return format_lazy(sentence, least=least, most=most)
 
 
 class SecondsField(forms.FloatField):
     """Shown in seconds, and cleaned to milliseconds."""
 
-    def __init__(self, trait: str, label: str) -> None:
+    def __init__(self, trait: str, label: Promise) -> None:
         least, most = (ms / 1000 for ms in RANGES[trait])
-        bounds = f"from {least:g} to {most:g} seconds"
+        bounds = {"least": _decimal(f"{least:g}"), "most": _decimal(f"{most:g}")}
+        message = format_lazy(_("{label} must be from {least} to {most} seconds."), label=label, **bounds)
         super().__init__(
             label=label,
             required=False,
             min_value=least,
             max_value=most,
-            help_text=f"{bounds.capitalize()}. Leave it empty for the level’s own.",
-            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), f"{label} must be {bounds}."),
+            help_text=format_lazy(_("From {least} to {most} seconds. Leave it empty to match the level."), **bounds),
+            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), message),
         )
 
     def clean(self, value: Any) -> int | None:
@@ -40,22 +53,24 @@ class BotForm(forms.Form):
     """Give `profile` to show a bot as it is. Once the form is valid, `.profile` is what was chosen."""
 
     level = forms.TypedChoiceField(
-        choices=[(number, f"{number} · {level.name}") for number, level in LEVELS.items()],
+        label=_("Level"),
+        choices=[(number, format_lazy("{} · {}", number, _(level.name))) for number, level in LEVELS.items()],
         coerce=int,
         initial=DEFAULT_LEVEL,
-        error_messages={"invalid_choice": "The level must be from {} to {}.".format(*RANGES["level"])},
+        error_messages={"invalid_choice": _with_range(_("The level must be from {least} to {most}."), "level")},
     )
-    style = forms.ChoiceField(choices=list(STYLE_LABELS.items()), required=False)
-    pace = SecondsField("pace_ms", "Time for a move")
-    reaction = SecondsField("reaction_ms", "Reaction time")
+    style = forms.ChoiceField(label=_("Style"), choices=list(STYLE_LABELS.items()), required=False)
+    pace = SecondsField("pace_ms", _("Time per move"))
+    reaction = SecondsField("reaction_ms", _("Reaction time"))
     attention = forms.IntegerField(
+        label=_("Attention"),
         required=False,
         min_value=RANGES["attention"][0],
         max_value=RANGES["attention"][1],
-        help_text="How often in 100 looks it notices a play, from {} to {}.".format(*RANGES["attention"]),
+        help_text=_with_range(_("How many times out of 100 it notices a play, from {least} to {most}."), "attention"),
         error_messages=dict.fromkeys(
             ("invalid", "min_value", "max_value"),
-            "Attention must be a whole number from {} to {}.".format(*RANGES["attention"]),
+            _with_range(_("Attention must be a whole number from {least} to {most}."), "attention"),
         ),
     )
 

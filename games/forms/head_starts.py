@@ -3,6 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from games.engine.rules import RANGES
 from games.live import protocol as p
@@ -11,20 +13,28 @@ BIG_DIFFERENCE = 4  # cards
 
 
 def in_words(size: int, usual: int) -> str:
-    if size == usual:
-        return f"No head start: {size} cards"
-    if size < usual:
-        return f"Big head start: {size} cards" if usual - size > BIG_DIFFERENCE else f"Head start: {size} cards"
-    return f"Much harder: {size} cards" if size - usual > BIG_DIFFERENCE else f"Harder: {size} cards"
+    if size < usual - BIG_DIFFERENCE:
+        text = ngettext("Big head start: %(count)d card", "Big head start: %(count)d cards", size)
+    elif size < usual:
+        text = ngettext("Head start: %(count)d card", "Head start: %(count)d cards", size)
+    elif size == usual:
+        text = ngettext("No head start: %(count)d card", "No head start: %(count)d cards", size)
+    elif size <= usual + BIG_DIFFERENCE:
+        text = ngettext("Harder: %(count)d card", "Harder: %(count)d cards", size)
+    else:
+        text = ngettext("Much harder: %(count)d card", "Much harder: %(count)d cards", size)
+    return text % {"count": size}
 
 
 class HeadStartsForm(forms.Form):
     """A field for each seat, beside the name that the host saw there. A latecomer's is missing from an earlier form."""
 
     even_out = forms.BooleanField(
-        label="Even it out",
+        label=gettext_lazy("Even it out"),
         required=False,
-        help_text="After each round, whoever is behind gets a smaller nertz pile, and whoever is ahead a bigger one.",
+        help_text=gettext_lazy(
+            "After each round, whoever is behind gets a smaller nertz pile, and whoever is ahead a bigger one."
+        ),
     )
 
     def __init__(self, *args: Any, view: p.TableView, **kwargs: Any) -> None:
@@ -32,7 +42,7 @@ class HeadStartsForm(forms.Form):
         self.initial["even_out"] = view.even_out
         usual, (least, most) = view.rules.nertz_size, RANGES["nertz_size"]
         self.occupants = self.data.getlist("occupant") if self.is_bound else [seat.name for seat in view.seats]  # type: ignore[attr-defined]
-        message = f"A nertz pile has from {least} to {most} cards."
+        message = _("A nertz pile has from %(least)d to %(most)d cards.") % {"least": least, "most": most}
         for index, seat in enumerate(view.seats[: len(self.occupants)]):
             self.fields[f"seat_{index}"] = forms.TypedChoiceField(
                 label=seat.name,

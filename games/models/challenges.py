@@ -6,12 +6,13 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from msgspec import Struct
 
 from clubs.models import ClubOwned
+from games import words
 from games.bots.profile import Profile
-from games.engine.rules import describe
 from games.models.tables import Ruled, Table, new_table_id
 
 MAX_ROUNDS = 5
@@ -51,8 +52,12 @@ class Challenge(Ruled):
 
     def __str__(self) -> str:
         if self.day:
-            return "Daily deal"
-        return "Practice" if self.is_practice else f"{self.creator}’s challenge"
+            return _("Daily deal")
+        return (
+            _("Practice")
+            if self.is_practice
+            else _("%(name)s’s challenge") % {"name": self.creator and self.creator.shown_name}
+        )
 
     @property
     def url(self) -> str:
@@ -74,7 +79,7 @@ class Challenge(Ruled):
 
     @property
     def house_rules(self) -> list[str]:
-        return describe(self.rules)[1:]  # all but the target
+        return words.rules_text(self.rules)[1:]  # all but the target
 
     @property
     def profiles(self) -> list[Profile]:
@@ -83,11 +88,16 @@ class Challenge(Ruled):
     @property
     def opponents(self) -> str:
         levels = sorted({profile.level for profile in self.profiles})
-        span = f"level {levels[0]}" if len(levels) == 1 else f"levels {levels[0]} to {levels[-1]}"
-        return ngettext("%(count)d bot of %(span)s", "%(count)d bots of %(span)s", len(self.bots)) % {
-            "count": len(self.bots),
-            "span": span,
-        }
+        count = len(self.bots)
+        if len(levels) == 1:
+            text = ngettext("%(count)d bot at level %(lowest)d", "%(count)d bots at level %(lowest)d", count)
+        else:
+            text = ngettext(
+                "%(count)d bot at levels %(lowest)d to %(highest)d",
+                "%(count)d bots at levels %(lowest)d to %(highest)d",
+                count,
+            )
+        return text % {"count": count, "lowest": levels[0], "highest": levels[-1]}
 
 
 class Ghost(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models import ClubOwned
 from games.bots.profile import Profile
@@ -23,12 +24,12 @@ class Match(OfAKind):
     """Its verdict is its `void` and `placed`, each seat's `place` and `won`, and each participant's `result`."""
 
     class Void(models.TextChoices):
-        UNPLAYED = UNPLAYED, "not enough people made a move"
-        INTERRUPTED = "interrupted", "the server lost the match"
-        EXPIRED = "expired", "the table ran out of time"
-        CLOSED = "closed", "a moderator closed the table"
-        CONFLICT = "conflict", "one of its players removed another"
-        MODERATOR = "moderator", "a moderator voided the match"
+        UNPLAYED = UNPLAYED, _("not enough people made a move")
+        INTERRUPTED = "interrupted", _("the server lost the match")
+        EXPIRED = "expired", _("the table ran out of time")
+        CLOSED = "closed", _("a moderator closed the table")
+        CONFLICT = "conflict", _("one of its players removed another")
+        MODERATOR = "moderator", _("a moderator voided the match")
 
     table = models.OneToOneField(Table, models.CASCADE, related_name="match")
     started_at = models.DateTimeField()

@@ -5,6 +5,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models import ClubOwned
 from games.engine.rules import Rules
@@ -104,11 +105,11 @@ class Rating(Skilled):
 
 class Board(ClubOwned):
     class Kind(models.TextChoices):
-        RATING = "rating"
-        SEASON = "season"
-        WINS = "wins"
-        FASTEST = "fastest", "Fastest Nertz"
-        ROUND = "round", "Best round"
+        RATING = "rating", _("Rating")
+        SEASON = "season", _("Season")
+        WINS = "wins", _("Wins")
+        FASTEST = "fastest", _("Fastest Nertz")
+        ROUND = "round", _("Best round")
 
     kind = models.CharField(max_length=8, choices=Kind)
     key = models.TextField(blank=True, help_text="A season’s month, or the rules of a record.")

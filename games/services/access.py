@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import Http404
+from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from clubs.models import Club
@@ -12,7 +13,6 @@ from games.kinds import Listed
 from games.models import Table
 
 RUNNING = [Table.Status.WAITING, Table.Status.PLAYING]
-SHUT = "This table is not open to you, but you can watch it."
 
 
 def visible_table(table_id: str, user: Visitor) -> Table:
@@ -74,4 +74,4 @@ def why_cannot_sit(table: Table, user: User) -> str | None:
         return reason
     if is_open_to(table, user):
         return None
-    return SHUT if table.is_running else "That table has closed."
+    return _("You can’t join this table, but you can watch.") if table.is_running else _("That table has closed.")

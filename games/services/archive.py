@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -22,7 +23,7 @@ from games.services.history import careers
 from games.signals import table_copied
 
 LOG_KEPT_MS = 30 * 60_000  # after the match is archived, for those still looking at the final scores
-REMOVED = Wording("removed_from_table", "You were removed from {actor}’s table")
+REMOVED = Wording("removed_from_table", gettext_noop("You were removed from {actor}’s table"))
 
 
 def archive_table(table_id: str) -> None:

@@ -2,6 +2,8 @@
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -18,7 +20,7 @@ PUBLIC_TABLES_A_HOST = 3
 CASUAL = register(
     Kind(
         name="casual",
-        label="Casual",
+        label=gettext_lazy("Casual"),
         policy=Policy(
             hosted=True,
             pausable=True,
@@ -64,5 +66,5 @@ def check_may_list(host: User, club: Club) -> None:
     if club.listed and (reason := why_kept_from_strangers(host, club)):
         raise ValidationError(reason, code="kept_from_strangers")
     if Table.objects.filter(host=host, public=True, status=Table.Status.WAITING).count() >= PUBLIC_TABLES_A_HOST:
-        message = "You already have %(limit)d tables waiting in the lobby. Leave one first."
+        message = _("You already have %(limit)d tables waiting in the lobby. Leave one first.")
         raise ValidationError(message, code="too_many_listed", params={"limit": PUBLIC_TABLES_A_HOST})

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.dispatch import receiver
 from django.urls import reverse
+from django.utils.translation import gettext_noop
 
 from accounts.models import User
 from clubs.audit import Act
@@ -14,16 +15,18 @@ from clubs.signals import join_requested, membership_changed, owner_wanted
 from games.models.inbox import Wording
 from games.services import inbox
 
-ASKED_TO_JOIN = Wording("asked_to_join", "{actor} is asking to join {name}")
-OWNER_WANTED = Wording("owner_wanted", "The owner of {name} has left. The first member to sign up becomes its owner")
+ASKED_TO_JOIN = Wording("asked_to_join", gettext_noop("{actor} is asking to join {name}"))
+OWNER_WANTED = Wording(
+    "owner_wanted", gettext_noop("The owner of {name} has left. The first member to sign up becomes its owner")
+)
 # With the club's page that each leads to. Somebody who is not in the club may not be able to open any.
 CHANGES = {
-    Act.ADMITTED: (Wording("admitted_to_club", "You are now a member of {name}"), "home"),
-    Act.DECLINED: (Wording("declined_by_club", "Your request to join {name} was declined"), None),
-    Act.REMOVED: (Wording("removed_from_club", "You were removed from {name}"), None),
-    Act.PROMOTED: (Wording("made_moderator", "You are now a moderator of {name}"), "club_members"),
-    Act.DEMOTED: (Wording("no_longer_moderator", "You are no longer a moderator of {name}"), "home"),
-    Act.HANDED_OVER: (Wording("made_owner", "You are now the owner of {name}"), "club_members"),
+    Act.ADMITTED: (Wording("admitted_to_club", gettext_noop("You are now a member of {name}")), "home"),
+    Act.DECLINED: (Wording("declined_by_club", gettext_noop("Your request to join {name} was declined")), None),
+    Act.REMOVED: (Wording("removed_from_club", gettext_noop("You were removed from {name}")), None),
+    Act.PROMOTED: (Wording("made_moderator", gettext_noop("You are now a moderator of {name}")), "club_members"),
+    Act.DEMOTED: (Wording("no_longer_moderator", gettext_noop("You are no longer a moderator of {name}")), "home"),
+    Act.HANDED_OVER: (Wording("made_owner", gettext_noop("You are now the owner of {name}")), "club_members"),
 }
 
 

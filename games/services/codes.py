@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.limits import allow
 from accounts.names import tidy
@@ -18,7 +20,7 @@ ALPHABET = "CDFHJKMNPRTWX3479"  # none that passes for another character, and no
 LENGTH = 6
 WRONG_CODES_IN_TEN_MINUTES = 60  # from one address, which a classroom shares
 LINK = re.compile(r"/([rt])/([a-z0-9]{12})(?![a-z0-9])")
-UNKNOWN = "No table has that code. Check it with your friend: a code lasts for one evening."
+UNKNOWN = gettext_lazy("No room has that code. Check it with your friend: codes last for one evening.")
 
 
 def new_code() -> str:
@@ -38,14 +40,14 @@ def find(typed: str, user: Visitor, address: str) -> Room | Table:
     if link := LINK.search(typed.lower()):
         if found := _room(user, key=link[2]) if link[1] == "r" else _table(user, link[2]):
             return found
-        raise ValidationError("That link leads to no table here. Ask your friend to send it again.", code="dead_link")
+        raise ValidationError(_("That link doesn’t work. Ask your friend to send it again."), code="dead_link")
     code = "".join(filter(str.isalnum, typed)).upper()
     if len(code) != LENGTH:
-        message = "A code has %(length)d letters and digits. You can also paste the table’s whole link."
+        message = _("A code has %(length)d letters and digits. You can also paste the whole link.")
         raise ValidationError(message, code="not_a_code", params={"length": LENGTH})
     limit = ("wrong_code", address, WRONG_CODES_IN_TEN_MINUTES, 600)
     if not allow(*limit, count=False):
-        message = "Too many wrong codes have come from your network. Use the link, or wait ten minutes."
+        message = _("Too many wrong codes have come from your network. Use the link, or wait ten minutes.")
         raise ValidationError(message, code="too_many_wrong_codes")
     if room := _room(user, code=code):
         return room

@@ -8,6 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import Rank
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from accounts.signals import account_deleted, collect_belongings, collect_data, guest_merged
@@ -53,10 +55,10 @@ def play_rung(club: Club, actor: User, level: int) -> Table:
     require_player(actor, club)
     if not 1 <= level <= TOP_LEVEL:
         raise ValidationError(
-            "The ladder goes from level 1 to %(top)d.", code="no_such_rung", params={"top": TOP_LEVEL}
+            _("The ladder goes from level 1 to %(top)d."), code="no_such_rung", params={"top": TOP_LEVEL}
         )
     if level > (rung := next_rung(climb_of(actor))):
-        raise ValidationError("Beat level %(level)d first.", code="rung_locked", params={"level": rung})
+        raise ValidationError(_("Beat level %(level)d first."), code="rung_locked", params={"level": rung})
     seat = running_seat(actor)
     if seat and not seat.left and rung_of(seat.table) == level:
         return seat.table
@@ -104,7 +106,7 @@ def _counted_matches() -> QuerySet[Participant]:
 LADDER = register(
     Kind(
         name="ladder",
-        label="Ladder",
+        label=gettext_lazy("Ladder"),
         policy=Policy(
             hosted=False,
             pausable=True,
@@ -163,7 +165,7 @@ def merge_climbs(guest: User, user: User, **kwargs: Any) -> None:
 def name_level(guest: User, **kwargs: Any) -> list[str]:
     with all_clubs():
         climb = Climb.objects.filter(user=guest, level__gt=0).order_by("level").last()
-    return [f"Level {climb.level} on the ladder"] if climb else []
+    return [_("Level %(level)d on the ladder") % {"level": climb.level}] if climb else []
 
 
 @receiver(collect_data)

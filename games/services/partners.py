@@ -9,6 +9,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.blocks import kept_apart
 from accounts.limits import allow
@@ -27,12 +29,14 @@ from games.services.tables import person_of
 
 ASKS_IN_TEN_MINUTES = 20
 SENTENCES: dict[Refusal, str] = {
-    Denied.HAS_A_PARTNER: "One of them already has a partner.",
-    Denied.NOT_ASKED: "They are no longer asking.",
-    Denied.TOO_MANY_ASKS: "Several people have asked them already. Wait for their answers, or ask somebody else.",
-    Denied.NO_SEAT_TO_SPLIT: "Splitting up takes a free seat, and there is none. The host can make room.",
-    Denied.ALREADY_SEATED: "You already have a seat in this match.",
-    Denied.LAST_ROUND: "This is the last round, so it is too late to join.",
+    Denied.HAS_A_PARTNER: gettext_noop("One of them already has a partner."),
+    Denied.NOT_ASKED: gettext_noop("That request was canceled."),
+    Denied.TOO_MANY_ASKS: gettext_noop(
+        "Several people have already asked that player. Wait a little, or ask somebody else."
+    ),
+    Denied.NO_SEAT_TO_SPLIT: gettext_noop("You need a free seat to split up. The host can add one, or remove a bot."),
+    Denied.ALREADY_SEATED: gettext_noop("You already have a seat in this match."),
+    Denied.LAST_ROUND: gettext_noop("This is the last round, so it is too late to join."),
 }
 
 
@@ -41,7 +45,7 @@ def ask(table: Table, actor: User, other_id: int) -> None:
     if reason := why_cannot_sit(table, actor):
         raise ValidationError(reason, code="cannot_sit")
     if not allow("partner", actor.pk, ASKS_IN_TEN_MINUTES, 600):
-        message = "You can ask %(limit)d times in ten minutes. Please wait a little."
+        message = _("You can ask %(limit)d times in ten minutes. Please wait a little.")
         raise ValidationError(message, code="asked_too_often", params={"limit": ASKS_IN_TEN_MINUTES})
     _require_no_block(actor.pk, other_id)
     _raise_for(table_names.submit_arrival(table, actor, partial(partners.ask, person=person_of(actor), of=other_id)))
@@ -61,7 +65,7 @@ def pair(table: Table, actor: User, first_id: int, second_id: int) -> None:
     """The host moves the second to the seat of the first."""
     seats.require_host(table, actor)
     if first_id == second_id:
-        raise ValidationError("Choose two different players.", code="same_player")
+        raise ValidationError(_("Choose two different players."), code="same_player")
     _join(table, first_id, second_id, partial(partners.pair, user=actor.pk, first=first_id, second=second_id))
 
 
@@ -99,7 +103,7 @@ def _require_no_block(*user_ids: int) -> None:
 
 def _cannot_share() -> ValidationError:
     """It gives no reason, since nobody is told of a block."""
-    return ValidationError("That seat cannot be shared just now.", code="cannot_share")
+    return ValidationError(_("That seat can’t be shared right now."), code="cannot_share")
 
 
 def _submit(table: Table, proposal: decide.Proposal) -> None:
@@ -108,5 +112,5 @@ def _submit(table: Table, proposal: decide.Proposal) -> None:
 
 def _raise_for(refusal: Refusal | None) -> None:
     if refusal in SENTENCES:
-        raise ValidationError(SENTENCES[refusal], code=refusal.value)
+        raise ValidationError(_(SENTENCES[refusal]), code=refusal.value)
     seats.raise_for(refusal)

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from accounts.models import User
 from clubs.permissions import Visitor
@@ -21,21 +23,23 @@ from games.services.access import require_player, why_cannot_sit
 from games.services.rooms import door
 from games.services.tables import person_of
 
-UNAVAILABLE = "The tables cannot be reached just now. Please try again in a moment."
+UNAVAILABLE = gettext_lazy("We can’t reach the tables right now. Please try again in a moment.")
 SENTENCES: dict[Refusal, str] = {
-    Denied.TABLE_FULL: "Every seat at this table is taken. You can stay and watch.",
-    Denied.REMOVED: "You were removed from this table, so you can only watch it.",
-    Denied.NOT_HOST: "Only the table’s host can do that.",
-    Denied.NOT_NOW: "It is too late for that: the table has moved on.",
-    Denied.LAST_ROUND: "This is the match’s last round, so you can only watch it.",
-    Denied.NOT_AT_THIS_TABLE: "This kind of table does not allow that.",
-    Denied.NOT_SEATED: "You have no seat at this table.",
-    Denied.NO_SUCH_SEAT: "That seat has changed. Please look again.",
-    Denied.TOO_FEW_PLAYERS: "A match needs two players. Invite a friend, or add a bot.",
-    Denied.TOO_FEW_DECKS: "A round needs two players, so you cannot sit this one out.",
-    Denied.NOT_DEALT_IN_YET: "You have not been dealt in yet. You can leave your seat and take one later.",
-    Denied.WRONG_ROUND: "It is too late for that: the table has moved on.",
-    Denied.TOO_MANY_PLAYERS: "More players are seated than that. Remove somebody first.",
+    Denied.TABLE_FULL: gettext_noop("Every seat at this table is taken. You can stay and watch."),
+    Denied.REMOVED: gettext_noop("You were removed from this table, so you can only watch it."),
+    Denied.NOT_HOST: gettext_noop("Only the table’s host can do that."),
+    Denied.NOT_NOW: gettext_noop("It’s too late for that. The game has moved on."),
+    Denied.LAST_ROUND: gettext_noop("This is the last round, so you can only watch."),
+    Denied.NOT_AT_THIS_TABLE: gettext_noop("You can’t do that at this kind of table."),
+    Denied.NOT_SEATED: gettext_noop("You don’t have a seat at this table."),
+    Denied.NO_SUCH_SEAT: gettext_noop("That seat has changed. Please look again."),
+    Denied.TOO_FEW_PLAYERS: gettext_noop("A match needs two players. Invite a friend, or add a bot."),
+    Denied.TOO_FEW_DECKS: gettext_noop("A round needs two players, so you can’t sit this one out."),
+    Denied.NOT_DEALT_IN_YET: gettext_noop(
+        "You have not been dealt in yet. You can leave your seat and take one later."
+    ),
+    Denied.WRONG_ROUND: gettext_noop("It’s too late for that. The game has moved on."),
+    Denied.TOO_MANY_PLAYERS: gettext_noop("That’s not enough seats for everybody here. Remove somebody first."),
 }
 
 
@@ -94,4 +98,4 @@ def require_host(table: Table, actor: User) -> None:
 def raise_for(refusal: Refusal | None) -> None:
     """The error's code is the reason that the socket gives."""
     if refusal:
-        raise ValidationError(SENTENCES.get(refusal, UNAVAILABLE), code=refusal.value)
+        raise ValidationError(_(SENTENCES[refusal]) if refusal in SENTENCES else UNAVAILABLE, code=refusal.value)

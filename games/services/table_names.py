@@ -11,6 +11,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -28,7 +29,7 @@ from games.services.access import RUNNING
 
 
 def name_taken(name: str) -> ValidationError:
-    message = "Somebody at this table is already called %(name)s. Add an initial, or choose another name."
+    message = _("Somebody at this table is already called %(name)s. Add an initial, or choose another name.")
     return ValidationError(message, code=Denied.NAME_TAKEN.value, params={"name": name})
 
 
@@ -58,7 +59,7 @@ def clashes(user: User, others: Iterable[User]) -> bool:
 
 @receiver(guest_name_wanted)
 def require_free_at_own_tables(guest: User, name: str, **kwargs: Any) -> None:
-    for table, _ in _running_seats(Q(pk=guest.pk)):
+    for table, _guest in _running_seats(Q(pk=guest.pk)):
         with suppress(LogGone, StoreUnavailable):
             require_free(table, name, guest.pk)
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from accounts.limits import allow
@@ -110,8 +111,8 @@ def running_tables() -> int:
 
 def _check_limits(user: User) -> None:
     if running_tables() >= settings.MAX_TABLES:
-        message = "The site is full just now. Join a table that is open, or try again in a few minutes."
+        message = _("The site is full right now. Join an open table, or try again in a few minutes.")
         raise ValidationError(message, code="site_full")
     if not allow("table", user.pk, TABLES_IN_TEN_MINUTES, 600):
-        message = "You can open %(limit)d tables in ten minutes. Please wait a little."
+        message = _("You can open %(limit)d tables in ten minutes. Please wait a little.")
         raise ValidationError(message, code="too_many_tables", params={"limit": TABLES_IN_TEN_MINUTES})

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
+from django.utils.translation import ngettext
 from msgspec.structs import asdict
 
 from accounts.models import User
@@ -10,7 +11,7 @@ from games.engine.rules import PRESETS, Rules
 from games.forms.rules import RulesForm
 from games.models import TableSeat
 from games.models.chat import Phrase
-from games.presets import DESCRIBED_PRESETS
+from games.presets import DESCRIBED_PRESETS, Preset
 from games.services import way_back
 
 register = template.Library()
@@ -28,7 +29,7 @@ def rule_fields(form: RulesForm) -> dict[str, Any]:
     fields = [form[rule] for rule in form.fields if rule in Rules.__struct_fields__]
     presets = {
         preset.name: {
-            "text": " · ".join([preset.purpose, *preset.phrases, f"About {preset.minutes} minutes"]),
+            "text": _summary(preset),
             "values": {rule: str(to) for rule, to in asdict(PRESETS[preset.name]).items()},
         }
         for preset in DESCRIBED_PRESETS
@@ -41,6 +42,11 @@ def rule_fields(form: RulesForm) -> dict[str, Any]:
         "summary": presets.get(preset, {}).get("text", ""),
         "unfolded": preset not in presets or any(field.errors for field in fields),
     }
+
+
+def _summary(preset: Preset) -> str:
+    length = ngettext("About %(count)d minute", "About %(count)d minutes", preset.minutes) % {"count": preset.minutes}
+    return " · ".join([str(preset.purpose), *preset.phrases, length])
 
 
 @register.simple_tag

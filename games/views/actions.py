@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, retarget
 
@@ -42,9 +43,9 @@ def table_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
             if htmx and getattr(error, "code", None) == Denied.NAME_TAKEN and "name" not in request.POST:
                 return _ask_for_another_name(request, problem)
         except LogGone:
-            problem = "That table has closed."
+            problem = _("That table has closed.")
         except StoreUnavailable:
-            problem = UNAVAILABLE
+            problem = str(UNAVAILABLE)
         # A visitor who has just become a guest needs the page anew: its CSRF token and its socket are out of date.
         if htmx and request.user.pk == visitor:
             return render(request, "games/room/notice.html", {"problem": problem})
@@ -85,7 +86,7 @@ def player(request: ClubRequest, table: Table | None = None) -> User:
 def logged_in_player(request: ClubRequest) -> User:
     """Unlike the buttons that give a seat, a host's command never makes a guest."""
     if not isinstance(request.user, User):
-        raise ValidationError("You are no longer logged in. Please reload the page.")
+        raise ValidationError(_("You are no longer logged in. Please reload the page."))
     return request.user
 
 
@@ -94,7 +95,7 @@ def chosen_user(request: ClubRequest, name: str) -> int:
     try:
         user_id: int = forms.IntegerField(min_value=1, max_value=2**31 - 1).clean(request.POST.get(name))
     except ValidationError:
-        raise ValidationError("Choose a player.", code="nobody_chosen") from None
+        raise ValidationError(_("Choose a player."), code="nobody_chosen") from None
     return user_id
 
 

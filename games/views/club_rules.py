@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from clubs.audit import Act, record
@@ -26,5 +27,5 @@ def club_rules(request: ClubRequest, actor: User) -> HttpResponse:
                 setattr(club, f"{use}_rules", rules.changes())
                 club.save(update_fields=[f"{use}_rules"])
                 record(club, actor, Act.CHANGED_RULES, detail="; ".join(describe(rules)), use=use)
-    messages.success(request, "The rules are saved. Tables that are already open keep their own.")
+    messages.success(request, _("Rules saved. Tables that are already open keep their own."))
     return redirect(request.path)

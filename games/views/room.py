@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -145,8 +146,8 @@ def is_host(request: ClubRequest, view: p.TableView) -> bool:
 def _why_shut_out(request: ClubRequest, table: Table) -> str | None:
     if isinstance(request.user, User):
         removed = request.user.pk in table.barred
-        return seats.SENTENCES[p.Denied.REMOVED] if removed else why_cannot_sit(table, request.user)
-    return None if request.club.is_default else f"Only members play at {request.club}."
+        return _(seats.SENTENCES[p.Denied.REMOVED]) if removed else why_cannot_sit(table, request.user)
+    return None if request.club.is_default else _("Only members of %(club)s can take a seat.") % {"club": request.club}
 
 
 def require_valid(form: forms.Form) -> None:

@@ -102,7 +102,7 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     expect(outsider.locator("main")).not_to_contain_text("Cellar")
     outsider.get_by_label("Got a table code?").fill(code)
     outsider.get_by_label("Got a table code?").press("Enter")
-    expect(outsider.get_by_role("alert")).to_contain_text("No table has that code")
+    expect(outsider.get_by_role("alert")).to_contain_text("No room has that code")
     assert [outsider.goto(url).status for url in (lobby, founder.url)] == [404, 404]
     outsider.close()
 

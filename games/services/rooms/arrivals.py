@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.engine.rules import MIN_SEATS
@@ -29,7 +30,7 @@ def start(table: Table, actor: User) -> None:
         seats.require_host(table, actor)
         state, now = logs.state_of(table)
         if now - state.opened.at < ON_THEIR_WAY_MS:
-            raise ValidationError("The others are on their way. Give them a moment.", code="on_their_way")
+            raise ValidationError(_("The others are on their way. Give them a moment."), code="on_their_way")
         if (
             sum(not all(one in missing for one in seat.occupants) or not seat.person for seat in state.seats)
             < MIN_SEATS

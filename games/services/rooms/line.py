@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.models import User
 from clubs.permissions import Visitor
@@ -23,8 +25,8 @@ from games.services import inbox, logs, news, seats, table_names
 from games.signals import table_copied
 
 LONGEST = 16
-SEATED = Wording("seated_from_line", "A seat came free, and it is yours")
-NAME_TAKEN = Wording("name_taken_in_line", "A seat came free, but somebody at the table has your name")
+SEATED = Wording("seated_from_line", gettext_noop("A seat opened up, and it’s yours"))
+NAME_TAKEN = Wording("name_taken_in_line", gettext_noop("A seat opened up, but somebody at the table has your name"))
 NO_SEAT_NOW = (Denied.TABLE_FULL, Denied.LAST_ROUND, Denied.NOT_NOW)  # the last, as the match ends
 NOBODY = Person(id=0, name="")
 
@@ -64,7 +66,7 @@ def give_up_seat(table: Table, actor: User) -> None:
     view = logs.look(table)
     seats.raise_for(None if waiting(table).exists() and view.phase == "waiting" else Denied.NOT_NOW)
     if view.has_a_partner(actor.pk):
-        raise ValidationError("You share your seat with a partner, so you cannot give it up.", code="seat_is_shared")
+        raise ValidationError(_("You share your seat with a partner, so you can’t give it up."), code="seat_is_shared")
     seats.leave(table, actor)
     sit_or_wait(table, actor)
 
@@ -100,9 +102,9 @@ def _join(table: Table, actor: User) -> None:
     if table_names.clashes(actor, (member.user for member in waiting(table))):
         raise table_names.name_taken(actor.username)
     if waiting(table).exclude(user=actor).count() >= LONGEST:
-        message = "The line is full, with %(limit)d people. You can stay and watch."
+        message = _("The line is full, with %(limit)d people. You can stay and watch.")
         raise ValidationError(message, code="line_full", params={"limit": LONGEST})
-    member, _ = RoomMember.objects.get_or_create(club=table.club, room=table.room, user=actor)
+    member, _created = RoomMember.objects.get_or_create(club=table.club, room=table.room, user=actor)
     member.in_line_since = member.in_line_since or timezone.now()
     member.save()
     news.tell_table(table.id, "room")

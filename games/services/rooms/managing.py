@@ -5,6 +5,7 @@ from functools import partial
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.models import Block, User
@@ -32,7 +33,7 @@ def may_manage(table: Table, user: Visitor) -> bool:
 def why_cannot_name(table: Table, user: User) -> str | None:
     """A name is typed text that others read, as chat is."""
     if chat.why_phrases_only(table, user):
-        return "A room can’t be named in family mode, or by a guest at a public table."
+        return _("A room can’t be named in family mode, or by a guest at a public table.")
     return why_cannot_chat(user, table.club)
 
 
@@ -50,10 +51,10 @@ def rename(table: Table, actor: User, typed: str) -> None:
     if name and (reason := why_cannot_name(table, actor)):
         raise ValidationError(reason, code="cannot_name")
     if len(name) > NAME_LENGTH:
-        message = "A room’s name can have %(limit)d characters, and this one has %(length)d."
+        message = _("A room’s name can have %(limit)d characters, and this one has %(length)d.")
         raise ValidationError(message, code="name_too_long", params={"limit": NAME_LENGTH, "length": len(name)})
     if word := table.club.bad_word_in(name):
-        raise ValidationError("“%(word)s” is not allowed in a room’s name.", code="bad_word", params={"word": word})
+        raise ValidationError(_("“%(word)s” is not allowed in a room’s name."), code="bad_word", params={"word": word})
     if name != room.name:
         Room.objects.filter(pk=room.pk).update(name=name, named_by=actor if name else None)
         news.tell_table(table.id, "room")
@@ -84,7 +85,7 @@ def _managed_room(table: Table, actor: User) -> Room:
     require_player(actor, table.club)
     seats.raise_for(None if may_manage(table, actor) else Denied.NOT_HOST)
     if not allow("room_change", actor.pk, CHANGES_AN_HOUR, 3600):
-        message = "You can change a room %(limit)d times an hour. Please try again later."
+        message = _("You can change a room %(limit)d times an hour. Please try again later.")
         raise ValidationError(message, code="too_many_room_changes", params={"limit": CHANGES_AN_HOUR})
     assert table.room
     return table.room

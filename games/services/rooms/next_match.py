@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.blocks import kept_apart
 from accounts.models import User
@@ -32,7 +33,9 @@ def may_play_again(table: Table, user: Visitor) -> bool:
 def play_again(table: Table, actor: Visitor) -> Table:
     """From a finished table to the one that follows in its room."""
     if table.is_running or not (isinstance(actor, User) and may_play_again(table, actor)):
-        raise ValidationError("A rematch is for the players of a finished, unranked match.", code="no_rematch")
+        raise ValidationError(
+            _("Only the players of a finished, unranked match can have a rematch."), code="no_rematch"
+        )
     return join(table.room or _give_a_room(table), actor)
 
 
@@ -40,7 +43,7 @@ def join(room: Room, actor: User) -> Table:
     """Seats the actor at the room's table, or puts them in line for it. The first to ask after a match opens it."""
     require_player(actor, room.club)
     if not door.is_let_in(room, actor):
-        raise ValidationError("This room is not open to you.", code="kept_out")
+        raise ValidationError(_("You can’t join this room."), code="kept_out")
     if not (table := room.table).is_running:
         with suppress(IntegrityError):  # Somebody else was quicker.
             _open_after(table, room, actor)

@@ -59,4 +59,4 @@ def test_the_form_takes_seconds_as_people_type_them_and_shows_them_again():
 
 @pytest.mark.parametrize("pace", ["0", "11", "nan", "fast"])
 def test_the_form_names_the_bounds(pace):
-    assert BotForm({"level": "2", "pace": pace}).errors == {"pace": ["Time for a move must be from 0.1 to 10 seconds."]}
+    assert BotForm({"level": "2", "pace": pace}).errors == {"pace": ["Time per move must be from 0.1 to 10 seconds."]}

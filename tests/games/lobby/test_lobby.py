@@ -106,7 +106,7 @@ def test_creating_a_table_remembers_the_choice(client, default_club):
 
 def test_a_refused_table_keeps_what_was_typed(client, default_club):
     page = client.post("/lobby/new/", NEW | {"bots": 4, "target": 777}).text
-    assert "room for 3 at most" in page and "from 10 to 500" in page and 'value="777"' in page
+    assert "3 bots at most" in page and "from 10 to 500" in page and 'value="777"' in page
 
 
 def test_one_host_cannot_fill_the_lobby(scene, client, owner):
@@ -143,4 +143,4 @@ def test_only_the_owner_sets_the_clubs_rules_and_new_tables_start_from_them(clie
 def test_every_preset_is_offered_with_its_purpose_and_its_length(client, db):
     page = client.get("/lobby/new/").text
     for name in PRESETS:
-        assert re.search(rf'<option value="{name}"[^>]*>{name} \(\d+ min\): \w', page)
+        assert re.search(rf'<optgroup label="\w[^"]+">\s*<option value="{name}"[^>]*>{name} \(\d+ min\)<', page)

@@ -22,7 +22,7 @@ from moderation.services import sanctions
 from tests.games.sitting import Sitting
 from tests.games.tables import table_for
 
-UNSAID = "That seat cannot be shared just now."
+UNSAID = "That seat can’t be shared right now."
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_visitor_at_a_full_table_becomes_a_guest_by_asking_and_the_host_can_sa
     assertContains(room.get(ann, "room"), "Pair them")
     assert room.post(ann, "partner_pair", first=ben.pk, second=room.view.asks[0].user) == ""
     assert room.names[1].startswith("Ben & Dot")
-    assert "takes a free seat" in room.post(ben, "partner_split", ben.pk)
+    assert "need a free seat" in room.post(ben, "partner_split", ben.pk)
 
 
 def test_only_the_host_pairs_people_and_stays_the_host_at_anothers_seat(scene, ann, ben, cat):

@@ -77,7 +77,7 @@ def test_only_a_listed_rematch_is_shown_to_watchers_and_none_takes_a_removed_pla
         rematch = Table.objects.select_related("club").get(room=room.table.room, number=2)
     assert (rematch.url in room.get(outsider, "table_result").text) == public
     assert rematch.id not in room.get(member, "table_result").text
-    assert "for the players" in room.post(member, "rematch")
+    assert "Only the players" in room.post(member, "rematch")
     room.table = rematch
     assert "You were removed" in room.post(member, "sit")
     assert member.username not in room.names and notices(member) == []

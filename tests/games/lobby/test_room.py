@@ -35,7 +35,7 @@ def test_the_host_arranges_bots_and_rules(scene, owner):
     assert not room.post(owner, "table_set_bot", 1, occupant=room.names[1], level=9, style="racer")
     assert not room.post(owner, "table_add_bot")
     assert room.names == ["Olive", "Pip the Fox", "Mo the Fox"]
-    assert "More players are seated" in room.post(owner, "table_rules", seats=2)
+    assert "not enough seats" in room.post(owner, "table_rules", seats=2)
     assert "from 10 to 500" in room.post(owner, "table_rules", seats=2, target=5)
     assert not room.post(owner, "table_remove", 1, occupant="Pip the Fox")
     assert not room.post(owner, "table_rules", seats=2, preset="Sprint", flip=1)
@@ -54,7 +54,7 @@ def test_nobody_else_commands_and_no_other_kind_of_table_is_hosted(scene, owner,
     casual, ladder = (scene(owner, outsider, bots=[Profile()], kind=kind) for kind in ("casual", "ladder"))
     assert "Only the table’s host" in casual.post(outsider, route, *args, **data)
     assert casual.post(None, route, *args, **data)
-    assert "does not allow that" in ladder.post(owner, route, *args, **data)
+    assert "can’t do that at this kind" in ladder.post(owner, route, *args, **data)
     assert ladder.get(owner, "room").status_code == 404
     assert User.objects.count() == 2 and not casual.table.public
 
@@ -107,7 +107,7 @@ def test_a_visitor_who_became_a_guest_but_got_no_seat_gets_the_page_anew(scene, 
 
 def test_a_block_keeps_a_player_from_the_blockers_table_only(scene, owner, outsider, guest):
     block(owner, outsider)
-    assert "not open to you" in scene(owner).post(outsider, "sit")
+    assert "can’t join this table" in scene(owner).post(outsider, "sit")
     assert not scene(guest, owner).post(outsider, "sit")
 
 

@@ -288,7 +288,7 @@ def test_the_line_gets_each_free_seat_in_its_order(
     assert "2nd in line" in night.get(outsider, "room").text
     logs.submit(night.table, lambda table, at: decide.leave(table, at, user=member.pk))
     assert "Every seat" in night.post(moderator, "sit")
-    assert night.names == ["Olive", "Gus"] and notices(guest) == ["A seat came free, and it is yours"]
+    assert night.names == ["Olive", "Gus"] and notices(guest) == ["A seat opened up, and it’s yours"]
     assert not night.post(guest, "line_give_up_seat")
     assert night.names == ["Olive", "Otto"] and "1st in line" in night.get(guest, "room").text
     with django_capture_on_commit_callbacks(execute=True):
