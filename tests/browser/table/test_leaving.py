@@ -25,7 +25,7 @@ def test_a_ranked_leaver_reads_the_cost_and_the_one_who_stays_is_told_and_wins(s
 
     leader.get_by_role("button", name="Menu").click()
     leader.get_by_role("dialog").get_by_role("link", name="Leave").click()
-    expect(leader.get_by_text("If you do not, you are placed last")).to_be_visible()
+    expect(leader.get_by_text("If you don’t, you are placed last")).to_be_visible()
     leader.get_by_role("button", name="Leave", exact=True).click()
     expect(other.get_by_text("is gone, and a bot is playing their seat")).to_contain_text("you win")
 

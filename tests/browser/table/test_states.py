@@ -148,7 +148,7 @@ def test_the_page_passes_on_what_was_said_and_what_went_wrong(staged):
     page.evaluate(said)
     expect(page.locator(".bubble")).to_have_text("<b>Hi</b>")
     page.evaluate("stage.hear({type: 'news', topic: 'rewound'}); stage.botsPaused = true")
-    expect(page.get_by_text("A server fault lost the last few moves.")).to_be_visible()
+    expect(page.get_by_text("A server problem lost the last few moves.")).to_be_visible()
     expect(page.get_by_text("The bots are paused")).to_be_visible()
     page.evaluate("stage.close(4409)")
     expect(page.get_by_text("You have too many tabs open.")).to_be_visible()
