@@ -25,6 +25,8 @@ class Answer(NamedTuple):
     sent: str  # the address, query and form
     received: str  # the body, headers and messages
     changed: bool  # whether any of the world's club's rows did
+    content_type: str
+    messages: list[str]  # for the next page
 
     @property
     def request(self):
@@ -70,7 +72,8 @@ def walk(browser, routes, world, ask=True, **parameters):
                 with undone(browser), noting_writes() as written:
                     response = send(address, data, query_params=query)
                     changed = any(world.rows(each) != rows[each] for each in rows if each._meta.db_table in written)
-                text, notices = body(response), map(str, get_messages(response.wsgi_request))
+                text, notices = body(response), [str(each) for each in get_messages(response.wsgi_request)]
                 received = " ".join([text, *response.headers.values(), *notices])
                 sent = f"{address} {query} {data}"
-                yield Answer(route, method, address, response.status_code, text, sent, received, changed)
+                status, kind = response.status_code, response.get("Content-Type", "")
+                yield Answer(route, method, address, status, text, sent, received, changed, kind, notices)
