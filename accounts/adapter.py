@@ -12,6 +12,7 @@ from django.contrib.auth import HASH_SESSION_KEY
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from accounts import merging
 from accounts.languages import language_of
@@ -33,9 +34,9 @@ def on_this_site(url: str) -> str:
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_password_mismatch": "That name and password do not match.",
-        "email_password_mismatch": "That address and password do not match.",
-        "enter_current_password": "That is not your password.",
+        "username_password_mismatch": _("That name and password don’t match."),
+        "email_password_mismatch": _("That email and password don’t match."),
+        "enter_current_password": _("That isn’t your password."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:

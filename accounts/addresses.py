@@ -4,6 +4,7 @@ from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 
@@ -19,7 +20,7 @@ def accounts_with(address: str) -> QuerySet[User]:
 
 
 def address_taken() -> ValidationError:
-    return ValidationError("Another account has this address.", code="address_taken")
+    return ValidationError(_("Another account has this email address."), code="address_taken")
 
 
 def check_free(address: str, user: User | None = None) -> None:

@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts.addresses import accounts_with
 from accounts.limits import allow, client_address
@@ -34,7 +35,11 @@ class NameOrAddressBackend(ModelBackend):
             return [allow("login", (per, who), FAILURES[per], MINUTES * 60, count=count) for per, who in counters]
 
         if not all(within_limits(count=False)):
-            raise ValidationError(f"Too many wrong passwords. Please try again in {MINUTES} minutes.")
+            raise ValidationError(
+                _("Too many wrong passwords. Please try again in %(minutes)d minutes."),
+                "too_many_passwords",
+                {"minutes": MINUTES},
+            )
         for name in names:
             if user := super().authenticate(request, name, password):
                 return user

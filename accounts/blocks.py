@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.models import Block, User
@@ -26,11 +28,13 @@ def kept_apart(user_ids: Collection[int]) -> set[frozenset[int]]:
 
 def block(user: User, other: User) -> None:
     if user == other:
-        raise ValidationError("You cannot block yourself.")
+        raise ValidationError(_("You can’t block yourself."), "self")
     if user.blocks.exclude(blocked=other).count() >= MAX_BLOCKS:
-        raise ValidationError(f"You can block at most {MAX_BLOCKS:,} players. Unblock somebody first.")
+        message = _("You can block at most %(limit)s players. Unblock somebody first.")
+        raise ValidationError(message, "too_many_blocked", {"limit": number_format(MAX_BLOCKS, force_grouping=True)})
     if not allow("block", user.pk, BLOCKS_AN_HOUR, 3600):
-        raise ValidationError(f"You can block {BLOCKS_AN_HOUR} players an hour. At a table, you can still mute them.")
+        message = _("You can block %(limit)d players per hour. At a table, you can still mute them.")
+        raise ValidationError(message, "too_many_blocks", {"limit": BLOCKS_AN_HOUR})
     user.blocks.get_or_create(blocked=other)
     player_blocked.send(User, user=user, other=other)
     shut_out.send(User, user_id=user.pk, club_id=None)

@@ -4,6 +4,7 @@ import unicodedata
 
 from django.contrib.auth.hashers import check_password, make_password
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.models import User
@@ -21,12 +22,12 @@ def require_pin(user: User, pin: str) -> None:
     if not user.family_pin:
         return
     if not (pin := _digits(pin)):
-        raise ValidationError("Ask a parent to type the PIN.", "pin_needed")
+        raise ValidationError(_("Ask a parent to type the PIN."), "pin_needed")
     if not allow("pin", user.pk, WRONG_PINS_AN_HOUR, 3600, count=False):
-        raise ValidationError("Too many wrong PINs. Please try again in an hour.", "too_many_pins")
+        raise ValidationError(_("Too many wrong PINs. Please try again in an hour."), "too_many_pins")
     if not check_password(pin, user.family_pin):
         allow("pin", user.pk, WRONG_PINS_AN_HOUR, 3600)
-        raise ValidationError("That is not the PIN.", "wrong_pin")
+        raise ValidationError(_("That isn’t the PIN."), "wrong_pin")
 
 
 def set_family_mode(user: User, on: bool, pin: str = "") -> None:
@@ -41,10 +42,10 @@ def set_family_mode(user: User, on: bool, pin: str = "") -> None:
 def lock(user: User, new_pin: str) -> None:
     """Turns family mode on, and locks it."""
     if user.family_pin:
-        raise ValidationError("Family mode is already locked.", "already_locked")
+        raise ValidationError(_("Family mode is already locked."), "already_locked")
     new_pin = _digits(new_pin)
     if not (new_pin.isdecimal() and PIN_DIGITS["least"] <= len(new_pin) <= PIN_DIGITS["most"]):
-        raise ValidationError("A PIN has %(least)d to %(most)d digits.", "bad_pin", PIN_DIGITS)
+        raise ValidationError(_("A PIN has %(least)d to %(most)d digits."), "bad_pin", PIN_DIGITS)
     _save(user, True, make_password(new_pin))
 
 

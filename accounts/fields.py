@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.search import player_named
@@ -47,4 +48,4 @@ class AddressField(forms.EmailField):
     def validate(self, value: str) -> None:
         super().validate(value)
         if not value.isascii():
-            raise ValidationError("Mail cannot be sent to that address. Please check its spelling.", "invalid")
+            raise ValidationError(_("We can’t send email to that address. Please check its spelling."), "invalid")

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from allauth.account import forms as allauth
 from django import forms
@@ -6,6 +6,9 @@ from django.conf import settings
 from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts import addresses
 from accounts.fields import AddressField
@@ -13,24 +16,31 @@ from accounts.models import User
 from accounts.names import MAX_LENGTH
 from accounts.preferences import BACKS
 
-NAME_HELP = f"Other players see it, so avoid your full name. Up to {MAX_LENGTH} characters, in any language."
-PASSWORD_HELP = "At least 8 characters, and not a common password."
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    LabelAndHelp = tuple[StrOrPromise, StrOrPromise]
+
+NAME_HELP = format_lazy(
+    _("Other players see it, so avoid your full name. Up to {most} characters, in any language."), most=MAX_LENGTH
+)
+PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 
 
 class Reworded(forms.Form):
     """Gives allauth's fields this site's labels and help."""
 
-    wording: dict[str, tuple[str, str]] = {
-        "login": ("Name or e-mail address", ""),
-        "username": ("Name", NAME_HELP),
-        "email": ("E-mail address", ""),
-        "password": ("Password", ""),
-        "oldpassword": ("Current password", ""),
-        "password1": ("New password", PASSWORD_HELP),
-        "password2": ("New password again", ""),
+    wording: dict[str, "LabelAndHelp"] = {
+        "login": (_("Name or email"), ""),
+        "username": (_("Name"), NAME_HELP),
+        "email": (_("Email"), ""),
+        "password": (_("Password"), ""),
+        "oldpassword": (_("Current password"), ""),
+        "password1": (_("New password"), PASSWORD_HELP),
+        "password2": (_("Confirm new password"), ""),
     }
 
-    def reword(self, **special: tuple[str, str]) -> None:
+    def reword(self, **special: "LabelAndHelp") -> None:
         self.label_suffix = ""
         if "email" in self.fields:
             self.fields["email"] = AddressField(required=self.fields["email"].required)
@@ -42,7 +52,7 @@ class Reworded(forms.Form):
 class LoginForm(allauth.LoginForm, Reworded):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.reword(remember=("Stay logged in on this device", ""))
+        self.reword(remember=(_("Stay logged in on this device"), ""))
         self.fields["login"].widget.attrs |= {"autocomplete": "username", "autocapitalize": "none"}
         self.fields["remember"].initial = True
 
@@ -51,14 +61,14 @@ class SignupForm(allauth.SignupForm, Reworded):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         use = (
-            "Once confirmed, it lets you reset a forgotten password."
+            _("Once confirmed, it lets you reset a forgotten password. Other players never see it.")
             if settings.MAIL_ENABLED
-            else "You can log in with it."
+            else _("You can log in with it. Other players never see it.")
         )
         self.reword(
-            email=("E-mail address (optional)", f"{use} Other players never see it."),
-            password1=("Password", PASSWORD_HELP),
-            password2=("Password again", ""),
+            email=(_("Email (optional)"), use),
+            password1=(_("Password"), PASSWORD_HELP),
+            password2=(_("Confirm password"), ""),
         )
         self.fields["username"].widget.attrs["maxlength"] = MAX_LENGTH
 
@@ -92,6 +102,7 @@ class ResetPasswordKeyForm(allauth.ResetPasswordKeyForm, Reworded):
 
 class NameForm(forms.Form):
     name = forms.CharField(
+        label=_("Name"),
         label_suffix="",
         help_text=NAME_HELP,
         widget=forms.TextInput({"maxlength": MAX_LENGTH, "autocomplete": "nickname"}),
@@ -100,27 +111,32 @@ class NameForm(forms.Form):
 
 class PreferencesForm(forms.Form):
     back = forms.TypedChoiceField(
-        choices=[("", "Any"), *((back, f"Back {back + 1}") for back in range(BACKS))],
+        choices=[
+            ("", pgettext_lazy("card back", "Any")),
+            *((back, format_lazy(_("Card back {number}"), number=back + 1)) for back in range(BACKS)),
+        ],
         coerce=int,
         empty_value=None,
         required=False,
         widget=forms.RadioSelect,
     )
-    theme = forms.ChoiceField(choices={"auto": "Same as my device", "light": "Light", "dark": "Dark"})
-    four_colour = forms.BooleanField(required=False, label="Four-color suits")
-    large_print = forms.BooleanField(required=False, label="Large print")
-    left_handed = forms.BooleanField(required=False, label="Left-handed layout")
-    reduced_motion = forms.BooleanField(required=False, label="Reduced motion")
-    highlight = forms.BooleanField(required=False, label="Highlight playable cards")
-    muted = forms.BooleanField(required=False, label="Mute sounds")
-    full_matches = forms.BooleanField(required=False, label="Play now deals full matches")
+    theme = forms.ChoiceField(
+        label=_("Theme"), choices={"auto": _("Same as my device"), "light": _("Light"), "dark": _("Dark")}
+    )
+    four_colour = forms.BooleanField(required=False, label=_("Four-color suits"))
+    large_print = forms.BooleanField(required=False, label=_("Large print"))
+    left_handed = forms.BooleanField(required=False, label=_("Left-handed layout"))
+    reduced_motion = forms.BooleanField(required=False, label=_("Reduced motion"))
+    highlight = forms.BooleanField(required=False, label=_("Highlight playable cards"))
+    muted = forms.BooleanField(required=False, label=_("Mute sounds"))
+    full_matches = forms.BooleanField(required=False, label=_("Play now starts a full match"))
 
 
 class PasswordConfirmForm(forms.Form):
     """For what somebody at an unattended computer should not be able to do. A guest has no password to ask for."""
 
     password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 
     def __init__(self, request: HttpRequest, user: User, **kwargs: Any) -> None:
@@ -131,12 +147,12 @@ class PasswordConfirmForm(forms.Form):
 
     def clean_password(self) -> None:
         if authenticate(self.request, username=self.user.username, password=self.cleaned_data["password"]) != self.user:
-            raise ValidationError("That is not your password.")
+            raise ValidationError(_("That isn’t your password."))
 
 
 class AddressForm(PasswordConfirmForm):
     field_order = ["email", "password"]
-    email = AddressField(label="E-mail address", required=False, help_text="Leave it empty to keep no address.")
+    email = AddressField(label=_("Email"), required=False, help_text=_("Leave it empty to remove your email."))
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]

@@ -8,10 +8,12 @@ from django.db import transaction
 from django.db.models import ForeignObjectRel, Q
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow, client_address
 from accounts.models import User
-from accounts.names import random_name, tidy
+from accounts.names import tidy
+from accounts.random_names import random_name
 from accounts.services import clean_guest_name, clean_name, delete_account, is_free, numbered, rename
 
 GUESTS_AN_HOUR = 150
@@ -35,7 +37,8 @@ def ensure_user(request: HttpRequest, name: str = "") -> User:
 def new_guest(request: HttpRequest, name: str) -> User:
     name = clean_guest_name(name) if name else suggest_name()
     if not allow("guest", client_address(request), GUESTS_AN_HOUR, 3600):
-        raise ValidationError("Too many new guests have come from your network. Log in, or try again in an hour.")
+        message = _("Too many new guests have come from your network. Log in, or try again in an hour.")
+        raise ValidationError(message, "too_many_guests")
     user = User.objects.create_user(name, is_guest=True)
     # Logging in changes the CSRF secret, lest somebody who knew it act for the account. This account is new, and
     # pages that are open must go on working.
@@ -49,7 +52,8 @@ def new_guest(request: HttpRequest, name: str) -> User:
 def rename_self(user: User, name: str) -> None:
     name = clean_guest_name(name, user) if user.is_guest else clean_name(name, user)
     if name != user.username and not allow("rename", user.pk, RENAMES_AN_HOUR, 3600):
-        raise ValidationError(f"You can change your name {RENAMES_AN_HOUR} times an hour. Please try again later.")
+        message = _("You can change your name %(limit)d times per hour. Please try again later.")
+        raise ValidationError(message, "too_many_renames", {"limit": RENAMES_AN_HOUR})
     rename(user, name)
 
 

@@ -41,7 +41,11 @@ def guest_offered_to(user: User, preferring: User | None = None) -> User | None:
 
 def belongings(guest: User) -> list[str]:
     """All that the guest has, in words."""
-    found = [phrase for _, phrases in collect_belongings.send(User, guest=guest) for phrase in cast(list[str], phrases)]
+    found = [
+        phrase
+        for _receiver, phrases in collect_belongings.send(User, guest=guest)
+        for phrase in cast(list[str], phrases)
+    ]
     found += counted(guest.blocks.count(), ngettext_lazy("%d blocked player", "%d blocked players"))
     if guest.family_mode:
         found.append(_("Family mode, locked with a PIN") if guest.family_pin else _("Family mode"))

@@ -82,7 +82,7 @@ class User(auth.AbstractUser):
     def __str__(self) -> str:
         if self.is_deleted:
             return DELETED_NAME
-        return self.username + GUEST_MARK if self.is_guest and self.has_namesake else self.username
+        return f"{self.username} {GUEST_MARK}" if self.is_guest and self.has_namesake else self.username
 
     def save(self, **options: Any) -> None:
         fields = options.get("update_fields")
@@ -102,7 +102,7 @@ class User(auth.AbstractUser):
         if self.is_deleted:
             return _("Deleted player")
         if self.is_guest and self.has_namesake:
-            return _("%(name)s (guest)") % {"name": self.username}
+            return f"{self.username} {_(GUEST_MARK)}"
         return self.username
 
     @property

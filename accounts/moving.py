@@ -11,6 +11,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.signals import announce_access_change
@@ -38,7 +39,7 @@ def move_here(request: HttpRequest, guest: User) -> None:
     """Logs out the guest's old device, and whoever was on this one."""
     password = make_password(None)
     if not User.objects.filter(pk=guest.pk, password=guest.password).update(password=password):
-        raise ValidationError("That link has just been used.", "link_used")
+        raise ValidationError(_("That link was just used."), "link_used")
     guest.password = password
     logout(request)
     login(request, guest)

@@ -1,16 +1,17 @@
 """What a name may look like. Whether it is free is for `accounts.services.clean_name` to say."""
 
-import secrets
 import unicodedata
 
 import regex
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from accounts.text import INVISIBLE, LONGEST, name_key
+from accounts.text import INVISIBLE, LONGEST, name_key, split_list
 from accounts.words import check_words
 
 MAX_LENGTH = 24
-GUEST_MARK = " (guest)"  # No name can have brackets, so nobody can put it on or take it off.
+GUEST_MARK = gettext_noop("(guest)")  # No name can have brackets, so nobody can put it on or take it off.
 FORBIDDEN = regex.compile(r"[^\p{L}\p{M}\p{N} \-_.'‘’·・׳״־་]")
 # What keyboards give for an apostrophe and a hyphen.
 KEYBOARD_PUNCTUATION = str.maketrans("´`′ʼʹ＇ʻ‛‐‑–—", "’’’’’'‘‘----")
@@ -22,20 +23,25 @@ SPELLING_MARKS = regex.compile(
 )
 
 # A name with one of these among its words would pass for the site's staff or for a bot.
-TITLES = frozenset(map(name_key, ["admin", "administrator", "moderator", "mod", "staff", "official", "bot"]))
-RESERVED = TITLES | frozenset(
-    map(name_key, ["nertz", "nertz team", "system", "support", "root", "guest", "anonymous", "you", "nobody"])
+TITLES = frozenset(
+    map(
+        name_key,
+        split_list(
+            "admin, administrator, moderator, mod, staff, official, bot, " "administrador, administradora, moderador, moderadora"
+        ),
+    )
 )
+RESERVED = TITLES | frozenset(
+    map(
+        name_key,
+        split_list(
+            "nertz, nertz team, system, support, root, guest, anonymous, you, nobody, "
+            "equipo nertz, oficial, sistema, soporte, invitado, invitada, anónimo, nadie"
+        ),
+    )
+)
+DELETED_NAMES = (name_key("deleted player"), name_key("jugador eliminado"))
 SHORT_WORD = 4  # letters
-
-ADJECTIVES = """
-    Amber Bold Brave Breezy Bright Calm Cheery Clever Cosmic Daring Eager Fleet Gentle Golden Happy Jolly Keen Lively
-    Lucky Merry Mighty Nimble Plucky Quick Rapid Silver Snappy Speedy Sunny Swift Witty Zippy
-""".split()  # noqa: SIM905
-ANIMALS = """
-    Badger Bison Crane Dolphin Falcon Ferret Finch Fox Gecko Hare Hedgehog Heron Ibis Koala Lemur Llama Lynx Magpie
-    Marmot Moose Newt Otter Owl Panda Penguin Puffin Quokka Robin Seal Tiger Walrus Wombat
-""".split()  # noqa: SIM905
 
 
 def tidy(name: str) -> str:
@@ -48,17 +54,18 @@ def tidy(name: str) -> str:
 
 def check_spelling(name: str) -> None:
     if len(name) > MAX_LENGTH:
-        raise ValidationError(f"A name can have at most {MAX_LENGTH} characters.")
+        raise ValidationError(_("A name can have at most %(most)d characters."), "long_name", {"most": MAX_LENGTH})
     shown = SPELLING_MARKS.sub("", name)
     if forbidden := regex.search(rf"(?={FORBIDDEN.pattern})(?!{INVISIBLE.pattern})\X", shown):
-        raise ValidationError(f"A name cannot contain “{forbidden[0]}”. Use letters, digits, spaces and - _ . '")
+        message = _("A name can’t contain “%(character)s”. Use letters, digits, spaces and - _ . '")
+        raise ValidationError(message, "bad_character", {"character": forbidden[0]})
     if INVISIBLE.search(shown):
-        raise ValidationError("A name cannot contain invisible or control characters.")
+        raise ValidationError(_("A name can’t contain invisible or control characters."))
     if not any(character.isalpha() for character in name) or not name_key(name):
-        raise ValidationError("A name needs at least one letter.")
+        raise ValidationError(_("A name needs at least one letter."))
     # A Burmese or Tibetan syllable has up to six marks of its own script.
     if regex.search(r"\p{Inherited}{4}|\p{M}{7}", name):
-        raise ValidationError("That name has too many accents on one letter.")
+        raise ValidationError(_("That name has too many accents on one letter."))
 
 
 def check_wording(name: str) -> None:
@@ -69,14 +76,15 @@ def check_wording(name: str) -> None:
     if (
         _passes_for(name, RESERVED, name)
         or any(_passes_for(word, TITLES, name) for word in words + words_with_digits)
-        or name_key(name).startswith(name_key("deleted player"))
+        or name_key(name).startswith(DELETED_NAMES)
     ):
-        raise ValidationError("That name is reserved. Please choose another.")
+        raise ValidationError(_("That name is reserved. Please choose another."))
     check_words(name)
     for word in words:
         scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in word}
         if len(scripts & {"LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "CHEROKEE"}) > 1:
-            raise ValidationError(f"“{word}” mixes alphabets that look alike. Please write each word in one alphabet.")
+            message = _("“%(word)s” mixes alphabets that look alike. Please write each word in one alphabet.")
+            raise ValidationError(message, "mixed_alphabets", {"word": word})
 
 
 def _passes_for(word: str, reserved: frozenset[str], name: str) -> bool:
@@ -97,14 +105,4 @@ def _passes_for(word: str, reserved: frozenset[str], name: str) -> bool:
 
 def without_mark(shown: str) -> str:
     """The name itself, from the way it is shown."""
-    return regex.sub(rf"(?i){regex.escape(GUEST_MARK.strip())}", "", shown).strip()
-
-
-def is_random(name: str) -> bool:
-    """Whether it is one of those that guests are given, perhaps with a number."""
-    first, _, second = name.rstrip("0123456789 ").partition(" ")
-    return first in ADJECTIVES and second in ANIMALS
-
-
-def random_name() -> str:
-    return f"{secrets.choice(ADJECTIVES)} {secrets.choice(ANIMALS)}"
+    return regex.sub(r"(?i)\L<marks>", "", shown, marks={GUEST_MARK, _(GUEST_MARK)}).strip()

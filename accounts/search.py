@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Expression, F, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Replace
 from django.db.models.lookups import Regex
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.names import tidy, without_mark
@@ -49,12 +50,12 @@ def player_named(typed: str, among: QuerySet[User] | None = None) -> User:
     match list(found[:2]):
         case [guest]:
             return guest
-        case [_, _]:
-            raise ValidationError("Several guests are called %(name)s.", "shared_name", params)
+        case [_first, _second]:
+            raise ValidationError(_("Several guests are named %(name)s."), "shared_name", params)
     if similar := User.objects.with_name_like(typed, players):
-        message = "Nobody is called %(name)s. Did you mean %(similar)s?"
-        raise ValidationError(message, "similar_name", params | {"similar": str(similar)})
-    raise ValidationError("Nobody is called %(name)s.", "unknown_name", params)
+        message = _("Nobody is named %(name)s. Did you mean %(similar)s?")
+        raise ValidationError(message, "similar_name", params | {"similar": similar.shown_name})
+    raise ValidationError(_("Nobody is named %(name)s."), "unknown_name", params)
 
 
 def players_named(names: Iterable[str], among: QuerySet[User] | None = None) -> list[User]:

@@ -13,6 +13,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import DELETED_NAME, Block, FormerName, QueuedMail, User
@@ -26,9 +27,12 @@ def clean_name(name: str, owner: User | None = None) -> str:
     name = _well_spelled(name, owner)
     holder = User.objects.filter(name_key=name_key(name), is_guest=False).first()
     if holder and holder != owner:
-        same = holder.username.casefold() == name.casefold()
-        problem = "is taken" if same else "looks too much like another player’s"
-        raise ValidationError(f"That name {problem}. How about {numbered(name)}?")
+        params = {"free": numbered(name)}
+        if holder.username.casefold() == name.casefold():
+            raise ValidationError(_("That name is taken. How about %(free)s?"), "name_taken", params)
+        raise ValidationError(
+            _("That name looks too much like another player’s. How about %(free)s?"), "name_alike", params
+        )
     _check_allowed(name, owner)
     return name
 
@@ -54,7 +58,7 @@ def _check_allowed(name: str, owner: User | None) -> None:
         return
     resets = FormerName.objects.filter(Q(as_guest=False) | Q(user=owner), key=name_key(name))
     if resets.exclude(forgiven=True, user=owner).exists():
-        raise ValidationError("A moderator took that name out of use. Please choose another.")
+        raise ValidationError(_("A moderator removed that name. Please choose another."))
     names.check_wording(name)
 
 
@@ -79,7 +83,7 @@ def claiming_a_name() -> Iterator[None]:
         with transaction.atomic():
             yield
     except IntegrityError:
-        raise ValidationError("Somebody took that name just now. Please choose another.") from None
+        raise ValidationError(_("Somebody took that name just now. Please choose another.")) from None
 
 
 def rename(user: User, name: str) -> None:
@@ -140,7 +144,7 @@ def personal_data(user: User) -> dict[str, Any]:
         "preferences": preferences_of(user),
         "blocked": [{"name": str(b.blocked), "since": b.created_at} for b in user.blocks.select_related("blocked")],
     }
-    for _, sections in collect_data.send(sender=User, user=user):
+    for _receiver, sections in collect_data.send(sender=User, user=user):
         data |= cast(dict[str, Any], sections)
     return data
 

@@ -11,6 +11,7 @@ from itertools import groupby, product
 
 import regex
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from accounts.text import ACCENTS, LOOK_ALIKES, SKIN_TONES, clean_line, fold_character, split_list
 
@@ -101,7 +102,9 @@ def has_bad_word(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = 
 
 def check_words(text: str, extra: Iterable[str] = (), allowed: Iterable[str] = ()) -> None:
     if word := bad_word(text, extra, allowed):
-        raise ValidationError("“%(word)s” is not welcome here. Please put it another way.", "bad_word", {"word": word})
+        raise ValidationError(
+            _("“%(word)s” isn’t allowed here. Please say it another way."), "bad_word", {"word": word}
+        )
 
 
 def read_list(typed: str) -> list[str]:
@@ -109,13 +112,15 @@ def read_list(typed: str) -> list[str]:
     words = []
     for item in split_list(typed):
         if not (word := _listed(item)):
-            raise ValidationError("“%(item)s” has no letter, digit or emoji.", "no_word", {"item": item[:MAX_LENGTH]})
+            raise ValidationError(
+                _("“%(item)s” has no letter, digit or emoji."), "no_word", {"item": item[:MAX_LENGTH]}
+            )
         if len(word) > MAX_LENGTH:
-            message = "“%(item)s…” is longer than %(most)d characters. Put each word or phrase on a line of its own."
+            message = _("“%(item)s…” is longer than %(most)d characters. Put each word or phrase on a line of its own.")
             raise ValidationError(message, "long_word", {"item": word[:MAX_LENGTH], "most": MAX_LENGTH})
         if not has_bad_word(f"say {word.strip('*')} now", [word]):
             raise ValidationError(
-                "The filter cannot look for “%(item)s”. Write it in plain letters.", "odd_word", {"item": word}
+                _("The filter can’t look for “%(item)s”. Write it in plain letters."), "odd_word", {"item": word}
             )
         words.append(word)
     return list(dict.fromkeys(words))

@@ -1,5 +1,6 @@
 """These only read what was sent. Whether it is possible is for the services to say."""
 
+from django.utils.translation import gettext as _
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
@@ -31,8 +32,8 @@ class PadForm(RulesForm):
         for rule in set(Rules.__struct_fields__) - set(SCORING_RULES):
             del self.fields[rule]
         self.fields["preset"].choices = [  # type: ignore[attr-defined]
-            ("", "House rules"),
-            *((name, name) for name, preset in PRESETS.items() if not preset.dead_heat_ms),
+            ("", _("House rules")),
+            *((name, _(name)) for name, preset in PRESETS.items() if not preset.dead_heat_ms),
         ]
 
     def clean(self) -> dict[str, Any]:
@@ -55,10 +56,10 @@ class MembersForm(forms.Form):
         super().__init__(data)
         self._among = among
         self._seats = {f"member_{seat.index}": seat for seat in seats if not seat.withdrawn}
-        attributes = {"list": "members", "autocomplete": "off", "placeholder": "Just a name"}
+        attributes = {"list": "members", "autocomplete": "off", "placeholder": _("Just a name")}
         for box, seat in self._seats.items():
             widget, initial = forms.TextInput(attributes), seat.user and seat.user.username
-            self.fields[box] = forms.CharField(label=str(seat), required=False, initial=initial, widget=widget)
+            self.fields[box] = forms.CharField(label=seat.shown_name, required=False, initial=initial, widget=widget)
 
     def clean(self) -> None:
         self.members: dict[int, User] = {}
@@ -85,7 +86,7 @@ def read_round(data: QueryDict) -> tuple[int, Counted]:
 
 def read_number(typed: str) -> int:
     if not regex.fullmatch(r"\s*\d{1,3}\s*", typed, regex.ASCII):
-        raise ValidationError("Every box needs a whole number, from 0 up.", "not_a_number")
+        raise ValidationError(_("Every box needs a whole number, from 0 up."), "not_a_number")
     return int(typed)
 
 

@@ -1,5 +1,6 @@
 """The pad's pages and buttons."""
 
+from django.utils.translation import gettext as _
 import segno
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -34,7 +35,7 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 def new_pad(request: ClubRequest) -> HttpResponse:
     club, own = request.club, kept().filter(keeper=request.user.pk).prefetch_related("seats").order_by("-changed_at")
     like = own.filter(id=request.GET.get("like", "").replace("\0", "")).first()
-    names = [str(seat) for seat in like.seats.all()] if like else []
+    names = [seat.shown_name for seat in like.seats.all()] if like else []
     form = PadForm(request.POST or None, names, like.rules if like else default_rules(club))
     if form.is_valid():
         try:
@@ -103,7 +104,7 @@ def stop(request: ClubRequest, pad_id: str) -> HttpResponse:
 @never_cache
 def edit(request: ClubRequest, pad_id: str) -> HttpResponse:
     require_keeper(pad := _pad(pad_id), request.user)
-    form = PadForm(request.POST or None, [str(seat) for seat in pad.seats.all()], pad.rules)
+    form = PadForm(request.POST or None, [seat.shown_name for seat in pad.seats.all()], pad.rules)
     if form.is_valid():
         try:
             keeping.rearrange(pad, request.user, form.names, form.rules)
@@ -116,7 +117,7 @@ def edit(request: ClubRequest, pad_id: str) -> HttpResponse:
 @table_action
 def delete(request: ClubRequest, pad_id: str) -> HttpResponse:
     keeping.throw_away(_pad(pad_id), request.user)
-    messages.success(request, "The score pad is deleted.")
+    messages.success(request, _("The score pad was deleted."))
     return redirect(request.club.url("new_pad"))
 
 
@@ -153,7 +154,7 @@ def move(request: ClubRequest, pad_id: str) -> HttpResponse:
 @table_action
 def take_off(request: ClubRequest, pad_id: str) -> HttpResponse:
     saving.take_off(pad := _pad(pad_id), request.user)
-    messages.success(request, "You are off this match, and it has left your history.")
+    messages.success(request, _("You’re off this match, and it’s no longer in your history."))
     return redirect(pad.url)
 
 

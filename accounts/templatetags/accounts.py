@@ -2,7 +2,7 @@ from django import template
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 
-from accounts import addresses, merging, names
+from accounts import addresses, merging, random_names
 from accounts.models import User
 
 register = template.Library()
@@ -11,7 +11,7 @@ register.filter(merging.belongings)
 
 @register.filter
 def has_a_random_name(user: User | AnonymousUser) -> bool:
-    return isinstance(user, User) and user.is_guest and names.is_random(user.username)
+    return isinstance(user, User) and user.is_guest and random_names.is_random(user.username)
 
 
 @register.filter

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import blocks
@@ -17,7 +18,7 @@ def block(request: PlayerRequest, user_id: int) -> HttpResponse:
     other = get_object_or_404(User, pk=user_id, deleted_at=None)
     try:
         blocks.block(request.user, other)
-        messages.success(request, f"You blocked {other}. They are not told.")
+        messages.success(request, _("You blocked %(name)s. They won’t be told.") % {"name": other.shown_name})
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return go_back(request)
@@ -29,7 +30,7 @@ def unblock(request: PlayerRequest, user_id: int) -> HttpResponse:
     other = get_object_or_404(User, pk=user_id)
     if other.pk in blocks.blocked_ids(request.user):
         blocks.unblock(request.user, other)
-        messages.success(request, f"You unblocked {other}.")
+        messages.success(request, _("You unblocked %(name)s.") % {"name": other.shown_name})
     return go_back(request)
 
 

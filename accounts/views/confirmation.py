@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import addresses
@@ -28,6 +29,6 @@ def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            messages.success(request, f"The address of {address.user} is confirmed.")
+            messages.success(request, _("%(name)s’s email is confirmed.") % {"name": address.user})
             return redirect("account_settings" if is_own else "/")
     return render(request, "account/email_confirm.html", {"player": address.user, "form": form, "is_own": is_own})

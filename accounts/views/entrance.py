@@ -11,6 +11,7 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views import View
 
 from accounts.adapter import guest_of
@@ -39,7 +40,8 @@ class SignupView(NotRegisteredYet, allauth.SignupView):
     def form_valid(self, form: Form) -> HttpResponse:
         try:
             if not allow("signup", client_address(self.request), SIGNUPS_AN_HOUR, 3600):
-                raise ValidationError("Too many people have signed up from your network. Please try again in an hour.")
+                message = _("Too many people have signed up from your network. Please try again in an hour.")
+                raise ValidationError(message, "too_many_signups")
             return super().form_valid(form)
         except ValidationError as error:
             form.add_error(None, error)
@@ -59,16 +61,21 @@ password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)
 def admin_login(request: HttpRequest) -> HttpResponse:
     """Leads to the site's log-in. Django's own would drop a guest without asking."""
     if request.user.is_authenticated and not guest_of(request) and not request.user.is_staff:
-        raise PermissionDenied("This page is for the site’s administrators.")  # The log-in would send them back here.
+        # The log-in would send them back here.
+        raise PermissionDenied(_("This page is for the site’s administrators."))
     return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
 
 @posts_a_minute("account_reset_password", 60)
 def password_reset(request: HttpRequest) -> HttpResponse:
     if not settings.MAIL_ENABLED:
-        return render(request, "accounts/no_mail.html")
+        return _no_mail(request)
     return allauth.password_reset(request)
 
 
 def password_reset_done(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/password_reset_done.html" if settings.MAIL_ENABLED else "accounts/no_mail.html")
+    return render(request, "account/password_reset_done.html") if settings.MAIL_ENABLED else _no_mail(request)
+
+
+def _no_mail(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/no_mail.html", {"contact": settings.CONTACT_ADDRESS})

@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import family
@@ -33,13 +34,13 @@ def _change(request: PlayerRequest) -> str:
     match request.POST.get("do"):
         case "on" | "off" as switch:
             family.set_family_mode(user, switch == "on", pin)
-            return f"Family mode is {switch}."
+            return _("Family mode is on.") if switch == "on" else _("Family mode is off.")
         case "lock":
             if pin != request.POST.get("pin_again"):
-                raise ValidationError("The two PINs are not the same.", "pins_differ")
+                raise ValidationError(_("The two PINs don’t match."), "pins_differ")
             family.lock(user, pin)
-            return "Family mode is on, and locked."
+            return _("Family mode is on and locked.")
         case "unlock":
             family.unlock(user, pin)
-            return "The PIN is removed. Family mode is still on."
+            return _("PIN removed. Family mode is still on.")
     raise BadRequest("No such action.")

@@ -6,6 +6,7 @@ from django.contrib.auth import login
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import merging
@@ -30,19 +31,22 @@ def whose_games(request: PlayerRequest) -> HttpResponse:
 
 
 def _act_on_answer(request: PlayerRequest, guest: User) -> bool:
-    user, name = request.user, str(guest)
+    user, params = request.user, {"name": guest.shown_name}
     match request.POST.get("do"):
         case "merge":
             merging.merge(guest, user, request.POST.get("pin", ""))
-            messages.success(request, f"Everything from {name} is in your account now.")
+            messages.success(request, _("Everything from %(name)s is in your account now.") % params)
         case "leave":
-            left = "; ".join(merging.belongings(guest))
+            params["things"] = "; ".join(merging.belongings(guest))
             merging.leave_behind(guest)
-            messages.info(request, f"Left behind with {name}: {left}." if left else f"{name} is left behind.")
+            message = (
+                _("Left behind with %(name)s: %(things)s.") if params["things"] else _("You left %(name)s behind.")
+            )
+            messages.info(request, message % params)
         case "return":
             login(request, guest)
             announce_access_change(user.pk)
-            messages.info(request, f"You are playing as {name} again. Sign up to keep these games.")
+            messages.info(request, _("You’re playing as %(name)s again. Sign up to keep these games.") % params)
         case _:
             return False
     return True

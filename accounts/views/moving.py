@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -41,7 +42,7 @@ def arrive(request: HttpRequest, token: str) -> HttpResponse:
     if guest and request.method == "POST" and guest != request.user:
         with suppress(ValidationError):
             moving.move_here(request, guest)
-            messages.success(request, f"You are now playing as {guest} on this device.")
+            messages.success(request, _("You’re now playing as %(name)s on this device.") % {"name": guest.shown_name})
             return HttpResponseRedirect(_way_back(request) or "/")
         guest = None
     return render(request, "accounts/arrive.html", {"guest": guest, "minutes": moving.MINUTES})

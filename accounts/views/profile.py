@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -41,12 +42,12 @@ def account_settings(request: PlayerRequest) -> HttpResponse:
     if name_form.is_valid():
         try:
             guests.rename_self(user, name_form.cleaned_data["name"])
-            return done(request, f"Your name is now {user}.")
+            return done(request, _("Your name is now %(name)s.") % {"name": user.shown_name})
         except ValidationError as error:
             name_form.add_error("name", error)
     if table_form.is_valid():
         update_preferences(user, table_form.cleaned_data)
-        return done(request, "Your preferences are saved.")
+        return done(request, _("Your preferences are saved."))
     blocks = Paginator(user.blocks.select_related("blocked").order_by("-pk"), BLOCKS_A_PAGE)
     context = {
         "name_form": name_form,
@@ -84,11 +85,11 @@ def change_address(request: PlayerRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/address.html", {"form": form})
     if form.cleaned_data["email"] == former:
-        return done(request, "Your address is unchanged.")
+        return done(request, _("Your email hasn’t changed."))
     if EmailAddress.objects.get_verified(user):
         get_adapter().send_mail("account/email/email_changed", former, {"user": user})
     services.set_address(user, form.cleaned_data["email"])
-    messages.success(request, "Your address is saved." if user.email else "Your address is removed.")
+    messages.success(request, _("Your email is saved.") if user.email else _("Your email was removed."))
     return mail_confirmation(request)
 
 
@@ -103,10 +104,11 @@ def mail_confirmation(request: PlayerRequest) -> HttpResponse:
     if not (settings.MAIL_ENABLED and user.email):
         return redirect("account_settings")
     if not allow("confirmation", user.pk, CONFIRMATIONS_AN_HOUR, 3600):
-        return done(request, "You have asked for many confirmation links. Please try again in an hour.", messages.ERROR)
-    address, _ = EmailAddress.objects.get_or_create(user=user, email=user.email)
+        message = _("You’ve asked for too many confirmation links. Please try again in an hour.")
+        return done(request, message, messages.ERROR)
+    address, _created = EmailAddress.objects.get_or_create(user=user, email=user.email)
     address.send_confirmation(request)
-    return done(request, f"A confirmation link is on its way to {user.readable_email}.")
+    return done(request, _("A confirmation link is on its way to %(email)s.") % {"email": user.readable_email})
 
 
 @never_cache
@@ -114,7 +116,8 @@ def mail_confirmation(request: PlayerRequest) -> HttpResponse:
 @slow_work.files.turn()
 def download_data(request: PlayerRequest) -> HttpResponse:
     if not allow("download", request.user.pk, DOWNLOADS_AN_HOUR, 3600):
-        return done(request, f"You can download your data {DOWNLOADS_AN_HOUR} times an hour.", messages.ERROR)
+        message = _("You can download your data %(limit)d times per hour.") % {"limit": DOWNLOADS_AN_HOUR}
+        return done(request, message, messages.ERROR)
     return JsonResponse(
         services.personal_data(request.user),
         json_dumps_params={"indent": 2, "ensure_ascii": False},
@@ -130,7 +133,7 @@ def delete_account(request: PlayerRequest) -> HttpResponse:
         return render(request, "accounts/delete.html", {"form": form})
     services.delete_account(request.user)
     logout(request)
-    messages.success(request, "Your account is deleted.")
+    messages.success(request, _("Your account was deleted."))
     return redirect("/")
 
 

@@ -149,7 +149,7 @@ def _check_is_next(pad: Pad, number: int) -> None:
     if number > MOST_ROUNDS:
         raise ValidationError(_("A score pad holds %(limit)d rounds."), "too_many_rounds", {"limit": MOST_ROUNDS})
     if scores_of(pad).is_over:
-        message = _("The match ended with round %(last)d. To play on, raise the target or the round limit.")
+        message = _("The match ended with round %(last)d. To keep playing, raise the target or the round limit.")
         raise ValidationError(message, "match_over", {"last": number - 1})
 
 

@@ -1,5 +1,6 @@
 // The dialog in which a round is typed, with one thumb on its keypad or on a keyboard.
 
+import { gettext } from "../site/words.js";
 import { drafts } from "./outbox.js";
 import { BOXES, SAT_OUT, callerOf, fitted, pointsOf, withMinus } from "./rounds.js";
 import { part } from "./sheet.js";
@@ -11,9 +12,15 @@ import { part } from "./sheet.js";
 
 /** @type {Record<import("./types").Box, (name: string) => string>} */
 const ASKS = {
-  played: (name) => `${name}: cards played`,
-  left: (name) => `${name}: nertz cards left`,
-  kings: (name) => `${name}: kings played`,
+  played: (name) => gettext("%(name)s: cards played", { name }),
+  left: (name) => gettext("%(name)s: nertz cards left", { name }),
+  kings: (name) => gettext("%(name)s: kings played", { name }),
+};
+/** The boxes' own, shorter names. @type {typeof ASKS} */
+const LABELS = {
+  played: (name) => gettext("%(name)s: played", { name }),
+  left: (name) => gettext("%(name)s: left", { name }),
+  kings: (name) => gettext("%(name)s: kings", { name }),
 };
 /** @type {Record<string, string>} */
 const KEYBOARD = { Backspace: "erase", Delete: "erase", "-": "out", Enter: "next", " ": "next" };
@@ -34,15 +41,18 @@ let isFresh = true;
 /** Whether the last digit moved on by itself, so that a Next out of habit must not skip a box. */
 let hasMovedOn = false;
 
+/** @param {string} name */
+const calledBy = (name) => gettext("Caller: %(name)s", { name });
+
 /** @param {typeof entry} opened */
 export function openEntry(opened) {
   const { names, rules, asksCaller } = opened.state;
   entry = { ...opened, round: fitted(opened.round, names.length) };
-  /** @type {HTMLElement} */ (dialog.querySelector("h2")).textContent = `Round ${entry.number}`;
+  /** @type {HTMLElement} */ (dialog.querySelector("h2")).textContent = gettext("Round %(round)s", { round: entry.number });
   part("kings").hidden = !rules.king_bonus;
   caller.hidden = !asksCaller;
-  const choices = names.map((name, seat) => new Option(`Caller: ${name}`, String(seat)));
-  caller.replaceChildren(new Option("", ""), ...choices, new Option("Nobody called", "nobody"));
+  const choices = names.map((name, seat) => new Option(calledBy(name), String(seat)));
+  caller.replaceChildren(new Option("", ""), ...choices, new Option(gettext("Nobody called"), "nobody"));
   caller.value = entry.round.caller;
   cells = [];
   rows.replaceChildren();
@@ -69,7 +79,7 @@ function addRow(name, seat) {
     // Read-only keeps a phone's own keyboard away.
     const input = Object.assign(document.createElement("input"), { readOnly: true });
     const cell = { seat, box, input };
-    input.setAttribute("aria-label", `${name}: ${box}`);
+    input.setAttribute("aria-label", LABELS[box](name));
     input.addEventListener("focus", () => cell === current || goTo(cell));
     input.addEventListener("click", () => goTo(cell));
     row.insertCell().append(input);
@@ -110,7 +120,7 @@ function draw() {
     row.classList.toggle("current", seat === current.seat);
   }
   const emptied = callerOf({ ...round, caller: "" });
-  caller.options[0].text = emptied === undefined ? "Who called?" : `Caller: ${state.names[emptied]}`;
+  caller.options[0].text = emptied === undefined ? gettext("Who called?") : calledBy(state.names[emptied]);
   prompt(ASKS[current.box](`\u2068${state.names[current.seat]}\u2069`));
 }
 
@@ -127,7 +137,7 @@ function write(text) {
 function moveOn(fits = (cell) => textOf(cell) !== SAT_OUT) {
   const next = cells.slice(cells.indexOf(current) + 1).find(fits) ?? firstEmpty();
   if (next) goTo(next);
-  else prompt("That’s everybody. Press Save.");
+  else prompt(gettext("That’s everybody. Press Save."));
   isFresh = true;
   hasMovedOn = Boolean(next);
   return next;
@@ -142,7 +152,11 @@ function type(digit) {
   write(String(number));
   if (number > most) {
     // The server refuses it too, with the exact limit, but a phone with no signal would hear that too late.
-    const reasons = { played: "A deck has 52 cards.", left: `A nertz pile has at most ${most} cards.`, kings: "A deck has 4 kings." };
+    const reasons = {
+      played: gettext("A deck has 52 cards."),
+      left: gettext("A nertz pile has at most %(most)s cards.", { most }),
+      kings: gettext("A deck has 4 kings."),
+    };
     showRefusal({ code: "", message: reasons[current.box], round: entry.number, ...current });
   } else if (number === 0 || number > 9) moveOn();
 }
@@ -169,7 +183,7 @@ function sitOut() {
 function save() {
   const { round, number, state } = entry;
   const empty = firstEmpty();
-  if (empty) return showRefusal({ code: "", message: "This box needs a number.", round: number, ...empty });
+  if (empty) return showRefusal({ code: "", message: gettext("This box needs a number."), round: number, ...empty });
   entry.save({ ...round, kings: round.kings.map((kings) => kings || (state.rules.king_bonus ? "0" : "")) });
 }
 

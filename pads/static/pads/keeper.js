@@ -1,5 +1,6 @@
 // The keeper's page: opens rounds for typing, and shows those that the server does not have yet.
 
+import { gettext } from "../site/words.js";
 import { closeEntry, openEntry, showRefusal } from "./entry.js";
 import { drafts, flush, outbox } from "./outbox.js";
 import { emptyRound, pointsOf, withMinus } from "./rounds.js";
@@ -53,7 +54,7 @@ function draw() {
     total.textContent = withMinus(changes.reduce((sum, change) => sum + change, Number(total.dataset.total)));
   }
   part("sheet").classList.toggle("is-behind", onTheirWay.length > 0);
-  document.querySelector("[data-enter=next]")?.replaceChildren(`Enter round ${nextNumber()}`);
+  document.querySelector("[data-enter=next]")?.replaceChildren(gettext("Enter round %(number)s", { number: nextNumber() }));
 }
 
 /** @param {number} number @param {Waiting} round */
@@ -63,7 +64,7 @@ function waitingNotice(number, { refusal }) {
   // A round that only waits for an earlier one has nothing wrong with it.
   const problem = refusal && !(refusal.code === "not_next_round" && outbox.all()[number - 1]) ? refusal.message : "";
   notice.classList.toggle("error", Boolean(problem));
-  notice.children[0].textContent = problem || `Round ${number} is safe on this device, and waiting to be sent.`;
+  notice.children[0].textContent = problem || gettext("Round %(number)s is safe on this device, and waiting to be sent.", { number });
   notice.querySelector("[data-enter]")?.setAttribute("data-enter", String(number));
   notice.querySelector("[data-discard]")?.setAttribute("data-discard", String(number));
   return notice;
@@ -72,7 +73,7 @@ function waitingNotice(number, { refusal }) {
 document.addEventListener("click", ({ target }) => {
   const { enter, discard } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
   if (enter) open(Number(enter) || nextNumber());
-  if (discard && confirm(`Discard what you typed for round ${discard}?`)) {
+  if (discard && confirm(gettext("Discard what you typed for round %(number)s?", { number: discard }))) {
     for (const shelf of [outbox, drafts]) shelf.put(Number(discard));
     draw();
   }

@@ -14,7 +14,7 @@ export function show(html) {
   if (!(sheet instanceof HTMLElement) || Number(sheet.dataset.revision) <= Number(part("sheet").dataset.revision)) return;
   const hadFocus = part("sheet").contains(document.activeElement);
   part("sheet").replaceWith(sheet);
-  part("said").textContent = part("headline").textContent;
+  part("said").textContent = part("headline").innerText;
   document.body.dispatchEvent(new Event("pad:shown"));
   if (hadFocus) /** @type {HTMLElement | null} */ (sheet.querySelector(".pad-next .button"))?.focus({ preventScroll: true });
 }
