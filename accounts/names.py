@@ -22,24 +22,16 @@ SPELLING_MARKS = regex.compile(
     r"(?<=[\u0600-\u0dff\p{Myanmar}\p{Khmer}])[\u200c\u200d]|(?<=[\p{Han}\p{Mongolian}])\p{Variation_Selector}"
 )
 
+
+def _keys(names: str) -> frozenset[str]:
+    return frozenset(map(name_key, split_list(names)))
+
+
 # A name with one of these among its words would pass for the site's staff or for a bot.
-TITLES = frozenset(
-    map(
-        name_key,
-        split_list(
-            "admin, administrator, moderator, mod, staff, official, bot, " "administrador, administradora, moderador, moderadora"
-        ),
-    )
-)
-RESERVED = TITLES | frozenset(
-    map(
-        name_key,
-        split_list(
-            "nertz, nertz team, system, support, root, guest, anonymous, you, nobody, "
-            "equipo nertz, oficial, sistema, soporte, invitado, invitada, anónimo, nadie"
-        ),
-    )
-)
+TITLES = _keys("admin, administrator, moderator, mod, staff, official, bot")
+TITLES |= _keys("administrador, administradora, moderador, moderadora")
+RESERVED = TITLES | _keys("nertz, nertz team, system, support, root, guest, anonymous, you, nobody")
+RESERVED |= _keys("equipo nertz, oficial, sistema, soporte, invitado, invitada, anónimo, nadie")
 DELETED_NAMES = (name_key("deleted player"), name_key("jugador eliminado"))
 SHORT_WORD = 4  # letters
 

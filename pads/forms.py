@@ -1,6 +1,5 @@
 """These only read what was sent. Whether it is possible is for the services to say."""
 
-from django.utils.translation import gettext as _
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
@@ -10,6 +9,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.search import player_named

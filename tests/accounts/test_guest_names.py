@@ -50,7 +50,7 @@ def test_the_first_to_sign_up_keeps_the_name_and_logs_in_by_it(moms, client_for)
 
 
 def test_a_typed_name_never_picks_one_guest_of_several(moms):
-    with pytest.raises(ValidationError, match="Several guests are called Mom"):
+    with pytest.raises(ValidationError, match="Several guests are named Mom"):
         player_named("Mom")
     assert player_named("m0m") == moms[2]
     registered = User.objects.create_user("Mom")

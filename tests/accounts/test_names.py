@@ -1,10 +1,13 @@
+from itertools import product
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts import names, services
+from accounts import names, random_names, services
 from accounts.models import User
 from accounts.services import clean_name
 from accounts.text import name_key
@@ -123,7 +126,9 @@ def test_names_that_differ_by_a_vowel_sign_are_different():
         ("Nertz Moderator", "reserved"),
         ("SiteAdmin", "reserved"),
         ("Deleted player 7", "reserved"),
-        ("BigShit99", "“Shit” is not welcome"),
+        ("Jugador eliminado", "reserved"),
+        ("Ana Moderadora", "reserved"),
+        ("BigShit99", "“Shit” isn’t allowed"),
         ("Eνa", "mixes alphabets"),
     ],
 )
@@ -132,11 +137,18 @@ def test_a_refusal_names_its_cause(name, reason):
         clean_name(name)
 
 
-def test_every_generated_name_is_one_a_player_could_choose():
-    for adjective in names.ADJECTIVES:
-        for animal in names.ANIMALS:
-            names.check_spelling(f"{adjective} {animal}")
-            names.check_wording(f"{adjective} {animal}")
+@pytest.mark.parametrize("words", random_names.BY_LANGUAGE.values(), ids=random_names.BY_LANGUAGE)
+def test_every_generated_name_is_one_a_player_could_choose(words):
+    for name in map(" ".join, product(words.first.split(), words.second.split())):
+        names.check_spelling(name)
+        names.check_wording(name)
+        assert random_names.is_random(name)
+
+
+@pytest.mark.parametrize(("language", "words"), [("es", random_names.SPANISH), ("fi", random_names.ENGLISH)])
+def test_a_generated_name_is_in_the_readers_language_or_else_in_english(language, words):
+    with translation.override(language):
+        assert random_names.random_name().split()[0] in words.first.split()
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)

@@ -46,7 +46,7 @@ def test_a_refused_appointment_keeps_the_name(client_for, default_club, administ
 def test_a_name_refused_at_a_challenge_stays_in_its_box(client, default_club, owner):
     url = default_club.url("play_challenge", challenge_in(default_club, owner).id)
     page = client.post(url, {"name": "Big Shit"}, headers=BY_SCRIPT)
-    assert page.status_code == 422 and "is not welcome" in page.text
+    assert page.status_code == 422 and "isn’t allowed" in page.text
 
 
 def test_a_new_appeal_appears_in_the_part_of_an_open_queue_that_refreshes(client_for, club, moderator, troll):

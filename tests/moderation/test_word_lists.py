@@ -80,7 +80,7 @@ def test_saving_the_settings_keeps_words_added_meanwhile(save, client_for, club,
 def test_allowed_words_stay_out_of_what_outsiders_see(save, client_for, club, owner, field):
     save(allowed="shit")
     settings = client_for(owner).get(club.url("club_settings")).context["form"].initial
-    assert "is not welcome" in client_for(owner).post(club.url("club_settings"), settings | {field: "Shit Club"}).text
+    assert "isn’t allowed" in client_for(owner).post(club.url("club_settings"), settings | {field: "Shit Club"}).text
     club.refresh_from_db()
     assert getattr(club, field) == settings[field]
 
