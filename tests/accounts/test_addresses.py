@@ -41,8 +41,8 @@ def test_an_unconfirmed_address_does_not_keep_its_owner_from_signing_up_or_loggi
 
     client.post(link_in(outbox[1].body))
     assert owner_of(ADDRESS) == bea
-    assert "Another account has this address" in typist.post(link_in(outbox[0].body)).text
-    assert "Another account has this address" in sign_up(Client(), "Latecomer", ADDRESS).text
+    assert "Another account has this email address" in typist.post(link_in(outbox[0].body)).text
+    assert "Another account has this email address" in sign_up(Client(), "Latecomer", ADDRESS).text
     client.post("/accounts/password/reset/", {"email": ADDRESS})
     assert ['"Bea"' in mail.body for mail in outbox[2:]] == [True]
     call_command("resetlink", ADDRESS, stdout=StringIO(), stderr=(said := StringIO()))

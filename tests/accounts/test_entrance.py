@@ -74,14 +74,14 @@ def test_logging_in_forgives_case_and_spaces(client, player, typed):
 
 
 def test_a_guest_has_no_password_to_guess(client, guest):
-    assert "do not match" in log_in(client, guest.username, guest.password).text
+    assert "don’t match" in log_in(client, guest.username, guest.password).text
 
 
 def test_a_classroom_signs_up_mistypes_and_logs_in_from_one_address():
     for pupil in range(30):
         assert sign_up(Client(), f"Pupil {pupil}").status_code == 302
         client = Client()
-        assert "do not match" in log_in(client, f"Pupil {pupil}", "mistyped").text
+        assert "don’t match" in log_in(client, f"Pupil {pupil}", "mistyped").text
         assert log_in(client, f"Pupil {pupil}").status_code == 302
 
 

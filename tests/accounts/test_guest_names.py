@@ -65,7 +65,7 @@ def test_resetting_a_guests_name_touches_no_other_mom(moms, guest):
     services.reset_name(moms[1], "Calm Fox")
     services.rename(guest, "Mom")
     assert authenticate(None, username="Mom", password=PASSWORD) == registered
-    with pytest.raises(ValidationError, match="out of use"):
+    with pytest.raises(ValidationError, match="removed that name"):
         services.rename(moms[0], "Mom")
 
 

@@ -67,7 +67,7 @@ def test_only_real_changes_of_name_count_against_the_limit(visit, guest):
     for number in range(guests.RENAMES_AN_HOUR):
         ensure_user(visit(guest), guest.username)
         ensure_user(visit(guest), f"Gus {number}")
-    with pytest.raises(ValidationError, match="times an hour"):
+    with pytest.raises(ValidationError, match="times per hour"):
         ensure_user(visit(guest), "Gustav")
 
 

@@ -33,7 +33,7 @@ def test_without_mail_everything_works_and_nothing_claims_to_have_sent_any(clien
         "on its way" in page.text or "confirm" in page.text.split("<main")[1].replace("confirm-email", "")
         for page in pages
     )
-    assert "does not send mail" in pages[-2].text
+    assert "doesn’t send email" in pages[-2].text and "resetlink" not in pages[-2].text
     assert mailoutbox == []
 
 
@@ -45,7 +45,7 @@ def test_a_reset_link_points_at_the_site_and_works_once(client, player, outbox, 
     choose_password(client, link)
     assert logged_in(client).check_password(NEW_PASSWORD)
     assert announced == [player.pk]
-    assert "has been used" in client.get(link).text
+    assert "was already used" in client.get(link).text
 
 
 def test_an_unknown_address_gets_the_same_answer_and_no_mail(client, outbox):
@@ -55,7 +55,7 @@ def test_an_unknown_address_gets_the_same_answer_and_no_mail(client, outbox):
 
 def test_changing_the_address_needs_the_password_and_tells_the_old_one(client_for, player, outbox):
     client = client_for(player)
-    assert "not your password" in client.post("/accounts/email/", {"email": "new@example.org", "password": "no"}).text
+    assert "isn’t your password" in client.post("/accounts/email/", {"email": "new@example.org", "password": "no"}).text
     client.post("/accounts/email/", {"email": "new@example.org", "password": PASSWORD})
     assert [mail.to for mail in outbox] == [["zoe@example.org"], ["new@example.org"]]
     assert list(EmailAddress.objects.values_list("email", "verified")) == [("new@example.org", False)]
@@ -85,7 +85,7 @@ def test_an_administrator_issues_a_reset_link_without_mail(client, player):
     assert log_in(client, player.username, NEW_PASSWORD).status_code == 302
 
 
-@pytest.mark.parametrize(("name", "reason"), [("Gus", "no password to reset"), ("Who", "Nobody is called Who")])
+@pytest.mark.parametrize(("name", "reason"), [("Gus", "no password to reset"), ("Who", "Nobody is named Who")])
 def test_there_is_no_reset_link_for_a_guest_or_a_stranger(guest, name, reason):
     with pytest.raises(CommandError, match=reason):
         call_command("resetlink", name)

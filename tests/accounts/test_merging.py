@@ -176,7 +176,7 @@ def test_another_players_ban_comes_only_to_an_account_made_after_it_and_is_named
     User.objects.filter(pk=player.pk).update(date_joined=ban.created + timedelta(hours=-1 if account_is_older else 1))
     browser = client_for(guest)
     log_in(browser, player.username)
-    assert ("that ban holds for your account too" in browser.get(QUESTION).text) != account_is_older
+    assert ("that ban applies to your account too" in browser.get(QUESTION).text) != account_is_older
     browser.post(QUESTION, {"do": "merge"})
     assert is_member(player, club) and (why_cannot_play(player, club) is None) == account_is_older
 
@@ -221,7 +221,7 @@ def test_a_locked_account_needs_its_pin(guest, player, club, enrol, client_for, 
     family.lock(player, "1234")
     browser = client_for(enrol(guest, club))
     log_in(browser, player.username)
-    assert "not the PIN" in browser.post(QUESTION, {"do": "merge", "pin": "1111"}).text
+    assert "isn’t the PIN" in browser.post(QUESTION, {"do": "merge", "pin": "1111"}).text
     assert not is_member(player, club)
     answer("merge", pin="1234")
     assert is_member(player, club)

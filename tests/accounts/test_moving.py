@@ -37,7 +37,7 @@ def test_of_two_taps_at_once_one_wins(guest, client_for, rf):
     token = moving.token_for(guest)
     seen_by_the_slower = moving.guest_for(token)
     client_for(None).post(reverse("account_arrive", args=[token]))
-    with pytest.raises(ValidationError, match="just been used"):
+    with pytest.raises(ValidationError, match="was just used"):
         moving.move_here(rf.post("/"), seen_by_the_slower)
 
 
@@ -45,7 +45,7 @@ def test_a_guest_who_is_already_on_the_device_is_named_and_then_closed(guest, cl
     other = User.objects.create_user("Kit", is_guest=True, family_mode=True)
     link, device = link_on(client_for(guest)), client_for(other)
     page = device.get(link).text
-    assert "Kit" in page and "closed for good" in page and "<li>Family mode</li>" in page
+    assert "Kit" in page and "gone for good" in page and "<li>Family mode</li>" in page
     assert get_user(device) == other
     device.post(link)
     assert get_user(device) == guest and not User.objects.get(pk=other.pk).is_active
@@ -54,7 +54,7 @@ def test_a_guest_who_is_already_on_the_device_is_named_and_then_closed(guest, cl
 def test_ones_own_link_changes_nothing(guest, client_for):
     device = client_for(guest)
     link = link_on(device)
-    assert "You are already" in device.post(link).text
+    assert "You’re already" in device.post(link).text
     assert get_user(device) == guest and DEAD not in client_for(None).get(link).text
 
 

@@ -85,7 +85,7 @@ def test_the_suggested_name_can_be_had():
     User.objects.create_user("Mum")
     with pytest.raises(ValidationError) as refusal:
         clean_name("mum")
-    suggestion = refusal.value.message.partition("How about ")[2].rstrip("?")
+    suggestion = refusal.value.messages[0].partition("How about ")[2].rstrip("?")
     assert clean_name(suggestion).startswith("mum ")
 
 

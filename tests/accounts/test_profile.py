@@ -31,7 +31,7 @@ def test_a_player_changes_their_name_and_logs_in_with_it(client, client_for, pla
 
 def test_a_refused_name_stays_in_its_box_as_text(client_for, player):
     page = client_for(player).post(SETTINGS, {"name": "<b>Zed"}).text
-    assert 'value="&lt;b&gt;Zed"' in page and "cannot contain" in page and "<b>" not in page
+    assert 'value="&lt;b&gt;Zed"' in page and "can’t contain" in page and "<b>" not in page
 
 
 def test_the_settings_page_saves_every_preference(client_for, guest):
@@ -87,7 +87,7 @@ def test_deleting_leaves_a_nameless_row_and_ends_every_session(client_for, playe
     account_deleted.connect(note)
     here, elsewhere = client_for(player), client_for(player)
     Block.objects.create(blocker=guest, blocked=player)
-    assert "not your password" in here.post("/accounts/delete/", {"password": "wrong"}).text
+    assert "isn’t your password" in here.post("/accounts/delete/", {"password": "wrong"}).text
     here.post("/accounts/delete/", {"password": PASSWORD})
 
     row = User.objects.get(pk=player.pk)
@@ -126,7 +126,7 @@ def test_a_block_works_one_way_and_keeps_both_apart(client_for, player, guest, o
     assert blocked_ids(player) == set()
 
 
-@pytest.mark.parametrize(("limit", "refusal"), [("MAX_BLOCKS", "at most"), ("BLOCKS_AN_HOUR", "an hour")])
+@pytest.mark.parametrize(("limit", "refusal"), [("MAX_BLOCKS", "at most"), ("BLOCKS_AN_HOUR", "per hour")])
 def test_blocking_oneself_or_too_many_is_refused(client_for, player, guest, monkeypatch, limit, refusal):
     monkeypatch.setattr(blocks, limit, 0)
     client = client_for(player)

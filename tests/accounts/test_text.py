@@ -119,10 +119,10 @@ def test_a_look_alike_is_offered_and_never_picked(db):
     for typed in "Ian", "1an", "Lаn":
         with pytest.raises(ValidationError) as refusal:
             player_named(typed)
-        assert refusal.value.messages == [f"Nobody is called {typed}. Did you mean Lan?"]
+        assert refusal.value.messages == [f"Nobody is named {typed}. Did you mean Lan?"]
     with pytest.raises(ValidationError) as refusal:
         player_named("Ian", User.objects.exclude(pk=lan.pk))
-    assert refusal.value.messages == ["Nobody is called Ian."]
+    assert refusal.value.messages == ["Nobody is named Ian."]
 
 
 @pytest.mark.parametrize(

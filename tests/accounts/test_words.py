@@ -190,7 +190,7 @@ def test_a_list_is_read_as_people_type_and_paste_it(typed):
 
 @pytest.mark.parametrize(
     ("typed", "reason"),
-    [("turnip, ***", "no letter"), ("\uff9e", "cannot look for"), ("turnip " * 9, "longer than 40")],
+    [("turnip, ***", "no letter"), ("\uff9e", "can’t look for"), ("turnip " * 9, "longer than 40")],
 )
 def test_an_item_that_could_match_nothing_is_refused(typed, reason):
     with pytest.raises(ValidationError, match=reason):

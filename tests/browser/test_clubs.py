@@ -30,7 +30,7 @@ def test_a_private_club_is_founded_joined_by_link_and_hidden_again_from_a_remove
     for field in founder.locator("[type=password]").all():
         field.fill("thirteen cards to go")
     founder.locator("main").get_by_role("button", name="Sign up").click()
-    expect(founder.get_by_text("You are logged in as")).to_be_visible()
+    expect(founder.get_by_text("You’re logged in as")).to_be_visible()
     founder.get_by_label("Name", exact=True).fill("Attic Players")
     founder.get_by_label("Private").check()
     founder.get_by_label("Plum").check()

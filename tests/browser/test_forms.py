@@ -85,7 +85,7 @@ def test_double_taps_on_a_slow_line_act_once(site, slow_line, visitor):
     host.goto(f"{slow_line.url}/accounts/signup/")
     fill_sign_up(host, "Double Dan")
     tap_twice(host, "Sign up", apart_ms=250)
-    expect(host.get_by_text("You are logged in as Double Dan.")).to_be_visible()
+    expect(host.get_by_text("You’re logged in as Double Dan.")).to_be_visible()
     made = site.shell(
         "from games.models import Table, TableSeat\n"
         "tables = Table._base_manager.filter(seats__user__username='Double Dan')\n"
@@ -112,7 +112,7 @@ def test_open_pages_work_after_signing_up_in_another_tab_and_a_failure_keeps_wha
     expect(sign_up.locator("[name=password1]")).to_have_value(PASSWORD)
     sign_up.context.set_offline(False)
     button(sign_up, "Sign up").click()
-    expect(sign_up.get_by_text("You are logged in as Tabbed Tess.")).to_be_visible()
+    expect(sign_up.get_by_text("You’re logged in as Tabbed Tess.")).to_be_visible()
 
     button(front, "Play now").click()
     expect(front).to_have_url(A_TABLE)

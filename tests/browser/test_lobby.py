@@ -13,7 +13,7 @@ def sign_up(page, name):
     for field in page.locator("[type=password]").all():
         field.fill("thirteen cards to go")
     page.locator("main").get_by_role("button", name="Sign up").click()
-    expect(page.get_by_text("You are logged in as")).to_be_visible()
+    expect(page.get_by_text("You’re logged in as")).to_be_visible()
 
 
 def assert_accessible(page):

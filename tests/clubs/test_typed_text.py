@@ -37,7 +37,7 @@ def test_every_search_for_people_forgives_the_same(client_for, club, administrat
 
 def test_a_look_alike_is_not_appointed(client_for, default_club, administrator, member):
     page = client_for(administrator).post("/members/appoint/", {"name": "MabeI"}).text
-    assert "Nobody is called MabeI. Did you mean Mabel?" in page
+    assert "Nobody is named MabeI. Did you mean Mabel?" in page
 
 
 def test_time_zones_are_places_each_once():

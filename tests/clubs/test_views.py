@@ -48,7 +48,7 @@ def test_visitors_and_guests_are_asked_to_sign_up_before_founding(client_for, gu
         ({"name": "Owls\u202e"}, "control characters"),
         ({"name": "!!!"}, "at least one letter"),
         ({"name": "NERTZ"}, "own name"),
-        ({"name": "Sh1t club"}, "not welcome"),
+        ({"name": "Sh1t club"}, "isn’t allowed"),
         ({"time_zone": "../etc"}, "valid choice"),
         ({"accent": "red; x"}, "valid choice"),
     ],
@@ -118,7 +118,7 @@ def test_the_owner_promotes_demotes_and_hands_over(client_for, club, owner, memb
 
 def test_an_administrator_appoints_the_default_clubs_moderators(client_for, default_club, administrator, outsider):
     client = client_for(administrator)
-    assertContains(client.post("/members/appoint/", {"name": "Nemo"}), "Nobody is called Nemo.")
+    assertContains(client.post("/members/appoint/", {"name": "Nemo"}), "Nobody is named Nemo.")
     client.post("/members/appoint/", {"name": " otto "})
     assert role_of(outsider, default_club) == Role.MODERATOR
     client.post(f"/members/{outsider.pk}/", {"do": "demote"})

@@ -57,7 +57,7 @@ def test_every_picture_that_the_manifest_and_link_previews_name_exists(client, d
 
 
 def test_refusals_come_in_the_sites_own_look(client_for, club, member):
-    assertContains(client_for(None).get("/nothing/"), "not in the deck", status_code=404)
+    assertContains(client_for(None).get("/nothing/"), "isn’t in the deck", status_code=404)
     assertContains(client_for(member).get(club.url("club_settings")), "for the club’s owner", status_code=403)
     assertContains(Client(enforce_csrf_checks=True).post("/clubs/new/"), "allow cookies for this site", status_code=403)
 

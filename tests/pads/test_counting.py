@@ -57,7 +57,7 @@ def test_the_bonuses_go_to_the_caller_and_for_kings(counts, more, points):
     [
         (CLASSIC, [(5, 0), (5, 14)], {}, "Bob can’t have 14 left in round 1: that nertz pile started with 13."),
         (CLASSIC, [(45, 8), (5, 0)], {}, "Ann can’t have 45 played and 8 left in round 1: a deck has 52 cards."),
-        (CLASSIC, [(-1, 0), (5, 1)], {}, "fewer than no cards"),
+        (CLASSIC, [(-1, 0), (5, 1)], {}, "a negative number"),
         (CLASSIC, [(5, 0), None], {}, "at least two players"),
         (CLASSIC, [(5, 0)] * 4, {}, "more players than the pad has"),
         (CLASSIC, [(5, 0), (5, 1)], {"caller": 1}, "must have no cards left"),

@@ -57,7 +57,7 @@ def test_a_visitor_keeps_a_match_to_its_winner_and_corrects_it(default_club, cli
     assert [str(seat) for seat in scores(pad).seats] == ["Mom & Dad", "Zoë", "李"]
     send(client, pad, 1, [30, 30, "-"], [0, 0, "-"])
     assert "tie at the top" in text(send(client, pad, 2, [25, 27, 3], [0, 1, 9]))
-    assert "<bdi>Zoë</bdi> wins!" in send(client, pad, 3, [5, 9, 3], [2, 0, 9]).text
+    assert "Zoë wins!" in send(client, pad, 3, [5, 9, 3], [2, 0, 9]).text
     assert send(client, pad, 4, [5, 9, 3], [2, 0, 9]).json()["code"] == "match_over"
     assert "After round 3" in send(client, pad, 1, [3, 3, 3], [0, 1, 1]).text
     assert scores(pad).totals == (29, 35, -29)
@@ -85,9 +85,9 @@ def test_a_bad_number_changes_nothing(club, owner, client_for, left):
         (list("ABCDEFGHJ"), "2 to 8 names"),
         (["Ann", "ann"], "Two players are named"),
         (["Ann", "B" * 25], "at most 24"),
-        (["Ann", "<b>"], "cannot contain"),
-        (["Ann", "shit"], "not welcome"),
-        (["Ann", "Turnip"], "not welcome"),
+        (["Ann", "<b>"], "can’t contain"),
+        (["Ann", "shit"], "isn’t allowed"),
+        (["Ann", "Turnip"], "isn’t allowed"),
     ],
 )
 def test_names_are_filtered_and_stay_in_their_boxes(default_club, client, names, reason):

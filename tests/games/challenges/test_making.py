@@ -44,8 +44,8 @@ def test_names_are_taken_as_people_type_them(make, member, moderator):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"names": "Nobody <b>Here"}, "Nobody is called Nobody &lt;b&gt;Here."),
-        ({"names": "Mabel، 0tto"}, "Nobody is called 0tto. Did you mean Otto?"),
+        ({"names": "Nobody <b>Here"}, "Nobody is named Nobody &lt;b&gt;Here."),
+        ({"names": "Mabel، 0tto"}, "Nobody is named 0tto. Did you mean Otto?"),
         ({"names": "olive"}, "That is your own name."),
         ({"names": "Otto"}, "Otto cannot be invited. Only the club’s members play here."),
         ({"names": ",".join(f"x{'a' * n}" for n in range(31))}, "You can name 30 people."),
