@@ -84,7 +84,7 @@ def test_an_evening_of_two_matches_by_one_link(new_site, visitor):
     press(mom, "Save")
     expect(mom.get_by_label("First, what do your friends call you?")).to_be_hidden()
     press(mom, "Room name and settings")
-    mom.get_by_label("The room’s name").fill("Friday night")
+    mom.get_by_label("Room name").fill("Friday night")
     press(in_dialog(mom), "Save")
     expect(mom.get_by_role("heading", name="Friday night")).to_be_attached()
     press(mom, "Rules and seats")

@@ -43,7 +43,7 @@ def watch_bubbles(page):
 
 def test_a_public_table_appears_in_a_visitors_lobby_and_they_join_chat_and_play(site, visitor):
     stranger = visitor(f"{site.url}/lobby/", phone=True)
-    stranger.get_by_label("Got a table code?").fill("half typ")
+    stranger.get_by_label("Got a room code?").fill("half typ")
     host = visitor(f"{site.url}/accounts/signup/?next=/lobby/new/")
     sign_up(host, "Lobby Hostess")
     host.get_by_label("Rules", exact=True).select_option("Sprint")
@@ -52,7 +52,7 @@ def test_a_public_table_appears_in_a_visitors_lobby_and_they_join_chat_and_play(
     listed = stranger.get_by_role("article").filter(has_text="Lobby Hostess’s table")
     expect(listed).to_contain_text("Sprint")
     expect(listed).to_contain_text("3 free seats")
-    expect(stranger.get_by_label("Got a table code?")).to_have_value("half typ")
+    expect(stranger.get_by_label("Got a room code?")).to_have_value("half typ")
     assert_accessible(stranger)
     press(host, "Rules and seats")
     host.get_by_text("House rules", exact=True).last.click()
@@ -89,7 +89,7 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     press(founder, "Copy")
     expect(founder.get_by_role("button", name="Copied")).to_be_visible()
     code = founder.locator(".room-code").inner_text().lower()
-    member.get_by_label("Got a table code?").fill(code)
+    member.get_by_label("Got a room code?").fill(code)
     press(member, "Join")
     member.get_by_label("Your name").fill("Cellar Nana")
     press(founder, "Add a bot")
@@ -100,8 +100,8 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
 
     outsider = visitor(f"{site.url}/lobby/", allow=["404"])
     expect(outsider.locator("main")).not_to_contain_text("Cellar")
-    outsider.get_by_label("Got a table code?").fill(code)
-    outsider.get_by_label("Got a table code?").press("Enter")
+    outsider.get_by_label("Got a room code?").fill(code)
+    outsider.get_by_label("Got a room code?").press("Enter")
     expect(outsider.get_by_role("alert")).to_contain_text("No room has that code")
     assert [outsider.goto(url).status for url in (lobby, founder.url)] == [404, 404]
     outsider.close()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from games import words
 from games.models import Match, MatchSeat, Room
 
 
@@ -28,9 +29,9 @@ def add_up(matches: list[Match]) -> list[Standing]:
     for seat in (seat for match in matches for seat in match.seats.all()):
         people = seat.participants.all()
         for person in people:
-            evenings[person.user_id, str(person)].append(seat)
+            evenings[person.user_id, person.user.shown_name].append(seat)
         if not people:
-            evenings[None, seat.bot_name].append(seat)
+            evenings[None, words.bot_name(seat.bot_name)].append(seat)
     together: dict[tuple[MatchSeat, ...], list[str]] = defaultdict(list)
     for (_, name), evening in evenings.items():
         together[tuple(evening)].append(name)

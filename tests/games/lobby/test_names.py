@@ -72,7 +72,7 @@ def test_quick_join_keeps_namesakes_apart_and_says_why(default_club, client_for)
     with club_scope(default_club):
         theirs, own = quick_join.join(default_club, first), quick_join.join(default_club, second)
         assert own != theirs
-        assert "somebody there is also called Mom" in client_for(second).get(default_club.url("room", own.id)).text
+        assert "somebody there is also named Mom" in client_for(second).get(default_club.url("room", own.id)).text
         services.rename(second, "Mom B")
         assert quick_join.regroup(own, second) == theirs
         archive.archive_table(own.id)

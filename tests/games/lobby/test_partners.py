@@ -46,7 +46,7 @@ def test_one_asks_the_other_accepts_and_either_splits_them_up(scene, ann, ben, c
     assertNotContains(room.get(cat, "partner_ask_dialog"), ">Cat<")
     assert room.post(cat, "partner_ask", partner=ben.pk) == ""
     assertContains(room.get(cat, "room"), "Cancel")
-    assertContains(room.get(ben, "room"), "asks to be your partner")
+    assertContains(room.get(ben, "room"), "wants to be your partner")
     assert room.post(ben, "partner_accept", cat.pk) == ""
     assert room.names == ["Ann", "Ben & Cat"]
     assertContains(room.get(cat, "room"), "You are in!")

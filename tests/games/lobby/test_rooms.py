@@ -172,7 +172,7 @@ def test_an_unused_room_is_forgotten_but_not_its_matches(scene, client, owner, m
     let_pass(days=keeping.KEPT_UNUSED.days - 1)
     assert client.get(room.url).status_code == 200
     let_pass(days=2)
-    assert "leads to no room" in client.get(room.url).text
+    assert "can’t find that room" in client.get(room.url).text
     assert client.get(match.url).status_code == 200 and Room.objects.get().code == running.table.room.code
 
 
@@ -218,7 +218,7 @@ def test_whoever_was_removed_or_blocked_or_banned_stays_out(scene, club, owner, 
     end(night)
     let_pass(days=7)
     for user in (member, guest):
-        assert "not open to you" in night.client(user).get(room.url).text
+        assert "can’t join this room" in night.client(user).get(room.url).text
     for user in (member, guest, outsider):
         night.client(user).post(f"{room.url}sit/")
     assert room.table == night.table
