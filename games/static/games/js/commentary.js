@@ -73,7 +73,7 @@ export function commentate(store, sound) {
         const ask = table.asks.at(-1);
         // On a phone, the waiting room's buttons for it are usually out of sight.
         const how = table.phase === "waiting" ? gettext("Answer under the list of seats.") : gettext("You can answer when the round ends.");
-        if (ask?.of === store.user) toast(`${gettext("%(name)s asks to be your partner.", { name: ask.name })} ${how}`, 5000);
+        if (ask?.of === store.user) toast(`${gettext("%(name)s wants to be your partner.", { name: ask.name })} ${how}`, 5000);
       } else if (change.cause === "rotated") toast(gettext("Every stock’s top card has gone to the bottom."));
       else if (change.cause === "removed" && wasSeated && seat === null) toast(REFUSALS.removed, 8000);
     }
