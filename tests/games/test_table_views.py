@@ -83,7 +83,7 @@ def test_the_page_of_a_table_whose_log_was_lost_says_so(client_for, club, owner)
         table = table_for(club, owner, size=2)
     runtime.run(lambda hub: hub.store.unmark(table.id, 1, expire_ms=0))
     runtime.run(lambda hub: hub.store.marked())
-    assert "counts against nobody" in client_for(owner).get(table.url).text
+    assert "doesn’t count against anybody" in client_for(owner).get(table.url).text
 
 
 @pytest.mark.parametrize(

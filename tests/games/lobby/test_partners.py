@@ -86,7 +86,7 @@ def test_a_latecomer_is_told_that_they_play_from_the_next_round(scene, ann, ben,
     room.deal()
     assertContains(room.get(cat, "room_way_in"), "Be a partner")
     room.post(cat, "partner_ask", partner=ben.pk)
-    assertContains(room.get(ben, "room_between"), "from the next round")
+    assertContains(room.get(ben, "room_between"), "starting next round")
     room.post(ben, "partner_accept", cat.pk)
     assertContains(room.get(cat, "room_way_in"), "You play next round.")
 

@@ -89,7 +89,7 @@ def test_the_link_and_the_code_lead_to_each_match_of_the_evening(scene, client, 
         assert client.get(room.url).url == by_code(client, room.code) == night.table.url
         end(night)
         let_pass(hours=5)
-        assert "Take a seat for the next one" in client.get(room.url).text
+        assert "Take a seat for the next match" in client.get(room.url).text
         play_again(night, owner)
 
 
