@@ -138,8 +138,9 @@ def test_no_pile_moves_as_the_round_fills_up(staged):
     assert places(playing(tops="AS", seats=8)) == places(crowded(8))
 
 
-def test_the_scripts_and_styles_weigh_at_most_60_kb_gzipped(visitor, some_table):
-    page, responses = visitor(), []
+@pytest.mark.parametrize("locale", ["en-US", "es-MX"])
+def test_the_scripts_and_styles_weigh_at_most_60_kb_gzipped(visitor, some_table, locale):
+    page, responses = visitor(locale=locale), []
     page.on("response", lambda response: responses.append(response))
     page.goto(some_table)
     paths = {urlsplit(response.url).path: response for response in responses}

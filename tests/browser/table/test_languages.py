@@ -1,0 +1,128 @@
+"""A phone set to Spanish, at one table with a player in English."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.table.hands import Keys, Touch, expect_cards, expect_phase
+from tests.browser.table.stage import crowded, renamed
+from tests.harness.player import Player
+from tests.harness.tables import deck
+
+SPANISH_PHONE = {"phone": True, "locale": "es-MX", "viewport": {"width": 360, "height": 640}}
+OPEN_A_ROOM = """
+    import json
+    from django.test import Client
+    from accounts.models import User
+    from clubs.models import DEFAULT_SLUG, Club
+    from clubs.scope import club_scope
+    from games.engine.rules import Rules
+    from games.kinds import KINDS
+    from games.services.tables import Setup, open_table
+
+    host, client = User.objects.create_user("Hal", is_guest=True), Client()
+    client.force_login(host)
+    with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
+        table = open_table(club, KINDS["casual"], [host], Setup(rules=Rules(nertz_size=5, max_rounds=2), size=2, decks={}))
+        print(json.dumps([client.session.session_key, table.room.url]))
+"""
+# Each visible text that runs out of the screen, out of its button, or out of a box that hides the rest.
+CUT_OFF = """() => {
+    const found = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+    while (texts.nextNode()) {
+        const { currentNode: text, currentNode: { parentElement: parent } } = texts;
+        const visible = parent.checkVisibility({ visibilityProperty: true }) && !parent.closest(".visually-hidden");
+        if (!visible || !text.data.trim() || parent.closest("[data-part=name]")) continue;
+        range.selectNode(text);
+        const { left, right } = range.getBoundingClientRect();
+        let cut = left < -1 || right > innerWidth + 1;
+        for (let box = parent; box; box = box.parentElement) {
+            const edges = box.getBoundingClientRect();
+            const confines = box.matches("button, .button, th, td") || getComputedStyle(box).overflowX !== "visible";
+            cut ||= confines && (left < edges.left - 1 || right > edges.right + 1);
+        }
+        if (cut) found.push(text.data.trim());
+    }
+    return document.documentElement.scrollWidth > innerWidth ? ["the page", ...found] : found;
+}"""
+
+
+def assert_nothing_is_cut_off(page):
+    assert page.evaluate(CUT_OFF) == []
+    import os, time; os.environ.get("SHOTS") and page.screenshot(path=f"/tmp/team/shots/language/{time.time():.2f}.png")
+
+
+def win_the_round(page):
+    expect_phase(page, "playing")
+    for uncovered in ("2S", "3S", "4S", "5S", ""):
+        Touch(page).play("nertz")
+        expect_cards(page, nertz=uncovered)
+    assert_nothing_is_cut_off(page)
+    Touch(page).play("nertz")
+
+
+def test_a_match_from_an_invitation_to_the_final_scores_in_each_players_language(site, seated, visitor):
+    deal = [deck(), deck("5S", "4S", "3S", "2S", "AS")]
+    session, invitation = json.loads(site.shell(OPEN_A_ROOM.format([deal, deal])))
+    host = seated(Player(site.url, session=session), invitation)
+    friend = visitor(site.url + invitation, **SPANISH_PHONE)
+    expect(friend.locator("html")).to_have_attribute("lang", "es")
+    friend.get_by_label("Tu nombre").fill("Inés")
+    expect(friend.locator(".room-seats")).to_contain_text("5 cartas en la pila de nertz")
+    assert_nothing_is_cut_off(friend)
+    friend.locator(".room-join .hot").tap()
+    expect(host.locator(".room-seats")).to_contain_text("Inés")
+    expect(host.locator(".room-seats")).to_contain_text("5 cards in the nertz pile")
+    expect(friend.locator(".room-seats[data-inviting]")).to_be_visible()
+    assert_nothing_is_cut_off(friend)
+
+    for page in (host, friend):
+        page.get_by_role("button", name="Chat", exact=True).click()
+        expect(page.locator(".chat-log[data-may-speak]")).to_be_visible()
+    friend.get_by_role("button", name="¡Hola!").tap()
+    host.get_by_role("button", name="Good luck!").click()
+    expect(host.locator(".chat-log bdi")).to_have_text(["Hello!", "Good luck!"])
+    expect(friend.locator(".chat-log bdi")).to_have_text(["¡Hola!", "¡Suerte!"])
+    assert_nothing_is_cut_off(friend)
+    friend.get_by_role("button", name="Cerrar el chat").tap()
+    host.get_by_role("button", name="Close the chat").click()
+
+    host.get_by_role("button", name="Start", exact=True).click()
+    expect_phase(friend, "countdown")
+    expect(friend.locator("[data-part=rules-line]")).to_contain_text("5 cartas en la pila de nertz")
+    assert_nothing_is_cut_off(friend)
+    expect(friend.get_by_role("button", name="Tu pila de nertz, 5 cartas, as de picas")).to_be_visible()
+    win_the_round(friend)
+    expect(friend.get_by_text("Cantaste Nertz en la ronda 1.")).to_be_visible()
+    expect(host.get_by_text("Inés called Nertz in round 1.")).to_be_visible()
+    expect(friend.locator("#room-sit-out")).to_be_visible()
+    assert_nothing_is_cut_off(friend)
+
+    friend.get_by_role("button", name="Menú").tap()
+    assert_nothing_is_cut_off(friend)
+    friend.get_by_role("link", name="Salir de la mesa").last.tap()
+    expect(friend.get_by_text("Un bot jugará en tu asiento.")).to_be_visible()
+    assert_nothing_is_cut_off(friend)
+    friend.get_by_role("button", name="Quedarme").tap()
+
+    friend.get_by_role("button", name="Listo").tap()
+    Keys(host).ready()
+    win_the_round(friend)
+    expect(friend.get_by_role("heading", name="¡Ganaste!")).to_be_visible()
+    expect(host.get_by_role("heading", name="Inés wins!")).to_be_visible()
+    expect(friend.get_by_role("link", name="Ver la partida")).to_be_visible()
+    assert_nothing_is_cut_off(friend)
+
+    friend.get_by_role("button", name="Menú").tap()
+    friend.get_by_role("button", name="English").tap()
+    expect(friend.get_by_role("heading", name="You win!")).to_be_visible()
+
+
+def test_bots_are_named_in_spanish_and_the_help_fits(staged):
+    stage = staged(**SPANISH_PHONE)
+    page = stage.show(renamed(crowded(4), "Robin", "Ada", "Pip the Panda", "Mo the Penguin"))
+    expect(page.locator(".seat[title='Pip el Panda']")).to_be_visible()
+    assert_nothing_is_cut_off(page)
+    page.get_by_role("button", name="Menú").tap()
+    page.get_by_role("button", name="Controles y teclas").first.tap()
+    assert_nothing_is_cut_off(page)

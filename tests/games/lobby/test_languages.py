@@ -1,0 +1,59 @@
+"""What is written for other people is in their language, whoever made it happen."""
+
+import pytest
+from allauth.account.models import EmailAddress
+from channels.db import database_sync_to_async as in_thread
+from django.utils import translation
+
+from accounts import languages
+from games.bots.profile import Profile
+from games.consumers.news import ClubAudience
+from games.consumers.table import TableAudience
+from games.models.inbox import WORDINGS, Notice, Subscription, Wording
+from games.services import inbox
+from tests.games.sockets import browser_sockets
+from tests.harness.waiting import eventually
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_one_crowd_is_sent_chat_and_the_lobby_in_each_language(scene, owner, member, monkeypatch):
+    monkeypatch.setattr(ClubAudience, "rest_s", 0.01)
+    monkeypatch.setattr(TableAudience, "rest_s", 0.01)
+    await in_thread(languages.choose)(member, "es")
+    async with browser_sockets() as connect:
+        room = await in_thread(scene)(owner, member, public=True)
+        clients = [await in_thread(room.client)(user) for user in (owner, member)]
+        english, spanish = [await connect(client, f"/ws/t/{room.table.id}/") for client in clients]
+        lobbies = [await connect(client, "/ws/news/") for client in clients]
+        for lobby in lobbies:
+            lobby.say(lobby=1)
+        await eventually(lambda: english.frames and spanish.frames)
+        await in_thread(room.post)(member, "chat_say", phrase="thanks")
+        await eventually(lambda: "Thanks!" in str(english.frames) and "¡Gracias!" in str(spanish.frames))
+        await eventually(lambda: "Play to 100" in str(lobbies[0].frames) and "A 100 puntos" in str(lobbies[1].frames))
+        assert "Gracias" not in str(english.frames) and "Thanks" not in str(spanish.frames)
+        assert spanish.frames[0]["table"]["rules_text"] == ["Play to 100"]
+
+
+def test_a_tables_rules_are_worded_for_their_reader(scene, owner):
+    languages.choose(owner, "es")
+    room = scene(owner, bots=[Profile(3)], rounds=1, head_starts=[None, 5])
+    wording = {"rules_name": "Clásico", "rules_text": ["Una ronda", "Ventaja: Pip el Panda (5 cartas)"]}
+    assert room.get(owner, "table_wording").json() == wording
+    assert room.view.rules_text == ("One round", "Head start: Pip the Panda (5 cards)")
+
+
+@pytest.mark.parametrize(("actors", "readers", "subject"), [("en", "es-MX", "2 rondas en"), ("es", "en", "2 rounds in")])
+def test_a_notice_is_mailed_in_the_language_of_its_readers_last_visit(
+    club, member, client_for, settings, mailoutbox, django_capture_on_commit_callbacks, monkeypatch, actors, readers, subject
+):
+    settings.MAIL_ENABLED = True
+    EmailAddress.objects.create(user=member, email="mabel@example.org", verified=True)
+    Subscription.objects.create(user=member, time_zone="UTC", origin="http://testserver")
+    monkeypatch.setitem(WORDINGS, "rounds", None)  # so that it is taken out again
+    wording = Wording("rounds", translation.ngettext_lazy("One round", "%(count)s rounds", "count"))
+    client_for(member).get("/privacy/", headers={"Accept-Language": readers})
+    with translation.override(actors), django_capture_on_commit_callbacks(execute=True):
+        inbox.notify([member], wording, "/", club=club, count=2)
+    assert [mail.subject for mail in mailoutbox] == [f"{subject} {club.name}"]
+    assert str(Notice.objects.get(code="rounds")) == f"2 rounds in {club.name}"
