@@ -27,7 +27,14 @@ def choose(client, language, **request):
 
 @pytest.mark.parametrize(
     ("accepted", "language"),
-    [("es-MX", "es"), ("es-419,es;q=0.9", "es"), ("fr,es;q=0.5", "es"), ("en-GB,es;q=0.5", "en"), ("fr", "en"), (";=", "en")],
+    [
+        ("es-MX", "es"),
+        ("es-419,es;q=0.9", "es"),
+        ("fr,es;q=0.5", "es"),
+        ("en-GB,es;q=0.5", "en"),
+        ("fr", "en"),
+        (";=", "en"),
+    ],
 )
 def test_the_language_follows_the_browser_and_ends_with_the_request(default_club, accepted, language):
     assert language_seen_by(browser(accepted)) == language
@@ -54,7 +61,7 @@ def test_a_language_that_is_not_offered_is_refused(default_club):
 def test_a_choice_survives_becoming_a_guest_and_signing_up(default_club):
     visitor = browser()
     choose(visitor, "es")
-    visitor.post("/pad/new/", {"name": ["Ann", "Bob"]})
+    visitor.post("/pad/", {"name": ["Ann", "Bob"]})
     assert User.objects.get(is_guest=True).language == language_seen_by(visitor) == "es"
     sign_up(visitor, "Inés")
     assert User.objects.get(username="Inés").language == language_seen_by(visitor) == "es"

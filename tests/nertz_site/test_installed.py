@@ -56,6 +56,9 @@ async def test_an_installed_nertz_plays_a_match_with_its_styles_and_scripts(new_
         await tab.play_match()
         await archived_record(player, tab, table)
 
+    spanish = player.get(table, {"Accept-Language": "es-MX"})
+    assert "Salir de la mesa" in spanish and "Ganaste" in player.get(re.search(r'"(/words/[^"]+)"', spanish)[1])
+
     assets = set()
     for page in ("/", table, match_page(table)):
         fetch_assets(player, page, assets)

@@ -102,6 +102,7 @@ async def test_past_its_limits_the_site_says_that_it_is_busy_and_then_recovers(a
     await eventually(lambda: len(started) == 2)
     refused = await ask("/quick")
     assert refused["status"] == 503 and b"The site is busy" in refused["body"]
+    assert b'lang="es"' in (await ask("/quick", [(b"accept-language", b"es-MX")]))["body"]
     assert b"Retry-After" in dict(refused["headers"])
     let_go.set()
     await asyncio.gather(*held)

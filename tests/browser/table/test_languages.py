@@ -49,7 +49,6 @@ CUT_OFF = """() => {
 
 def assert_nothing_is_cut_off(page):
     assert page.evaluate(CUT_OFF) == []
-    import os, time; os.environ.get("SHOTS") and page.screenshot(path=f"/tmp/team/shots/language/{time.time():.2f}.png")
 
 
 def win_the_round(page):

@@ -43,9 +43,20 @@ def test_a_tables_rules_are_worded_for_their_reader(scene, owner):
     assert room.view.rules_text == ("One round", "Head start: Pip the Panda (5 cards)")
 
 
-@pytest.mark.parametrize(("actors", "readers", "subject"), [("en", "es-MX", "2 rondas en"), ("es", "en", "2 rounds in")])
+@pytest.mark.parametrize(
+    ("actors", "readers", "subject"), [("en", "es-MX", "2 rondas en"), ("es", "en", "2 rounds in")]
+)
 def test_a_notice_is_mailed_in_the_language_of_its_readers_last_visit(
-    club, member, client_for, settings, mailoutbox, django_capture_on_commit_callbacks, monkeypatch, actors, readers, subject
+    club,
+    member,
+    client_for,
+    settings,
+    mailoutbox,
+    django_capture_on_commit_callbacks,
+    monkeypatch,
+    actors,
+    readers,
+    subject,
 ):
     settings.MAIL_ENABLED = True
     EmailAddress.objects.create(user=member, email="mabel@example.org", verified=True)
