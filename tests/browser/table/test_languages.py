@@ -22,8 +22,9 @@ OPEN_A_ROOM = """
 
     host, client = User.objects.create_user("Hal", is_guest=True), Client()
     client.force_login(host)
+    setup = Setup(rules=Rules(nertz_size=5, max_rounds=2), size=2, decks={})
     with club_scope(club := Club.objects.get(slug=DEFAULT_SLUG)):
-        table = open_table(club, KINDS["casual"], [host], Setup(rules=Rules(nertz_size=5, max_rounds=2), size=2, decks={}))
+        table = open_table(club, KINDS["casual"], [host], setup)
         print(json.dumps([client.session.session_key, table.room.url]))
 """
 # Each visible text that runs out of the screen, out of its button, or out of a box that hides the rest.
