@@ -4,6 +4,7 @@ from django.contrib.auth import models as auth
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.names import GUEST_MARK, check_spelling, tidy
 from accounts.text import clean_address, name_key, readable_address
@@ -17,6 +18,14 @@ class NameKeyField(models.TextField[str, str]):
     def pre_save(self, model_instance: Any, add: bool) -> str:
         model_instance.name_key = name_key(model_instance.username)
         return model_instance.name_key
+
+
+class SeenBy(models.TextChoices):
+    """Who may see that a player is online."""
+
+    FRIENDS = "friends", gettext_lazy("Only my friends")
+    EVERYBODY = "everybody", gettext_lazy("Everybody")
+    NOBODY = "nobody", gettext_lazy("Nobody")
 
 
 class UserManager(auth.UserManager["User"]):
@@ -61,6 +70,7 @@ class User(auth.AbstractUser):
     has_played = models.BooleanField(default=False, help_text="Guests who never played expire.")
     family_mode = models.BooleanField(default=False, help_text="Quick phrases only: no free text is shown or sent.")
     family_pin = models.CharField(max_length=128, blank=True, editable=False)  # a hash; empty unless it is locked
+    seen_by = models.CharField("seen online by", max_length=10, choices=SeenBy, default=SeenBy.FRIENDS.value)
     preferences = models.JSONField(default=dict, blank=True)
     language = models.CharField(max_length=10, blank=True, help_text="As chosen. Empty follows the browser.")
     browser_language = models.CharField(max_length=10, default="en", editable=False)  # at their last visit, for mail
@@ -143,6 +153,39 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker} blocks {self.blocked}"
+
+
+class Friendship(models.Model):
+    """One direction of a friendship. There is always a row for the other direction too."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+", db_index=False)
+    friend = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    since = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "friend"], name="each_friend_once"),
+            models.CheckConstraint(condition=~models.Q(user=models.F("friend")), name="nobody_befriends_themselves"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.friend} is a friend of {self.user}"
+
+
+class FriendRequest(models.Model):
+    """It outlasts a no and a cancellation, so that asking again can't be used to pester."""
+
+    sender = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+", db_index=False)
+    receiver = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    canceled = models.BooleanField(default=False)
+    declined = models.BooleanField(default=False, help_text="Its sender is never told.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sender", "receiver"], name="one_friend_request_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.sender} asks {self.receiver}"
 
 
 class QueuedMail(models.Model):

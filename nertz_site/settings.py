@@ -66,6 +66,7 @@ SILENCED_SYSTEM_CHECKS += ["auth.W004"]  # Guests share names, but only register
 INSTALLED_APPS = [
     "nertz_site",
     "moderation",
+    "social",
     "events",
     "pads",
     "games",
@@ -229,6 +230,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "games.tasks.challenges.turn_over_dailies": 60,
         "games.tasks.challenges.forget_old_notices": 3600,
         "pads.tasks.forget_unsaved_pads": 3600,
+        "social.tasks.forget_old_requests_and_invitations": 3600,
         "moderation.tasks.heartbeat": 20,
         "moderation.tasks.erase_old_evidence": 3600,
         "games.tasks.chat.forget_old_chat": 3600,

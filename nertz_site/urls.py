@@ -9,6 +9,7 @@ from moderation import urls as moderation
 from nertz_site import site_urls as site
 from nertz_site.metrics import metrics
 from pads import urls as pads
+from social import urls as social
 
 # Served once at the root for the default club, and once below /c/<slug>/ for every other.
 club_patterns: list[URLPattern | URLResolver] = [
@@ -16,6 +17,7 @@ club_patterns: list[URLPattern | URLResolver] = [
     *games.club_patterns,
     *pads.club_patterns,
     *events.club_patterns,
+    *social.club_patterns,
     *clubs.club_patterns,
     *moderation.club_patterns,
 ]
@@ -28,6 +30,7 @@ urlpatterns = [
     *site.urlpatterns,
     *clubs.urlpatterns,
     *games.urlpatterns,
+    *social.urlpatterns,
     *moderation.urlpatterns,
     path("", include(club_patterns)),
     path("c/<slug:club_slug>/", include(club_patterns)),

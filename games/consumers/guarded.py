@@ -112,7 +112,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             raise Http404
         self.club, self.language = club, language_of_scope(self.scope, self.user)
         groups = [user_group(self.user.pk)] if self.user.pk else []
-        who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or id(self)
+        who = self.user.pk or self.scope["cookies"].get(settings.CSRF_COOKIE_NAME) or str(id(self))
         with online.visiting(club, who):
             async with self.serving(), listening(runtime.hub().layer, groups, self._hear):
                 if await changed_lately(self.user):  # and its signal may have come before the groups were joined

@@ -14,8 +14,10 @@ from games.services import bulletin
 
 SOCKETS_A_PERSON = 20  # in one process
 
-_visits: Counter[tuple[int, bytes]] = Counter()  # sockets, by club and person
-_people: Counter[bytes] = Counter()
+Person = int | bytes  # a player's id, or a hash of what tells a visitor from the others
+
+_visits: Counter[tuple[int, Person]] = Counter()  # sockets, by club and person
+_people: Counter[Person] = Counter()
 
 SOCKETS.set_function(_people.total)
 
@@ -26,9 +28,9 @@ class NoRoom(Exception):
 
 
 @contextmanager
-def visiting(club: Club, who: object) -> Iterator[None]:
-    """`who` tells people apart, so that somebody counts once however many sockets they have."""
-    person = hashlib.sha256(str(who).encode()).digest()[:8]
+def visiting(club: Club, who: int | str) -> Iterator[None]:
+    """`who` is a player's id or any text for a visitor, so that somebody counts once however many sockets they have."""
+    person = who if isinstance(who, int) else hashlib.sha256(who.encode()).digest()[:8]
     if _people[person] >= SOCKETS_A_PERSON:
         raise NoRoom(CloseCode.TOO_MANY_TABS)
     if _people.total() >= settings.MAX_SOCKETS:
@@ -39,8 +41,17 @@ def visiting(club: Club, who: object) -> Iterator[None]:
 
 def count(club: Club | None = None) -> int:
     """In one club, or on the whole site."""
+    return len(_people_in(club))
+
+
+def user_ids(club: Club | None = None) -> set[int]:
+    """Whatever their setting says, so never show these as they are: `social.services.presence` knows who sees whom."""
+    return {person for person in _people_in(club) if isinstance(person, int)}
+
+
+def _people_in(club: Club | None) -> set[Person]:
     elsewhere = [visits for process, visits in bulletin.read("online").items() if process != bulletin.PROCESS]
-    return len({person for club_id, person in set(_visits).union(*elsewhere) if club is None or club_id == club.pk})
+    return {person for club_id, person in set(_visits).union(*elsewhere) if club is None or club_id == club.pk}
 
 
 async def keep_sharing() -> None:

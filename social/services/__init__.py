@@ -1,0 +1,1 @@
+"""Finding people again: friends, who is here, recent opponents and invitations."""
