@@ -10,6 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.decorators import PlayerRequest
+from accounts.models import User
 from games.forms.challenges import SubscriptionForm
 from games.models.inbox import Notice, Subscription
 from games.services import inbox
@@ -38,7 +39,11 @@ def inbox_page(request: PlayerRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def bell(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/inbox/bell.html")
+    """A page asks each time that it connects, so this is also where it learns of an invitation that it missed."""
+    response = render(request, "games/inbox/bell.html")
+    if isinstance(request.user, User) and inbox.unread(request.user):
+        response["HX-Trigger"] = "nertz:invitations"
+    return response
 
 
 @login_required

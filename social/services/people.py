@@ -7,10 +7,9 @@ from django.db.models import Q
 
 from accounts import friends
 from accounts.models import User
-from clubs.models import DEFAULT_SLUG, Club, Membership
+from clubs.models import DEFAULT_SLUG, Club
 from clubs.scope import all_clubs
 from games.models import Table
-from social.models import Invitation
 from social.services import circle, friendships, invitations, inviting, opponents, presence
 from social.services.friendships import Relation
 

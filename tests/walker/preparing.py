@@ -22,10 +22,12 @@ from games.services import inbox, logs, partners, quick_join
 from games.services.ranked import queue
 from games.services.rooms import line
 from moderation.services import sanctions
+from social.services import invitations, inviting
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
 from tests.pads.steps import pad_with
+from tests.social.steps import befriend
 
 ADDRESS = "sender@example.org"
 
@@ -137,3 +139,18 @@ def link_challenge_with_a_result(world, user):
     for entrant in (world.player, user):
         play(challenge, entrant)
     return {"challenge_id": challenge.id}
+
+
+def friend(world, user):
+    befriend(user, world.player)
+    return {"user_id": world.player.pk}
+
+
+def friend_and_a_table(world, user):
+    return friend(world, user) | {"table_id": table_for(world.club, user, size=4).id}
+
+
+def invitation_to_a_table(world, user):
+    befriend(user, world.player)
+    inviting.to_table(world.club, world.player, user, table_for(world.club, world.player, size=4))
+    return {"invitation_id": invitations.pending_for(user)[0].id}
