@@ -178,14 +178,14 @@ def test_only_friends_see_that_one_is_online_until_one_chooses(ann, ben, cat, cl
 
 
 def test_recent_opponents_are_from_ones_own_matches_in_clubs_that_one_can_see(
-    ann, ben, cat, guest, member, owner, default_club, private_club, client_for
+    ann, ben, cat, guest, member, moderator, owner, default_club, private_club, client_for
 ):
     def met(user):
         return [str(opponent.user) for opponent in opponents.recent(user)]
 
     stored_match(private_club, [member, owner])
     stored_match(default_club, [member, ann, ben, guest], public=False)
-    saved_pad(private_club, owner, member, names=["A", "B"])
+    saved_pad(private_club, moderator, member)
     assert met(member) == ["Ann", "Ben", "Gus", "Olive"]
     assert met(cat) == [] and "Mabel" not in client_for(cat).get("/friends/").text
 
