@@ -20,6 +20,10 @@ class Act(models.TextChoices):
     REVOKED_INVITE = "revoked_invite", "revoked an invitation link"
     CHANGED_SETTINGS = "changed_settings", "changed the club’s settings"
     CHANGED_RULES = "changed_rules", "changed the club’s %(use)s rules"
+    PINNED_NOTICE = "pinned_notice", "pinned a notice"
+    UNPINNED_NOTICE = "unpinned_notice", "took down the pinned notice"
+    SET_RANKED_HOUR = "set_ranked_hour", "set the ranked hour"
+    ENDED_RANKED_HOUR = "ended_ranked_hour", "turned off the ranked hour"
     CLOSED_CLUB = "closed_club", "closed the club"
 
 

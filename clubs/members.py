@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from accounts.family import require_pin
 from accounts.limits import allow
@@ -43,14 +44,14 @@ def changing(club: Club) -> Iterator[None]:
 def found(club: Club, founder: User, pin: str = "") -> Club:
     """Saves a new club, with its founder as the owner."""
     if founder.is_guest:
-        raise ValidationError("Sign up to create a club.", "guest")
+        raise ValidationError(_("Sign up to create a club."), "guest")
     if club.description:
         require_may_type(founder, None)
     require_pin(founder, pin)
     require_unbanned(founder, None)
     if not allow("found-club", founder.pk, FOUNDINGS_A_DAY, 24 * 3600):
         raise ValidationError(
-            "You can create %(most)d clubs a day. Please try again tomorrow.",
+            _("You can create %(most)d clubs per day. Please try again tomorrow."),
             "too_many_new_clubs",
             {"most": FOUNDINGS_A_DAY},
         )
@@ -78,12 +79,12 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
     if role_of(user, club):
         return False
     if club.closed:
-        raise ValidationError("This club is closed.", "club_closed")
+        raise ValidationError(_("This club is closed."), "club_closed")
     require_unbanned(user, club)
     with all_clubs():
         if Membership.objects.filter(user=user).count() >= CLUBS_A_PLAYER:
             raise ValidationError(
-                "A player can be in at most %(most)d clubs.", "too_many_clubs", {"most": CLUBS_A_PLAYER}
+                _("A player can be in at most %(most)d clubs."), "too_many_clubs", {"most": CLUBS_A_PLAYER}
             )
     Membership.objects.create(club=club, user=user, role=role)
     JoinRequest.objects.filter(user=user).delete()
@@ -95,11 +96,11 @@ def admit(club: Club, user: User, role: Role = Role.MEMBER) -> bool:
 def leave(club: Club, user: User) -> None:
     """Also takes back a request to join."""
     if club.is_default:
-        raise ValidationError("Everybody belongs to this club.", "default_club")
+        raise ValidationError(_("Everybody belongs to this club."), "default_club")
     with changing(club):
         if role_of(user, club) == Role.OWNER and not club.closed:
             raise ValidationError(
-                "A club needs an owner. Hand it over to another member first, or close it.", "owner_must_stay"
+                _("A club needs an owner. Hand it over to another member first, or close it."), "owner_must_stay"
             )
         drop(club, user)
 
@@ -107,7 +108,7 @@ def leave(club: Club, user: User) -> None:
 def remove(club: Club, actor: User, user: User) -> None:
     with changing(club):
         if club.is_default or not has_power_over(actor, user, club):
-            raise NotAllowed("You cannot remove this member.", "no_power")
+            raise NotAllowed(_("You cannot remove this member."), "no_power")
         require_open(actor, club)
         require_member(club, user)
         drop(club, user)
@@ -132,7 +133,7 @@ def set_moderator(club: Club, actor: User, user: User, moderator: bool) -> None:
     with changing(club):
         require_owner(actor, club)
         if not has_power_over(actor, user, club):
-            raise NotAllowed("The owner chooses moderators from among the other members.", "no_power")
+            raise NotAllowed(_("The owner chooses moderators from among the other members."), "no_power")
         require_member(club, user, registered=True)
         role = Role.MODERATOR if moderator else Role.MEMBER
         if role_of(user, club) != role:
@@ -145,10 +146,12 @@ def hand_over(club: Club, actor: User, heir: User) -> None:
     with changing(club):
         require_owner(actor, club)
         if club.is_default or heir == actor:
-            raise NotAllowed("A club can be handed over only to another of its members.", "no_power")
+            raise NotAllowed(_("A club can be handed over only to another of its members."), "no_power")
         require_member(club, heir, registered=True)
         if why_sanctioned(heir, club, Sanction.Kind.BAN):
-            raise ValidationError("%(name)s is banned, and cannot own the club.", "player_banned", {"name": str(heir)})
+            raise ValidationError(
+                _("%(name)s is banned, and cannot own the club."), "player_banned", {"name": heir.shown_name}
+            )
         Membership.objects.filter(role=Role.OWNER).update(role=Role.MODERATOR)
         announce_access_change(actor.pk)
         give_role(club, heir, Role.OWNER)
@@ -171,9 +174,9 @@ def give_role(club: Club, user: User, role: Role) -> None:
 
 def require_member(club: Club, user: User, registered: bool = False) -> None:
     if not role_of(user, club):
-        raise ValidationError("That player is not a member any more.", "not_a_member")
+        raise ValidationError(_("That player is not a member anymore."), "not_a_member")
     if registered and user.is_guest:
-        raise ValidationError("%(name)s is a guest, and has to sign up first.", "guest", {"name": str(user)})
+        raise ValidationError(_("%(name)s is a guest, and has to sign up first."), "guest", {"name": user.shown_name})
 
 
 def require_unbanned(user: User, club: Club | None) -> None:
@@ -184,7 +187,7 @@ def require_unbanned(user: User, club: Club | None) -> None:
 def close(club: Club, actor: User | None, reason: str = "") -> None:
     """Ends play and joining. Members keep the history. No actor means the site."""
     if club.is_default:
-        raise ValidationError("The site’s own club cannot be closed.", "default_club")
+        raise ValidationError(_("The site’s own club cannot be closed."), "default_club")
     with changing(club):
         if club.closed:
             return

@@ -7,6 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django_scopes import scopes_disabled
 
 from accounts.models import User
@@ -65,20 +66,20 @@ def has_power_over(actor: Visitor, target: User, club: Club) -> bool:
 def require_open(actor: User, club: Club | None) -> None:
     """A closed club is read-only, except for administrators."""
     if club and club.closed and not actor.is_superuser:
-        raise NotAllowed("This club is closed, so nothing in it can be changed.", "club_closed")
+        raise NotAllowed(_("This club is closed, so nothing in it can be changed."), "club_closed")
 
 
 def require_staff(actor: User, club: Club) -> None:
     """For a change. To ask who may look, use `can_moderate`."""
     if not can_moderate(actor, club):
-        raise NotAllowed("Only this club’s owner and moderators can do that.", "not_staff")
+        raise NotAllowed(_("Only this club’s owner and moderators can do that."), "not_staff")
     require_open(actor, club)
 
 
 def require_owner(actor: User, club: Club) -> None:
     """For a change. To ask who may look, use `is_owner`."""
     if not is_owner(actor, club):
-        raise NotAllowed("Only this club’s owner can do that.", "not_owner")
+        raise NotAllowed(_("Only this club’s owner can do that."), "not_owner")
     require_open(actor, club)
 
 
@@ -102,7 +103,7 @@ def sees_club_text(user: Visitor, club: Club) -> bool:
 
 def require_may_type(user: Visitor, club: Club | None) -> None:
     if not sees_typed_text(user, club):
-        raise ValidationError("In family mode, typed text is not sent to other players.", "family_mode")
+        raise ValidationError(_("In family mode, typed text is not sent to other players."), "family_mode")
 
 
 def reaches_player(sanction: Sanction, author_id: int | None) -> bool:
@@ -135,9 +136,13 @@ def why_sanctioned(user: User, club: Club | None, *kinds: Sanction.Kind) -> str 
     held = sanctions_in(club).filter(Q(user=user) | Q(pk__in=followed), kind__in=kinds).select_related("club", "user")
     for sanction in held.order_by(F("expires").desc(nulls_first=True)):
         if sanction.user != user:
-            return f"A player who used this browser is banned {sanction.where} {sanction.term}."
+            message = _("A player who used this browser is banned %(where)s %(term)s.")
+            return message % {"where": sanction.where, "term": sanction.term}
         if not sanction.is_outgrown:
-            return f"{sanction.headline} Reason: {reason_told(sanction)}"
+            return _("%(headline)s Reason: %(reason)s") % {
+                "headline": sanction.headline,
+                "reason": reason_told(sanction),
+            }
     return None
 
 
@@ -145,7 +150,7 @@ def why_kept_from_strangers(user: User, club: Club) -> str | None:
     """A sentence for a new guest from the address of somebody who has just been banned. It is about public tables."""
     bans = sanctions_in(club).filter(created__gt=timezone.now() - ADDRESS_HELD)
     if user.is_guest and BanLink.objects.filter(user=user, ban__in=bans).exists():
-        return "New guests from your network can’t play at public tables today. Log in, or play at a private table."
+        return _("New guests from your network can’t play at public tables today. Log in, or play at a private table.")
     return None
 
 
@@ -164,11 +169,11 @@ def why_cannot_play_ranked(user: User, club: Club) -> str | None:
 
 def why_stopped(user: User, club: Club, *by: Sanction.Kind) -> str | None:
     if not user.is_active:
-        return "This account is closed."
+        return _("This account is closed.")
     if club.closed:
-        return "This club is closed."
+        return _("This club is closed.")
     if not is_member(user, club):
-        return f"Only members play at {club.name}. Join the club first."
+        return _("Only members play at %(club)s. Join the club first.") % {"club": club.name}
     return why_sanctioned(user, club, *by, Sanction.Kind.REFUSAL) or why_misnamed(user, club)
 
 
@@ -176,5 +181,6 @@ def why_misnamed(user: User, club: Club) -> str | None:
     """Staff are exempt, or a moderator could shut their owner out with the word list."""
     word = club.extra_words and club.bad_word_in(user.username)
     if word and not (user.is_superuser or can_moderate(user, club)):
-        return f"Your name has a word that {club.name} does not allow: “{word}”. Change it to play here."
+        message = _("Your name has a word that %(club)s does not allow: “%(word)s”. Change it to play here.")
+        return message % {"club": club.name, "word": word}
     return None

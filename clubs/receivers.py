@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from accounts.merging import move
 from accounts.models import User
@@ -48,7 +49,7 @@ def merge_clubs(guest: User, user: User, **kwargs: Any) -> None:
     """Not into a club that bans the account."""
     joining = [club for club in _clubs_of(guest) if not why_sanctioned(user, club, Sanction.Kind.BAN)]
     if len({*joining, *_clubs_of(user)}) > members.CLUBS_A_PLAYER:
-        problem = "A player can be in at most %(most)d clubs. Leave some of yours first, and then answer again."
+        problem = _("A player can be in at most %(most)d clubs. Leave some of yours first, and then answer again.")
         raise ValidationError(problem, "too_many_clubs", {"most": members.CLUBS_A_PLAYER})
     for club in joining:
         with members.changing(club):
@@ -62,7 +63,7 @@ def merge_clubs(guest: User, user: User, **kwargs: Any) -> None:
 
 @receiver(collect_belongings)
 def name_clubs(guest: User, **kwargs: Any) -> list[str]:
-    return [f"Membership of {isolated(club.name)}" for club in _clubs_of(guest)]
+    return [_("Membership in %(club)s") % {"club": isolated(club.name)} for club in _clubs_of(guest)]
 
 
 @receiver(collect_data)

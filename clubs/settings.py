@@ -11,7 +11,7 @@ from clubs.members import changing
 from clubs.models import Club
 from clubs.permissions import require_may_type, require_owner
 
-LABELS = {"listed": "Who can join", "joining": "Who can join", "accent": "Color of the felt"}
+LABELS = {"listed": "Who can join", "joining": "Who can join", "accent": "Felt color"}
 
 
 def change(club: Club, actor: User, values: Mapping[str, Any]) -> None:

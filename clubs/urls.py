@@ -1,6 +1,6 @@
 from django.urls import path
 
-from clubs.views import directory, invites, people, settings
+from clubs.views import directory, invites, people, pinned_notice, settings
 
 urlpatterns = [
     path("clubs/", directory.directory, name="clubs"),
@@ -18,5 +18,6 @@ club_patterns = [
     path("members/invitations/", invites.invite_list, name="club_invites"),
     path("members/invitations/<int:invite_id>/revoke/", invites.revoke, name="club_revoke"),
     path("club-settings/", settings.edit, name="club_settings"),
+    path("club-settings/notice/", pinned_notice.edit, name="club_notice"),
     path("club-settings/close/", settings.close, name="club_close"),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from nertz_site import offline, script_words, views
+from nertz_site import club_home, offline, script_words, views
 
 urlpatterns = [
     path("manifest.webmanifest", views.manifest, name="manifest"),
@@ -11,5 +11,6 @@ urlpatterns = [
 ]
 club_patterns = [
     path("", views.home, name="home"),
+    path("right-now/", club_home.right_now, name="club_right_now"),
     path("rules/", views.rules, name="rules"),
 ]

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager, ScopeError, get_scope
 
 from accounts.text import split_list
@@ -11,25 +12,26 @@ from accounts.words import bad_word
 
 DEFAULT_SLUG = "main"
 DEFAULT_NAME = "Nertz"
+NOTICE_LENGTH = 500
 
 
 class Accent(models.TextChoices):
-    """The colours of felt in tokens.css, each dark enough for the text on it."""
+    """The colors of felt in tokens.css, each dark enough for the text on it."""
 
-    GREEN = "green"
-    TEAL = "teal"
-    BLUE = "blue"
-    INDIGO = "indigo"
-    PLUM = "plum"
-    WINE = "wine"
-    WALNUT = "walnut"
-    SLATE = "slate"
+    GREEN = "green", _("Green")
+    TEAL = "teal", _("Teal")
+    BLUE = "blue", _("Blue")
+    INDIGO = "indigo", _("Indigo")
+    PLUM = "plum", _("Plum")
+    WINE = "wine", _("Wine")
+    WALNUT = "walnut", _("Walnut")
+    SLATE = "slate", _("Slate")
 
 
 class Joining(models.TextChoices):
-    OPEN = "open", "Open to join"
-    REQUEST = "request", "Join on request"
-    INVITE = "invite", "By invitation"
+    OPEN = "open", _("Open to join")
+    REQUEST = "request", _("Join on request")
+    INVITE = "invite", _("By invitation")
 
 
 def sprint_rules() -> dict[str, int]:
@@ -40,6 +42,8 @@ class Club(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=60)
     description = models.TextField(max_length=500, blank=True)
+    notice = models.TextField(max_length=NOTICE_LENGTH, blank=True, help_text="Pinned to its home page by its staff.")
+    notice_at = models.DateTimeField(null=True, blank=True, editable=False)
     accent = models.CharField(max_length=10, choices=Accent, default=Accent.GREEN.value)
     time_zone = models.CharField(max_length=64, default="UTC")
     listed = models.BooleanField(default=True)

@@ -4,14 +4,15 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models.club import ClubOwned
 
 
 class Role(models.TextChoices):
-    OWNER = "owner"
-    MODERATOR = "moderator"
-    MEMBER = "member"
+    OWNER = "owner", _("Owner")
+    MODERATOR = "moderator", _("Moderator")
+    MEMBER = "member", _("Member")
 
 
 class Membership(ClubOwned):

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.timesince import timeuntil
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from accounts.text import isolated, name_key
 from clubs.models.club import SiteOrClubOwned
@@ -15,34 +17,34 @@ class Sanction(SiteOrClubOwned):
     """What a moderator imposed on a player. Nothing has to run for it to expire: it just stops being in force."""
 
     class Kind(models.TextChoices):
-        WARNING = "warning", "Warning"
-        MUTE = "mute", "Mute"
-        BAR = "bar", "Bar from ranked play"
-        BAN = "ban", "Ban"
-        REFUSAL = "refusal", "Name refusal"
-        RENAME = "rename", "Name reset"
-        REMOVAL = "removal", "Removal from a table"
+        WARNING = "warning", _("Warning")
+        MUTE = "mute", pgettext_lazy("sanction", "Mute")
+        BAR = "bar", _("Bar from ranked play")
+        BAN = "ban", pgettext_lazy("sanction", "Ban")
+        REFUSAL = "refusal", _("Name refusal")
+        RENAME = "rename", _("Name reset")
+        REMOVAL = "removal", _("Removal from a table")
 
     class Ground(models.TextChoices):
         """The fixed reasons, which are all that family mode shows."""
 
-        CHAT = "chat", "Rude or hateful chat"
-        SAFETY = "safety", "Making others feel unsafe"
-        NAME = "name", "An unsuitable name"
-        CHEATING = "cheating", "Cheating"
-        SPOILING = "spoiling", "Spoiling the game"
-        SPAM = "spam", "Spam"
-        OTHER = "other", "Breaking the rules"
+        CHAT = "chat", _("Rude or hateful chat")
+        SAFETY = "safety", _("Making others feel unsafe")
+        NAME = "name", _("An unsuitable name")
+        CHEATING = "cheating", _("Cheating")
+        SPOILING = "spoiling", _("Spoiling the game")
+        SPAM = "spam", _("Spam")
+        OTHER = "other", _("Breaking the rules")
 
     LASTING = (Kind.MUTE, Kind.BAR, Kind.BAN)
     HEADLINES = {
-        "warning": "You have a warning {where}.",
-        "mute": "You are muted {where} {term}.",
-        "bar": "You are barred from ranked play {where} {term}.",
-        "ban": "You are banned {where} {term}.",
-        "refusal": "Your name is not allowed {where}. Change it in your settings to play there.",
-        "rename": "A moderator {where} reset your name.",
-        "removal": "A moderator {where} removed you from a table.",
+        "warning": _("You have a warning {where}."),
+        "mute": _("You are muted {where} {term}."),
+        "bar": _("You are barred from ranked play {where} {term}."),
+        "ban": _("You are banned {where} {term}."),
+        "refusal": _("Your name is not allowed {where}. Change it in your settings to play there."),
+        "rename": _("A moderator {where} reset your name."),
+        "removal": _("A moderator {where} removed you from a table."),
     }
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -86,8 +88,10 @@ class Sanction(SiteOrClubOwned):
     @property
     def where(self) -> str:
         if self.club is None:
-            return "on this site"
-        return "in the main club" if self.club.is_default else f"in {self.club.name}"
+            return gettext("on this site")
+        if self.club.is_default:
+            return gettext("in the main club")
+        return gettext("in %(club)s") % {"club": self.club.name}
 
     @property
     def time_left(self) -> str:
@@ -100,7 +104,9 @@ class Sanction(SiteOrClubOwned):
     @property
     def term(self) -> str:
         """For plain text, which cannot know its reader's time zone. Pages give the end, with `local_term`."""
-        return f"for {self.time_left} from now" if self.expires else "for good"
+        if self.expires is None:
+            return gettext("for good")
+        return gettext("for %(time)s from now") % {"time": self.time_left}
 
     @property
     def headline(self) -> str:
@@ -108,7 +114,7 @@ class Sanction(SiteOrClubOwned):
         return self.HEADLINES[self.kind].format(where=self.where, term=self.term)
 
     def reason_with(self, typed: str) -> str:
-        """The fixed reason and the typed one as one text. "Breaking the rules" adds nothing to a typed reason."""
+        """The fixed reason and the typed one as one text. _("Breaking the rules") adds nothing to a typed reason."""
         if typed and self.ground == self.Ground.OTHER:
             return typed
         return f"{self.get_ground_display()}. {isolated(typed)}".strip()

@@ -1,8 +1,10 @@
+from datetime import datetime
 from typing import Any
 
 from django import template
 from django.contrib.auth.models import AnonymousUser
 from django.template import Context
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
@@ -60,6 +62,22 @@ def site_notice() -> str:
 @register.filter
 def description_for(club: Club, user: User | AnonymousUser) -> str:
     return club.description if sees_club_text(user, club) else ""
+
+
+@register.filter
+def notice_for(club: Club, user: User | AnonymousUser) -> str:
+    return club.notice if club.notice and sees_club_text(user, club) else ""
+
+
+@register.filter
+def local_time(when: datetime, style: str = "") -> str:
+    """`site/time.html`, for use inside a translated sentence. `style` is "clock" or "weekday"."""
+    return render_to_string("site/time.html", {"when": when, "clock": style == "clock", "weekday": style == "weekday"})
+
+
+@register.filter
+def role_name(role: str) -> str:
+    return str(Role(role).label)
 
 
 @register.filter

@@ -10,6 +10,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from clubs.models import Club, JoinRequest
@@ -20,7 +22,7 @@ View = Callable[..., HttpResponseBase]
 PAGE_SIZE = 30
 
 
-def club_view_for(may: Callable[[User, Club], bool], refusal: str = "") -> Callable[[View], View]:
+def club_view_for(may: Callable[[User, Club], bool], refusal: str | Promise = "") -> Callable[[View], View]:
     """A club view for the logged-in players whom `may` admits. The view gets the player after the request."""
 
     def decorate(view: View) -> View:
@@ -31,7 +33,7 @@ def club_view_for(may: Callable[[User, Club], bool], refusal: str = "") -> Calla
                 back = request.get_full_path() if request.method == "GET" else request.club.url("home")
                 return redirect_to_login(back)
             if not may(request.user, request.club):
-                raise PermissionDenied(refusal)
+                raise PermissionDenied(str(refusal))
             return view(request, request.user, **kwargs)
 
         return checked
@@ -45,8 +47,8 @@ def runs_club(user: User, club: Club) -> bool:
     return is_owner(user, club)
 
 
-for_staff = club_view_for(can_moderate, "This page is for the club’s owner and moderators.")
-for_owner = club_view_for(runs_club, "This page is for the club’s owner.")
+for_staff = club_view_for(can_moderate, _("This page is for the club’s owner and moderators."))
+for_owner = club_view_for(runs_club, _("This page is for the club’s owner."))
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
@@ -45,6 +46,6 @@ def found(request: HttpRequest) -> HttpResponse:
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            messages.success(request, f"{club} is open. Now invite some players.")
+            messages.success(request, _("%(club)s is open. Now invite some players.") % {"club": club})
             return redirect(club.url("club_invites"))
     return render(request, "clubs/found.html", {"form": form})

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.guests import ensure_user
@@ -20,7 +21,7 @@ from clubs.views.common import for_staff, render_tab, reporting
 def invite_list(request: ClubRequest, actor: User) -> HttpResponse:
     form = InviteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with reporting(request, "Your link is ready to send."):
+        with reporting(request, _("Your link is ready to send.")):
             joining.create_invite(request.club, actor, form.cleaned_data["lasts"])
         return redirect(request.path)
     live = Invite.objects.filter(Q(expires=None) | Q(expires__gt=timezone.now()))
@@ -34,7 +35,7 @@ def invite_list(request: ClubRequest, actor: User) -> HttpResponse:
 @for_staff
 @require_POST
 def revoke(request: ClubRequest, actor: User, invite_id: int) -> HttpResponse:
-    with reporting(request, "That link no longer works."):
+    with reporting(request, _("That link no longer works.")):
         joining.revoke_invite(request.club, actor, invite_id)
     return redirect(request.club.url("club_invites"))
 
@@ -55,6 +56,6 @@ def invitation(request: HttpRequest, slug: str, token: str) -> HttpResponse:
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            messages.success(request, f"Welcome to {club}!")
+            messages.success(request, _("Welcome to %(club)s!") % {"club": club})
             return redirect(club.url("home"))
     return render(request, "clubs/invitation.html", {"club": club, "invite": invite, "form": form})

@@ -5,6 +5,7 @@ from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.db.models import Case, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
@@ -38,17 +39,21 @@ def change_member(request: ClubRequest, actor: User, user_id: int) -> HttpRespon
     with reporting(request):
         row = Membership.objects.filter(user=get_object_or_404(User, pk=user_id)).select_related("user").first()
         if row is None:
-            raise ValidationError("That player is not a member any more.", "not_a_member")
+            raise ValidationError(_("That player is not a member anymore."), "not_a_member")
+        named = {"name": row.user.shown_name}
         match request.POST.get("do"):
             case "remove":
                 members.remove(club, actor, row.user)
-                messages.success(request, f"{row.user} is no longer a member.")
-            case "promote" | "demote" as step:
-                members.set_moderator(club, actor, row.user, step == "promote")
-                messages.success(request, f"{row.user} is {'now' if step == 'promote' else 'no longer'} a moderator.")
+                messages.success(request, _("%(name)s is no longer a member.") % named)
+            case "promote":
+                members.set_moderator(club, actor, row.user, True)
+                messages.success(request, _("%(name)s is now a moderator.") % named)
+            case "demote":
+                members.set_moderator(club, actor, row.user, False)
+                messages.success(request, _("%(name)s is no longer a moderator.") % named)
             case "hand_over":
                 members.hand_over(club, actor, row.user)
-                messages.success(request, f"{row.user} now owns the club, and you are a moderator.")
+                messages.success(request, _("%(name)s now owns the club, and you are a moderator.") % named)
             case _:
                 raise BadRequest("No such action.")
     return redirect(club.url("club_members"))
@@ -68,7 +73,7 @@ def appoint(request: ClubRequest, actor: User) -> HttpResponse:
     except ValidationError as refusal:
         form.add_error("name", refusal)
         return render_members(request, form)
-    messages.success(request, f"{user} is now a moderator.")
+    messages.success(request, _("%(name)s is now a moderator.") % {"name": user.shown_name})
     return redirect(request.club.url("club_members"))
 
 
@@ -76,15 +81,17 @@ def appoint(request: ClubRequest, actor: User) -> HttpResponse:
 @require_POST
 def join(request: ClubRequest, user: User) -> HttpResponse:
     with reporting(request):
-        joined = joining.join(request.club, user, request.POST.get("pin", ""))
-        messages.success(request, f"Welcome to {request.club}!" if joined else "Your request is with the moderators.")
+        if joining.join(request.club, user, request.POST.get("pin", "")):
+            messages.success(request, _("Welcome to %(club)s!") % {"club": request.club})
+        else:
+            messages.success(request, _("Your request was sent to the moderators."))
     return redirect(request.club.url("home"))
 
 
 @club_view_for(can_see)
 @require_POST
 def leave(request: ClubRequest, user: User) -> HttpResponse:
-    with reporting(request, f"You are not in {request.club} now."):
+    with reporting(request, _("You are not in %(club)s now.") % {"club": request.club}):
         members.leave(request.club, user)
         return redirect("clubs")
     return redirect(request.club.url("club_members"))
@@ -101,6 +108,6 @@ def request_list(request: ClubRequest, actor: User) -> HttpResponse:
 @require_POST
 def answer_request(request: ClubRequest, actor: User, user_id: int) -> HttpResponse:
     accept = request.POST.get("do") == "accept"
-    with reporting(request, "They are in." if accept else "The request is declined."):
+    with reporting(request, _("They are now a member.") if accept else _("The request was declined.")):
         joining.answer(request.club, actor, get_object_or_404(User, pk=user_id).pk, accept)
     return redirect(request.club.url("club_requests"))

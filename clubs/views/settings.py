@@ -3,6 +3,7 @@ from copy import copy
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
@@ -19,13 +20,13 @@ def edit(request: ClubRequest, actor: User) -> HttpResponse:
     if not form.is_valid():
         return render_tab(request, "clubs/settings.html", form=form)
     settings.change(request.club, actor, form.values())
-    messages.success(request, "The settings are saved.")
+    messages.success(request, _("The settings are saved."))
     return redirect(request.path)
 
 
 @for_owner
 @require_POST
 def close(request: ClubRequest, actor: User) -> HttpResponse:
-    with reporting(request, f"{request.club} is closed."):
+    with reporting(request, _("%(club)s is closed.") % {"club": request.club}):
         members.close(request.club, actor)
     return redirect(request.club.url("home"))

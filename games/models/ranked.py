@@ -1,7 +1,6 @@
 """The queue, what each ranked match meant for its people, and the ratings and leaderboards that follow from that."""
 
 import json
-from datetime import date
 
 from django.conf import settings
 from django.db import models
@@ -127,10 +126,6 @@ class Board(ClubOwned):
     @property
     def rules(self) -> Rules:
         return Rules(**json.loads(self.key))
-
-    @property
-    def month(self) -> date:
-        return date.fromisoformat(f"{self.key}-01")
 
 
 class Standing(ClubOwned):

@@ -4,6 +4,8 @@ from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.live.verdict import Verdict, voided
 from games.models import Match, MatchSeat, Participant
@@ -11,18 +13,22 @@ from games.models.inbox import Wording
 from games.services import inbox, logs, news
 from games.services.history import careers
 from games.services.ranked import ratings
+from games.services.standings import keeping as standings
 from games.signals import match_finished
 
-VOIDED = Wording("match_voided", "Your rating went from {before} to {after}, because a moderator voided your match")
+VOIDED = Wording(
+    "match_voided", gettext_noop("Your rating went from {before} to {after}, because a moderator voided your match")
+)
 
 
 def finish(match: Match, verdict: Verdict) -> None:
     """Gives a match that has ended its verdict, or a new one that corrects it. Runs in a transaction.
 
-    Rating holds the whole club's lock until the commit, so the careers come before it.
+    Rating holds the whole club's lock until the commit, so the careers and the standings come before it.
     """
     store_verdict(match, verdict)
     careers.update(match)
+    standings.update(match)
     if match.kind.rated:
         ratings.rate_match(match)
     match.kind.match_finished(match)
@@ -48,9 +54,9 @@ def void(match: Match, reason: Match.Void = Match.Void.MODERATOR) -> None:
     """Leaves every rating, board and total as if the match had never been played, and tells its players."""
     match.refresh_from_db(from_queryset=Match.objects.select_for_update(no_key=True))
     if not (match.kind.rated and match.ending):
-        raise ValidationError("Only a finished ranked match can be voided.", code="not_voidable")
+        raise ValidationError(_("Only a finished ranked match can be voided."), code="not_voidable")
     if match.void == reason:
-        raise ValidationError("That match has already been voided.", code="already_void")
+        raise ValidationError(_("That match has already been voided."), code="already_void")
     rated = [] if match.void else [participant.user for participant in match.participants.select_related("user")]
     before = {user: ratings.value_of(user) for user in rated if user.is_active}
     finish(match, voided(match.verdict(), reason))

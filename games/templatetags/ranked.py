@@ -1,14 +1,24 @@
+from datetime import time
 from typing import Any
 
 from django import template
 from django.template import Context
 from django.utils import timezone
+from django.utils.formats import date_format, number_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.engine.rules import describe, name_of
+from clubs.models import Club
+from games.engine.rules import HOUSE_RULES, name_of
 from games.models import Table
 from games.models.ranked import Board, Standing, Ticket
+from games.models.ranked_hour import LENGTH, RankedHour
+from games.models.standings import ALL_TIME
+from games.ranked.club_points import DAY_STARTS_AT, MATCHES_AN_OPPONENT
 from games.services.ranked import queue
+from games.services.standings.reading import first_day
+from games.words import rules_name, rules_text
 
 register = template.Library()
 
@@ -52,14 +62,40 @@ def waited_ms(ticket: Ticket) -> int:
     return int((timezone.now() - ticket.joined_at).total_seconds() * 1000)
 
 
+@register.inclusion_tag("games/ranked/hour.html")
+def ranked_hour(club: Club, link: bool = True) -> dict[str, Any]:
+    """When the club's next ranked hour is, or that it is on. Nothing if it has none."""
+    hour, now = RankedHour.objects.first(), timezone.now()
+    if hour is None or club.closed:
+        return {}
+    start = hour.next_start(now)
+    return {"club": club, "link": link, "start": start, "end": start + LENGTH, "is_on": start <= now}
+
+
+@register.inclusion_tag("games/ranked/standings_rules.html")
+def standings_rules(club: Club) -> dict[str, Any]:
+    return {
+        "club": club,
+        "limit": MATCHES_AN_OPPONENT,
+        "limit_for_four": 3 * MATCHES_AN_OPPONENT,
+        "day_starts": time(DAY_STARTS_AT),
+    }
+
+
+@register.filter
+def period_name(period: str) -> str:
+    return _("All time") if period == ALL_TIME else capfirst(date_format(first_day(period), "YEAR_MONTH_FORMAT"))
+
+
 @register.filter
 def board_name(board: Board) -> str:
     if board.kind == Board.Kind.SEASON:
-        return f"{board.month:%B %Y}"
-    name = name_of(board.rules)
-    return ", ".join(describe(board.rules)) if name == "House rules" else f"{name} rules"
+        return period_name(board.key)
+    if name_of(board.rules) == HOUSE_RULES:
+        return ", ".join(rules_text(board.rules))
+    return _("%(name)s rules") % {"name": rules_name(board.rules)}
 
 
 @register.filter
 def figure(standing: Standing, kind: str) -> str:
-    return f"{standing.value / 10:.1f} s" if kind == Board.Kind.FASTEST else str(standing.value)
+    return f"{number_format(standing.value / 10, 1)} s" if kind == Board.Kind.FASTEST else str(standing.value)

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
@@ -13,7 +14,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.limits import allow
 from accounts.models import User
 from clubs.scope import ClubRequest, club_view
-from games.engine.rules import describe, name_of
 from games.live.store import StoreUnavailable
 from games.models.ranked import Ticket
 from games.ranked.skill import SETTLED_AFTER
@@ -21,6 +21,7 @@ from games.services.club_rules import ranked_rules
 from games.services.ranked import queue, ratings
 from games.templatetags.ranked import banner_for
 from games.views.actions import table_action
+from games.words import rules_name, rules_text
 
 RECENT = 5
 
@@ -30,7 +31,7 @@ RECENT = 5
 @never_cache
 def ranked_page(request: ClubRequest) -> HttpResponse:
     rules = ranked_rules(request.club)
-    context = {"rules_name": name_of(rules), "rules": describe(rules), "settled_after": SETTLED_AFTER}
+    context = {"rules_name": rules_name(rules), "rules": rules_text(rules), "settled_after": SETTLED_AFTER}
     user = _registered(request)
     if user:
         recent = ratings.results_of(user).select_related("ranked__match__club").reverse()[:RECENT]
@@ -70,7 +71,7 @@ def poll(request: ClubRequest) -> HttpResponse:
     if ticket and ticket.table:
         return HttpResponseClientRedirect(ticket.table.url)
     if not ticket:
-        messages.info(request, "You are no longer in the queue.")
+        messages.info(request, _("You are no longer in the queue."))
     if not ticket or ticket.club != request.club:
         return HttpResponseClientRedirect(request.club.url("ranked"))
     return render(request, "games/ranked/waiting.html", _status(request, ticket))

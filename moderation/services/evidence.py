@@ -21,7 +21,7 @@ KEPT_DAYS = 180  # after the case is closed
 
 def gather(club: Club, subject: User | None, table: Table | None, message: Message | None) -> dict[str, Any]:
     if subject is None:
-        return {"name": club.name, "description": club.description}
+        return {"name": club.name, "description": club.description, "notice": club.notice}
     if table is None:
         return {"name": subject.username}
     chat = {"chat": chat_around(table, message), "message": message.pk if message else None}

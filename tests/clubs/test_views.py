@@ -62,8 +62,8 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(client_for, outsider, 
 def test_founding_and_joining_are_rate_limited(client_for, club, outsider, monkeypatch):
     monkeypatch.setattr(members, "FOUNDINGS_A_DAY", 0)
     monkeypatch.setattr(joining, "JOINS_AN_HOUR", 0)
-    assertContains(client_for(outsider).post("/clubs/new/", FORM), "clubs a day")
-    assertContains(client_for(outsider).post(club.url("club_join"), follow=True), "clubs an hour")
+    assertContains(client_for(outsider).post("/clubs/new/", FORM), "clubs per day")
+    assertContains(client_for(outsider).post(club.url("club_join"), follow=True), "clubs per hour")
 
 
 def test_the_directory_shows_a_private_club_only_to_its_members(client_for, club, private_club, member, outsider):
@@ -104,7 +104,7 @@ def test_a_moderator_removes_members_and_does_nothing_that_is_the_owners(client_
     for user, step in [(owner, "remove"), (owner, "demote"), (member, "promote"), (member, "hand_over")]:
         assert client.post(club.url("club_member", user.pk), {"do": step}).status_code == 403
     assert client.get(club.url("club_settings")).status_code == client.post(club.url("club_close")).status_code == 403
-    for message in ("Mabel is no longer a member", "not a member any more"):
+    for message in ("Mabel is no longer a member", "not a member anymore"):
         assertContains(client.post(club.url("club_member", member.pk), {"do": "remove"}, follow=True), message)
 
 

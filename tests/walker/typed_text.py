@@ -21,9 +21,12 @@ GENERATED = {
     "games.Board": "key",
     "games.Challenge": "bots deals",
     "games.Entrant": "played",
+    "games.MatchPoints": "month",
     "games.Message": "readers",
     "games.Notice": "code params path text",
     "games.Participant": "credited",
+    "games.PointsTotal": "period",
+    "games.RankedHour": "weekdays",
     "games.RankedMatch": "rules season",
     "games.Room": "code key",
     "games.Round": "by_bot",
@@ -36,7 +39,7 @@ GENERATED_IN_ANY_MODEL = "bot bot_name ending kind_name nertz_sizes outcome play
 FILTERED_NAMES = {"accounts.User.username", "clubs.Club.name", "clubs.Sanction.name"}
 FILTERED_NAMES |= {"games.MatchSeat.typed_name", "pads.PadSeat.name"}
 SITE_NOTICE = {"accounts.SiteSettings.notice"}
-CLUB_TEXT = {"clubs.Club.description"}
+CLUB_TEXT = {"clubs.Club.description", "clubs.Club.notice"}
 # JSON fields with typed text in them: a function from the marker to a value, or None if others' text is copied in.
 TYPED_JSON = {
     "games.Upload.names": lambda marker: [marker] * 2,

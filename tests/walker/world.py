@@ -1,6 +1,6 @@
 """A club with something of every kind in it, and what would give each thing away."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import msgspec
 from django.apps import apps
@@ -13,6 +13,7 @@ from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.engine.record import write_record
 from games.models.challenges import Audience
+from games.models.ranked_hour import RankedHour
 from games.services import runtime
 from games.services.history import uploads
 from games.services.ranked import queue
@@ -25,6 +26,7 @@ from tests.pads.steps import saved_pad
 
 WORDS = {
     "description": "Hidden description",
+    "notice": "Hidden notice",
     "word list": "hiddenword",
     "player": "Hidden Player",
     "applicant": "Hidden Applicant",
@@ -55,6 +57,7 @@ class World:
     def __init__(self, club, owner, member):
         self.club, self.owner, self.member = club, owner, member
         club.description, club.extra_words = WORDS["description"], WORDS["word list"]
+        club.notice = WORDS["notice"]
         club.save()
         self.player = player = User.objects.create_user(WORDS["player"])
         with club_scope(club):
@@ -80,6 +83,7 @@ class World:
         self.upload = uploads.keep(club, write_record(msgspec.structs.replace(played, seats=seats)))
         self.pad = saved_pad(club, owner, player, names=["Ann", "Bob", WORDS["name on a pad"]])
         queue.join(player, club)
+        RankedHour.objects.create(club=club, weekdays=[4], time=time(20), time_zone="UTC")
 
     def _challenge(self, owner, player):
         self.challenge = challenge_in(self.club, player, audience=Audience.CLUB)

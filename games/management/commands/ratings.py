@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from clubs.models import Club
 from clubs.scope import club_scope
 from games.services.ranked import ratings
+from games.services.standings import keeping as standings
 
 
 class Command(BaseCommand):
@@ -22,4 +23,5 @@ class Command(BaseCommand):
         for each in clubs:
             with club_scope(each):
                 matches, players = ratings.rebuild(each)
+                standings.rebuild(each)
             self.stdout.write(f"{each.slug}: ranked matches {matches:,}, rated players {players:,}")

@@ -11,7 +11,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop, ngettext
 
 from accounts.blocks import kept_apart
 from accounts.models import User
@@ -39,7 +40,7 @@ from games.services.tables import Setup, open_table
 PRESENT_FOR = timedelta(seconds=10)  # after a poll; anybody quieter is neither counted nor seated
 PLACE_KEPT = timedelta(minutes=2)  # outlasts a restart, and a browser's slowed timers in a hidden tab
 CONSIDERED = 200  # at one go, of those who have waited longest
-DECLINED = Wording("ranked_declined", "{actor} declined the ranked match, so you are back in the queue")
+DECLINED = Wording("ranked_declined", gettext_noop("{actor} declined the ranked match, so you are back in the queue"))
 
 
 def waiting() -> QuerySet[Ticket]:
@@ -55,7 +56,7 @@ def ticket_of(user: User) -> Ticket | None:
 
 def why_cannot_join(user: User, club: Club) -> str | None:
     if user.is_guest:
-        return "Sign up to play ranked matches."
+        return _("Sign up to play ranked matches.")
     return why_cannot_play_ranked(user, club) or _why_wait(user)
 
 
@@ -72,7 +73,7 @@ def join(user: User, club: Club) -> None:
             Ticket.objects.create(club=club, user=user, rating=rating.mu, joined_at=now, seen_at=now)
     except IntegrityError:
         if (ticket := ticket_of(user)) and ticket.table:
-            message = "Finish your ranked match before you start another."
+            message = _("Finish your ranked match before you start another.")
             raise ValidationError(message, code="in_a_ranked_match") from None
 
 
@@ -126,7 +127,7 @@ def release_tickets(table: Table) -> None:
 RANKED = register(
     Kind(
         name="ranked",
-        label="Ranked",
+        label=gettext_lazy("Ranked"),
         policy=Policy(
             hosted=False,
             pausable=False,

@@ -1,0 +1,1 @@
+"""A club's standings, from the matches that its members play against each other."""
