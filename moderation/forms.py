@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from accounts.fields import LineField, ParagraphsField
 from accounts.models import SiteSettings
@@ -14,7 +15,7 @@ from moderation.services.reasons import REASON_LENGTH
 from moderation.services.word_lists import LIST_LENGTH, Edit
 
 Topic, Kind = Report.Topic, Sanction.Kind
-TERMS = {"1": "An hour", "24": "A day", "168": "A week", "720": "30 days", "0": "For good"}
+TERMS = {"1": "1 hour", "24": "1 day", "168": "1 week", "720": "30 days", "0": "Permanently"}
 CLUB_TOPICS = [Topic.NAME, Topic.SAFETY, Topic.CHAT, Topic.SPAM, Topic.OTHER]
 PLAYER_TOPICS = [topic for topic in Topic if topic not in (Topic.TIMING, Topic.CONFLICT)]
 
@@ -25,19 +26,21 @@ class TermField(forms.TypedChoiceField):
 
 
 class ReportForm(forms.Form):
-    topic = forms.ChoiceField(label="What is wrong?", widget=forms.RadioSelect)
-    note = ParagraphsField(label="Anything to add?", required=False, max_length=500, widget=forms.Textarea({"rows": 3}))
+    topic = forms.ChoiceField(label=_("What’s wrong?"), widget=forms.RadioSelect)
+    note = ParagraphsField(
+        label=_("Anything to add?"), required=False, max_length=500, widget=forms.Textarea({"rows": 3})
+    )
 
     def __init__(self, *args: Any, about_club: bool, in_family_mode: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         topics = CLUB_TOPICS if about_club else PLAYER_TOPICS
         self.fields["topic"].choices = [(topic.value, topic.label) for topic in topics]  # type: ignore[attr-defined]
         if in_family_mode and not about_club:
-            self.fields["note"].help_text = "If you write here, the report goes only to the site’s administrators."
+            self.fields["note"].help_text = _("If you write here, the report goes only to the site’s administrators.")
 
     def clean(self) -> None:
         if self.cleaned_data.get("topic") == Topic.OTHER and self.cleaned_data.get("note") == "":
-            self.add_error("note", "Please say what happened.")
+            self.add_error("note", _("Please say what happened."))
 
 
 class GroundField(forms.ChoiceField):
@@ -63,9 +66,9 @@ class SanctionForm(forms.Form):
 
 
 class AppealForm(forms.Form):
-    ground = GroundField(label="Why should it be lifted?", choices=Appeal.Ground.choices, widget=forms.RadioSelect)
+    ground = GroundField(label=_("Why should it be lifted?"), choices=Appeal.Ground.choices, widget=forms.RadioSelect)
     text = ParagraphsField(
-        label="Anything to add?", required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
+        label=_("Anything to add?"), required=False, max_length=1000, widget=forms.Textarea({"rows": 4})
     )
 
     def __init__(self, *args: Any, may_type: bool, **kwargs: Any) -> None:
@@ -90,14 +93,14 @@ class WordsForm(forms.Form):
     COLUMNS = {"words": "extra_words", "allowed": "allowed_words"}
 
     words = WordListField(
-        label="Words to stop",
+        label="Words to block",
         help_text="Words, phrases or emoji, one on each line or between commas. "
         "Whole words match; write bad* or *bad to match longer words too.",
     )
     allowed = WordListField(
         label="Words to allow",
-        help_text="For what is harmless in your language, such as “Pik Ass” in German. "
-        "They are not allowed in the club’s name or description, which outsiders see.",
+        help_text="Words that are harmless in your language, such as “Pik Ass” in German. "
+        "They still aren’t allowed in the club’s name or description, which outsiders see.",
     )
     words_shown = forms.CharField(required=False, widget=forms.HiddenInput)
     allowed_shown = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models import ClubOwned, Sanction, SiteOrClubOwned
 from clubs.permissions import reaches_player
@@ -19,8 +20,8 @@ class Case(ClubOwned):
     """The reports on one player in one club, or on the club itself, until somebody closes it."""
 
     class Outcome(models.TextChoices):
-        ACTED = "acted", "Action taken"
-        DISMISSED = "dismissed", "No action needed"
+        ACTED = "acted", _("Action taken")
+        DISMISSED = "dismissed", _("No action needed")
 
     subject = person(help_text="Empty when the club itself was reported.")
     escalated = models.BooleanField(default=False, help_text="For the site’s administrators alone.")
@@ -54,13 +55,13 @@ class Case(ClubOwned):
 
 class Report(ClubOwned):
     class Topic(models.TextChoices):
-        CHAT = "chat", "Rude or hateful chat"
-        SAFETY = "safety", "Makes me feel unsafe"
-        NAME = "name", "Offensive name"
-        CHEATING = "cheating", "Cheating"
-        SPOILING = "spoiling", "Spoiling the game"
-        SPAM = "spam", "Spam"
-        OTHER = "other", "Something else"
+        CHAT = "chat", _("Rude or hateful chat")
+        SAFETY = "safety", _("Makes me feel unsafe")
+        NAME = "name", _("Offensive name")
+        CHEATING = "cheating", _("Cheating")
+        SPOILING = "spoiling", _("Spoiling the game")
+        SPAM = "spam", _("Spam")
+        OTHER = "other", _("Something else")
         TIMING = "timing", "Inhuman reaction times"
         CONFLICT = "conflict", "Shut out their own ranked opponent"
 
@@ -83,12 +84,12 @@ class Appeal(SiteOrClubOwned):
     class Ground(models.TextChoices):
         """The fixed reasons, which are all that family mode shows."""
 
-        INNOCENT = "innocent", "I didn’t do it"
-        SOMEBODY_ELSE = "not_me", "Somebody else was using my account"
-        ACCIDENT = "accident", "It was an accident"
-        SORRY = "sorry", "I’m sorry, and it won’t happen again"
-        HARSH = "harsh", "It is too harsh"
-        OTHER = "other", "Please look at it again"
+        INNOCENT = "innocent", _("I didn’t do it")
+        SOMEBODY_ELSE = "not_me", _("Somebody else was using my account")
+        ACCIDENT = "accident", _("It was an accident")
+        SORRY = "sorry", _("I’m sorry, and it won’t happen again")
+        HARSH = "harsh", _("It is too harsh")
+        OTHER = "other", _("Please look at it again")
 
     sanction = models.OneToOneField(Sanction, models.CASCADE, related_name="appeal")
     ground = models.CharField(max_length=10, choices=Ground, default=Ground.OTHER.value)

@@ -3,6 +3,7 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.merging import move
 from accounts.models import User
@@ -71,7 +72,8 @@ def merge_record(guest: User, user: User, **kwargs: Any) -> None:
 def name_sanctions(guest: User, **kwargs: Any) -> list[str]:
     with all_clubs():
         held = Sanction.objects.filter(Sanction.still_in_force(), user=guest).select_related("club")
-        return [f"A moderator’s {one.get_kind_display().lower()} {one.where}" for one in held]
+        phrase = _("A moderator’s %(sanction)s %(where)s")
+        return [phrase % {"sanction": one.get_kind_display().lower(), "where": one.where} for one in held]
 
 
 @receiver(collect_data)

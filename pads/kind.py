@@ -1,6 +1,7 @@
 """The kind of a match that was saved from a pad. A higher app can register a variant, and open pads with it."""
 
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
 from games.kinds import Archived, Chat, Kind, Listed, do_nothing, register
@@ -9,7 +10,7 @@ from games.live.policy import UNATTENDED
 BY_HAND = register(
     Kind(
         name="by_hand",
-        label="Real cards",
+        label=_("Real cards"),
         policy=replace(UNATTENDED, judging="seats"),
         watchable=False,
         listed=Listed.NEVER,

@@ -19,6 +19,7 @@ from games.live.store import LogGone, StoreUnavailable
 from games.models import Table, TableSeat
 from games.services import logs
 from games.services.access import RUNNING
+from moderation.language import in_moderators_language
 from moderation.models import Report
 from moderation.services import evidence, reports
 
@@ -62,11 +63,11 @@ def _void(table: Table, actor: User) -> bool:
                 transaction.on_commit(partial(_tell_administrators, table, actor))
                 return True
     except StoreUnavailable:
-        raise ValidationError("Your match cannot be reached just now. Please try again.", "unavailable") from None
+        raise ValidationError("Your match can’t be reached right now. Please try again.", "unavailable") from None
     return False
 
 
 def _tell_administrators(table: Table, actor: User) -> None:
-    with changing(table.club):
+    with changing(table.club), in_moderators_language():
         found = evidence.gather(table.club, actor, table, None)
         reports.add_to_case(table.club, actor, escalate=True, topic=Report.Topic.CONFLICT, table=table, evidence=found)

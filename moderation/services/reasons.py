@@ -24,5 +24,5 @@ def clean_reason(reason: str, actor: User, club: Club | None = None, *, optional
         sizes = {"most": REASON_LENGTH, "length": len(reason)}
         raise ValidationError("A reason can have %(most)d characters, and this has %(length)d.", "too_long", sizes)
     if word := club.bad_word_in(reason) if club else bad_word(reason):
-        raise ValidationError("“%(word)s” is not allowed here. Please put it another way.", "bad_word", {"word": word})
+        raise ValidationError("“%(word)s” isn’t allowed here. Please say it another way.", "bad_word", {"word": word})
     return reason

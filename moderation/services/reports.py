@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.limits import allow
 from accounts.models import User
@@ -18,6 +19,7 @@ from games.models.chat import Message
 from games.services import news
 from moderation import powers
 from moderation.acts import Act
+from moderation.language import in_moderators_language
 from moderation.models import Case, Report
 from moderation.services import evidence
 from pads.models import Pad
@@ -38,7 +40,7 @@ def file(
 ) -> Report:
     """Without a subject, it is about the club, or a sanction of its staff. The same report sent twice counts once."""
     if subject == reporter:
-        raise ValidationError("You cannot report yourself.", "own_report")
+        raise ValidationError(_("You can’t report yourself."), "own_report")
     facts = {
         "reporter": reporter,
         "topic": topic,
@@ -52,11 +54,12 @@ def file(
         if earlier := (same.filter(evidence__pad__id=pad.id) if pad else same).first():
             return earlier
         if not allow("report", reporter.pk, REPORTS_AN_HOUR, 3600):
-            problem = "You can send %(most)d reports an hour. Please try again later."
+            problem = _("You can send %(most)d reports per hour. Please try again later.")
             raise ValidationError(problem, "too_many_reports", {"most": REPORTS_AN_HOUR})
         typed_in_family_mode = bool(note) and not sees_typed_text(reporter, club)
         asks_for_name_reset = topic == Report.Topic.NAME and can_moderate(reporter, club)
-        found = evidence.gather(club, subject, table, message) | evidence.sanctions(reporter, subject, sanction)
+        with in_moderators_language():
+            found = evidence.gather(club, subject, table, message) | evidence.sanctions(reporter, subject, sanction)
         found |= evidence.names_on(pad) if pad else {}
         return add_to_case(club, subject, escalate=typed_in_family_mode or asks_for_name_reset, evidence=found, **facts)
 
@@ -64,7 +67,7 @@ def file(
 def add_to_case(club: Club, subject: User | None, *, escalate: bool = False, **facts: Any) -> Report:
     """Call it while `changing(club)`. With `escalate` it goes to the administrators, whoever it is about."""
     escalated = escalate or subject is None or powers.is_staff(subject, club) or is_ownerless(club)
-    case, _ = Case.objects.get_or_create(club=club, subject=subject, escalated=escalated, closed_at=None)
+    case, _created = Case.objects.get_or_create(club=club, subject=subject, escalated=escalated, closed_at=None)
     return Report.objects.create(club=club, case=case, **facts)
 
 
@@ -73,7 +76,7 @@ def working_on(case: Case, actor: User, *, taking_over: bool = False) -> Iterato
     """Claims an open case for what is done inside, so that two moderators never both deal with it."""
     with changing(case.club):
         is_theirs = powers.moderates(actor, case.club) and powers.cases_for(actor).filter(pk=case.pk).exists()
-        powers.require(is_theirs, "This case is not yours to deal with.")
+        powers.require(is_theirs, "You can’t work on this case.")
         require_open(actor, case.club)
         case.refresh_from_db()
         if case.closed_at:
@@ -100,7 +103,8 @@ def release(case: Case, actor: User) -> None:
 def close(case: Case, actor: User, outcome: Case.Outcome, reason: str = "") -> None:
     with working_on(case, actor):
         case.closed_at, case.outcome = timezone.now(), outcome
-        log(case, actor, Act.CLOSED_CASE, f"{outcome.label}. {reason}".strip())
+        with in_moderators_language():
+            log(case, actor, Act.CLOSED_CASE, f"{outcome.label}. {reason}".strip())
         for reporter in set(case.reports.exclude(reporter=None).values_list("reporter", flat=True)):
             news.tell_user(reporter, "notices")
 

@@ -7,8 +7,10 @@ from datetime import datetime, timedelta
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.guests import suggest_name
+from accounts.languages import language_of
 from accounts.models import User
 from accounts.services import rename, reset_name
 from accounts.signals import announce_access_change, shut_out
@@ -21,6 +23,7 @@ from games.services import news
 from games.services.rooms.keeping import remove_names_by
 from moderation import powers, tasks
 from moderation.acts import Act
+from moderation.language import in_moderators_language
 from moderation.models import Appeal
 from moderation.services import conflicts
 from moderation.services.reasons import clean_reason
@@ -79,20 +82,27 @@ def impose(
         if kind in (Kind.BAN, Kind.REFUSAL):
             conflicts.void_matches_between(actor, user, club)
         if kind == Kind.RENAME:
-            reset_name(user, suggest_name())
+            with language_of(user):
+                reset_name(user, suggest_name())
             remove_names_by(user)
         if kind == Kind.BAN:
             transaction.on_commit(lambda: tasks.vacate_seats.delay(user.pk), robust=True)
             shut_out.send(User, user_id=user.pk, club_id=club.pk if club else None)
-        term = f"For {sanction.time_left if expires else 'good'}. " if sanction.lasts else ""
-        record(club, actor, ACTS[kind], user, term + sanction.reason_with(reason), sanction=sanction.pk, ground=ground)
+        record(club, actor, ACTS[kind], user, log_detail(sanction, reason), sanction=sanction.pk, ground=ground)
         return sanction
+
+
+def log_detail(sanction: Sanction, typed_reason: str) -> str:
+    """How long it lasts and why, for the audit log."""
+    with in_moderators_language():
+        term = f"For {sanction.time_left}. " if sanction.expires else "Permanently. "
+        return (term if sanction.lasts else "") + sanction.reason_with(typed_reason)
 
 
 def check(club: Club | None, actor: User, user: User, kind: Kind, reason: str, ground: str) -> str:
     """Refuses what `impose` would, and returns the typed reason as it would be logged."""
     require_open(actor, club)
-    powers.require(kind in powers.sanctions_open_to(actor, user, club), "You have no such power over this player.")
+    powers.require(kind in powers.sanctions_open_to(actor, user, club), "You can’t do that to this player.")
     if user.is_deleted:
         raise ValidationError("That account has been deleted.", "account_deleted")
     if ground not in Ground.values:
@@ -119,7 +129,8 @@ def lift(sanction: Sanction, actor: User, reason: str) -> None:
         appealed = answer_appeal(sanction, actor, reason)
         if sanction.kind == Kind.RENAME:
             give_name_back(sanction)
-        kind = sanction.get_kind_display().lower()
+        with in_moderators_language():
+            kind = sanction.get_kind_display().lower()
         record(log_for(sanction, appealed), actor, Act.LIFTED, sanction.user, reason, sanction=sanction.pk, kind=kind)
 
 
@@ -136,7 +147,7 @@ def uphold(sanction: Sanction, actor: User, reason: str) -> None:
     with reviewing(sanction, actor):
         reason = clean_reason(reason, actor, sanction.club)
         if not answer_appeal(sanction, actor, reason):
-            raise ValidationError("No appeal against that is waiting.", "no_appeal")
+            raise ValidationError("There’s no appeal waiting for that.", "no_appeal")
         record(log_for(sanction, appealed=True), actor, Act.REFUSED_APPEAL, sanction.user, reason, sanction=sanction.pk)
 
 
@@ -150,7 +161,7 @@ def reviewing(sanction: Sanction, actor: User) -> Iterator[None]:
     with lock_sanctions_of(sanction.user, sanction.club):
         sanction.refresh_from_db()
         require_open(actor, sanction.club)
-        powers.require(powers.may_lift(actor, sanction), "You have no power over this sanction.")
+        powers.require(powers.may_lift(actor, sanction), "You can’t change this sanction.")
         yield
         sanction.seen = False
         sanction.save()
@@ -164,16 +175,16 @@ def answer_appeal(sanction: Sanction, actor: User, answer: str) -> bool:
 
 
 def appeal(sanction: Sanction, user: User, text: str = "", ground: str = Appeal.Ground.OTHER) -> None:
-    powers.require(sanction.user == user, "You can only appeal for yourself.")
+    powers.require(sanction.user == user, _("You can only appeal for yourself."))
     with lock_sanctions_of(user, sanction.club):
         sanction.refresh_from_db()
         if text:
             require_may_type(user, sanction.club)
         if not sanction.in_force:
-            raise ValidationError("That has already ended.", "already_ended")
+            raise ValidationError(_("That has already ended."), "already_ended")
         said = {"text": text, "ground": ground}
-        _, is_first = Appeal.objects.get_or_create(club=sanction.club, sanction=sanction, defaults=said)
+        _appeal, is_first = Appeal.objects.get_or_create(club=sanction.club, sanction=sanction, defaults=said)
         if not is_first:
-            raise ValidationError("You can appeal once, and you have.", "already_appealed")
+            raise ValidationError(_("You’ve already appealed this. You can only appeal once."), "already_appealed")
         sanction.on_staff |= powers.is_or_was_staff(user, sanction.club)
         sanction.save(update_fields=["on_staff"])

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 from redis.exceptions import RedisError
 
 from accounts import family
@@ -31,7 +32,7 @@ LATE_S = 90
 
 
 def require_administrator(actor: User) -> None:
-    powers.require(powers.is_administrator(actor), "Only the site’s administrators can do that.")
+    powers.require(powers.is_administrator(actor), _("Only the site’s administrators can do that."))
 
 
 @transaction.atomic

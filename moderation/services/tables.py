@@ -22,14 +22,14 @@ from moderation.acts import Act
 from moderation.services import conflicts, sanctions
 from moderation.services.reasons import clean_reason
 
-OVERRULING = "You cannot do that to a table with the club’s staff at it. Ask the owner, or else an administrator."
+OVERRULING = "You can’t do that to a table with the club’s staff at it. Ask the owner or an administrator."
 
 
 def remove_message(message: Message, actor: User, reason: str) -> None:
     with transaction.atomic(), club_scope(message.club):
         require_open(actor, message.club)
         allowed = powers.is_administrator(actor) or powers.may_act_on(actor, message.author, message.club)
-        powers.require(allowed, "You have no power over this message’s author.")
+        powers.require(allowed, "You can’t remove this player’s messages.")
         reason = clean_reason(reason, actor, message.club)
         if not Message.objects.filter(pk=message.pk, removed=False).update(removed=True):
             raise ValidationError("That message has already been removed.", "already_removed")
@@ -41,7 +41,7 @@ def remove_player(table: Table, actor: User, user: User, reason: str, ground: st
     with club_scope(table.club):
         sanctions.check(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground)
         if not conflicts.void_if_shared(table, actor, user):
-            change(table, partial(decide.expel, user=user.pk), "That player is not playing at this table any more.")
+            change(table, partial(decide.expel, user=user.pk), "That player is no longer at this table.")
         sanctions.impose(table.club, actor, user, Sanction.Kind.REMOVAL, reason, ground=ground)
 
 

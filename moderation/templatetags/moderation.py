@@ -5,12 +5,15 @@ from django.db.models import Q
 from django.template import Context
 from django.template.loader import render_to_string
 from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from clubs.models import Club, Sanction
+from clubs.models import AuditEntry, Club, Sanction
 from clubs.permissions import reason_told
 from clubs.scope import all_clubs
 from moderation import powers
+from moderation.acts import SENTENCES
 from moderation.models import Report
 
 register = template.Library()
@@ -19,6 +22,15 @@ register.filter(powers.may_read_words)
 register.filter(powers.works_with_typed_text)
 
 SHOWN = 3
+LIFTED = {
+    "warning": gettext_lazy("Your warning %(where)s was withdrawn."),
+    "mute": gettext_lazy("Your mute %(where)s was lifted."),
+    "bar": gettext_lazy("Your bar from ranked play %(where)s was lifted."),
+    "ban": gettext_lazy("Your ban %(where)s was lifted."),
+    "refusal": gettext_lazy("Your name is allowed %(where)s again."),
+    "rename": gettext_lazy("Your name reset %(where)s was withdrawn."),
+    "removal": gettext_lazy("Your removal from a table %(where)s was withdrawn."),
+}
 
 
 @register.simple_tag(takes_context=True)
@@ -43,12 +55,28 @@ def local_term(sanction: Sanction) -> str:
     """Its end, which the browser puts into its own zone."""
     if sanction.expires is None:
         return sanction.term
-    return format_html("until {}", render_to_string("site/time.html", {"when": sanction.expires}))
+    return format_html(_("until {time}"), time=render_to_string("site/time.html", {"when": sanction.expires}))
 
 
 @register.filter
 def local_headline(sanction: Sanction) -> str:
     return format_html(sanction.HEADLINES[sanction.kind], where=sanction.where, term=local_term(sanction))
+
+
+@register.filter
+def lifted_headline(sanction: Sanction) -> str:
+    return LIFTED[sanction.kind] % {"where": sanction.where}
+
+
+@register.filter
+def what_was_done(entry: AuditEntry) -> str:
+    """The rest of the sentence that begins with the actor's name."""
+    if entry.target is None:
+        return entry.action
+    target = format_html("<strong><bdi>{}</bdi></strong>", entry.target)
+    if entry.code in SENTENCES:
+        return format_html(SENTENCES[entry.code], target)
+    return format_html("{} about {}" if "case" in entry.params else "{} {}", entry.action, target)
 
 
 @register.filter

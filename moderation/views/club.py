@@ -29,7 +29,7 @@ def words(request: ClubRequest, actor: User) -> HttpResponse:
         else:
             messages.success(request, "The word lists are saved.")
             for phrase in form.new_phrases[:1]:
-                messages.info(request, f"“{phrase}” is one phrase. To stop each word, put commas between them.")
+                messages.info(request, f"“{phrase}” is one phrase. To block each word, put commas between them.")
             return redirect(request.path)
     query = SearchForm(request.GET).text
     return render(request, "moderation/words.html", {"form": form, "query": query, "word": club.bad_word_in(query)})

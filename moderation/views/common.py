@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -24,7 +25,7 @@ ACTIONS_AN_HOUR = 600
 
 
 def mod_page(view: View) -> View:
-    return club_view_for(powers.moderates, "This page is for the club’s owner and moderators.")(never_cache(view))
+    return club_view_for(powers.moderates, _("This page is for the club’s owner and moderators."))(never_cache(view))
 
 
 def mod_action(view: Callable[..., str]) -> View:
@@ -61,7 +62,7 @@ def action(view: Callable[..., str], keeps_draft: bool = False) -> View:
 
 def within_limit(actor: User) -> None:
     if not allow("moderate", actor.pk, ACTIONS_AN_HOUR, 3600):
-        problem = "A moderator can act %(most)d times an hour. Please try again later."
+        problem = "A moderator can act %(most)d times per hour. Please try again later."
         raise ValidationError(problem, "too_many_actions", {"most": ACTIONS_AN_HOUR})
 
 

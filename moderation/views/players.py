@@ -90,7 +90,7 @@ def decision(request: ClubRequest, actor: User, player: User, case: Case | None 
             sanction = sanctions.impose(
                 club, actor, player, data["kind"], data["reason"], data["lasts"], data["ground"]
             )
-            messages.success(request, f"Done. {player} is told: “{sanction.headline}”")
+            messages.success(request, f"Done. {player} will see: “{sanction.headline}”")
             if case and data["close"]:
                 if has_news(request, case):
                     messages.info(request, "The case stays open, because another report has just come in.")
@@ -128,10 +128,10 @@ def review(request: HttpRequest, actor: User, sanction_id: int) -> str:
     match request.POST.get("do"):
         case "lift":
             sanctions.lift(sanction, actor, reason(request))
-            return f"It is lifted, and {sanction.user} is told."
+            return f"Lifted. We’ve let {sanction.user} know."
         case "uphold":
             sanctions.uphold(sanction, actor, reason(request))
-            return f"The appeal is refused, and {sanction.user} is told."
+            return f"Appeal denied. We’ve let {sanction.user} know."
     raise Http404
 
 

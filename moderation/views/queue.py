@@ -12,6 +12,7 @@ from accounts.models import User
 from clubs.scope import ClubRequest
 from clubs.views.common import page_of
 from moderation import powers
+from moderation.language import in_moderators_language
 from moderation.models import Appeal, Case, Report
 from moderation.services import evidence, reports
 from moderation.views.common import action, mod_page
@@ -55,7 +56,9 @@ def case_page(request: ClubRequest, actor: User, case_id: int) -> HttpResponse:
         context |= past(request, actor, case.subject) | {"form": form}
     made = case.reports.select_related("reporter", "table__match__ranked").order_by("-id")
     page = Paginator(made, REPORTS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "moderation/case.html", context | {"page": page, "reports": evidence.with_names(list(page))})
+    with in_moderators_language():
+        context |= {"page": page, "reports": evidence.with_names(list(page))}
+    return render(request, "moderation/case.html", context)
 
 
 @mod_page
@@ -75,5 +78,5 @@ def work_case(request: ClubRequest, actor: User, case_id: int) -> str:
                 if has_news(request, case):
                     raise ValidationError("Another report has just come in. Please read it first.", "unread_report")
                 reports.close(case, actor, Case.Outcome(outcome))
-            return "The case is closed, and whoever reported it is told."
+            return "The case is closed. We’ve let whoever reported it know."
     raise Http404

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts.blocks import blocked_ids
@@ -65,7 +66,7 @@ def report_form(
     if form.is_valid():
         try:
             if not allow("report-address", client_address(request), REPORTS_AN_ADDRESS, 3600):
-                problem = "Too many reports have come from your network. Please try again in an hour."
+                problem = _("Too many reports have come from your network. Please try again in an hour.")
                 raise ValidationError(problem, "too_many_reports")
             reports.file(club, ensure_user(request), subject, **about, **form.cleaned_data)
         except ValidationError as refusal:

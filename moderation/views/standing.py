@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -48,7 +49,7 @@ def appeal(request: PlayerRequest, sanction_id: int) -> HttpResponse:
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            messages.success(request, "Your appeal is sent. The answer will appear here.")
+            messages.success(request, _("Your appeal was sent. The answer will appear here."))
             return redirect("standing")
     return render(request, "moderation/appeal.html", {"form": form, "sanction": sanction})
 

@@ -42,7 +42,7 @@ def table_page(request: ClubRequest, actor: User, table_id: str) -> HttpResponse
 @mod_action
 def remove_message(request: ClubRequest, actor: User, message_id: int) -> str:
     tables.remove_message(get_object_or_404(Message, pk=message_id), actor, reason(request))
-    return "The message is removed."
+    return "The message was removed."
 
 
 @mod_action
@@ -51,7 +51,7 @@ def remove_player(request: ClubRequest, actor: User, table_id: str, user_id: int
     tables.remove_player(
         get_object_or_404(Table, id=table_id), actor, player, reason(request), request.POST.get("ground", "other")
     )
-    return f"{player} is removed from the table."
+    return f"{player} was removed from the table."
 
 
 @mod_action
