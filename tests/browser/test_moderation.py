@@ -54,7 +54,7 @@ def test_a_message_is_reported_mid_match_and_its_author_banned_while_the_others_
         rita.get_by_role("link", name="Report").click()
     expect(opened.value.get_by_text(INSULT)).to_be_visible()
     press(opened.value, "Send the report")
-    expect(opened.value.get_by_text("Your report is sent")).to_be_visible()
+    expect(opened.value.get_by_text("Your report was sent")).to_be_visible()
     opened.value.close()
     rita.keyboard.press("Escape")
 
@@ -76,7 +76,7 @@ def test_a_message_is_reported_mid_match_and_its_author_banned_while_the_others_
         press(troy, "Chat")
     press(troy, "Close the chat")  # which the notice must not cover
 
-    expect(rita.locator(".own-notice")).to_contain_text("Your report was dealt with")
+    expect(rita.locator(".own-notice")).to_contain_text("A moderator reviewed your report")
     rita.evaluate("document.activeElement.blur()")
     flip(rita)
     seats = full_site.shell(f"""

@@ -116,7 +116,7 @@ ACTIONS = [
     (User, "promote", {"username": "Mabel"}, "made an administrator of"),
     (User, "demote", {"username": "Mabel"}, "took the administrator’s role from"),
     (User, "delete_account", {"username": "Mabel"}, "deleted the account of"),
-    (Appeal, "refuse", {}, "refused the appeal of"),
+    (Appeal, "refuse", {}, "denied the appeal of"),
     (Appeal, "grant", {}, "lifted a mute for"),
     (Sanction, "lift", {"kind": "ban"}, "lifted a ban for"),
     (Case, "dismiss", {}, "closed case"),
@@ -144,7 +144,7 @@ def test_each_action_needs_a_reason_and_lands_in_the_audit_log(world, client_for
 def test_what_is_for_good_asks_first(client_for, club, member, administrator, model, action, name):
     form = {"action": action, "_selected_action": (member if model is User else club).pk, "reason": "Asked for it"}
     question = client_for(administrator).post(page(model, "changelist"), form | {"lasts": "24"}).text
-    assert name in question and "cannot be undone" in question and "Asked for it" in question and not logged()
+    assert name in question and "can’t be undone" in question and "Asked for it" in question and not logged()
 
 
 def test_an_administrator_removes_a_forgotten_pin_and_family_mode_stays_on(client_for, member, administrator):

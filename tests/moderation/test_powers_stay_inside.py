@@ -84,7 +84,7 @@ def test_a_reason_is_reported_to_the_administrators_even_from_outside_a_private_
     url = f"/standing/{warning.pk}/report/"
     assert url in client_for(member).get("/standing/").text
     assert client_for(outsider).post(url, {"topic": "safety"}).status_code == 404
-    assert "Your report is sent" in client_for(member).post(url, {"topic": "safety"}, follow=True).text
+    assert "Your report was sent" in client_for(member).post(url, {"topic": "safety"}, follow=True).text
     (case,) = rows(Case, escalated=True, subject=None)
     assert WORDS in client_for(administrator).get(case.get_absolute_url()).text
 

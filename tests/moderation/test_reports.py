@@ -26,7 +26,7 @@ def test_a_report_keeps_the_chat_around_its_message_and_the_match(client_for, cl
     lines = [say(table, troll, f"line {number}.") for number in range(40)]
     url = f"{club.url('report')}?message={lines[25].pk}"
     assert "line 25." in client_for(member).get(url).text
-    assert "Your report is sent" in client_for(member).post(url, {"topic": "chat"}, follow=True).text
+    assert "Your report was sent" in client_for(member).post(url, {"topic": "chat"}, follow=True).text
     with all_clubs():
         Message.objects.all().delete()
     rename(troll, "Reformed")
@@ -62,14 +62,14 @@ def test_the_page_after_a_report_blocks_the_player_in_one_press(client_for, club
     browser = client_for(member)
     sent = browser.post(f"{club.url('report')}?player={troll.pk}", {"topic": "spam"}).url
     assert f'action="/accounts/block/{troll.pk}/"' in browser.get(sent).text
-    assert "You have blocked" in browser.post(f"/accounts/block/{troll.pk}/", {"next": sent}, follow=True).text
+    assert "You’ve blocked" in browser.post(f"/accounts/block/{troll.pk}/", {"next": sent}, follow=True).text
 
 
 def test_a_refused_report_says_why_and_keeps_its_note(client_for, club, member, troll):
     url = f"{club.url('report')}?player="
     assert "Please say what happened" in client_for(member).post(f"{url}{troll.pk}", {"topic": "other"}).text
     page = client_for(member).post(f"{url}{member.pk}", {"topic": "spam", "note": "My long story"}).text
-    assert "cannot report yourself" in page and "My long story" in page
+    assert "can’t report yourself" in page and "My long story" in page
 
 
 def test_reports_on_one_player_merge_until_the_case_is_closed(club, member, owner, troll):
@@ -83,7 +83,7 @@ def test_reports_on_one_player_merge_until_the_case_is_closed(club, member, owne
 def test_a_player_sends_twenty_reports_an_hour(club, member, troll):
     for number in range(20):
         case_about(troll, club, member, note=str(number))
-    with pytest.raises(ValidationError, match="20 reports an hour"):
+    with pytest.raises(ValidationError, match="20 reports per hour"):
         case_about(troll, club, member)
 
 
@@ -130,12 +130,12 @@ def test_a_case_is_not_closed_over_a_report_that_nobody_has_read(client_for, clu
 
 def test_a_reporter_is_told_once_that_it_was_dealt_with(client_for, club, moderator, member, troll):
     case, browser = case_about(troll, club, member), client_for(member)
-    assert "dealt with" not in browser.get("/notices/").text
+    assert "reviewed" not in browser.get("/notices/").text
     reports.close(case, moderator, Case.Outcome.ACTED)
-    assert "Your report was dealt with" in browser.get("/notices/").text
+    assert "A moderator reviewed your report" in browser.get("/notices/").text
     assert "Action taken" in browser.get("/standing/").text
     browser.post("/notices/dismiss/")
-    assert "dealt with" not in browser.get("/notices/").text
+    assert "reviewed" not in browser.get("/notices/").text
 
 
 def test_evidence_is_erased_half_a_year_after_its_case_closes(client_for, club, moderator, member, troll):

@@ -94,7 +94,7 @@ def test_a_warning_is_put_away_but_a_ban_stays_on_its_clubs_pages(client_for, cl
     assert "A ban" in page and "A warning" not in page and "A ban" not in browser.get("/notices/").text
 
 
-@pytest.mark.parametrize(("do", "news"), [("lift", "was lifted"), ("uphold", "appeal was refused")])
+@pytest.mark.parametrize(("do", "news"), [("lift", "was lifted"), ("uphold", "appeal was denied")])
 def test_a_sanction_is_appealed_once_and_the_player_gets_the_answer(client_for, club, moderator, troll, do, news):
     ban, browser = sanctions.impose(club, moderator, troll, "ban", "Rude"), client_for(troll)
     url = f"/standing/{ban.pk}/appeal/"
@@ -132,7 +132,7 @@ def test_a_reset_name_still_logs_in_and_is_out_of_use_until_the_reset_is_withdra
     client.post("/accounts/login/", {"login": "tybalt", "password": "thirteen cards"})
     assert client.session["_auth_user_id"] == str(troll.pk)
     for user in (troll, member):
-        with pytest.raises(ValidationError, match="out of use"):
+        with pytest.raises(ValidationError, match="removed that name"):
             rename(user, "TYBALT")
     with all_clubs():  # as 0.1 stored it
         Sanction.objects.update(name="")
@@ -177,7 +177,7 @@ def test_a_removed_player_is_told_why_and_cannot_come_back(client_for, club, mod
     assert "Stalling" in client_for(troll).get(club.url("notices")).text
     with club_scope(club), pytest.raises(ValidationError, match="You were removed"):
         seats.sit(table, troll)
-    assert "not playing at this table" in told(client_for(moderator).post(url, {"reason": "Twice"}))
+    assert "no longer at this table" in told(client_for(moderator).post(url, {"reason": "Twice"}))
     assert logged() == ["removed from a table"]
 
 
@@ -213,7 +213,7 @@ def test_a_clubs_words_are_typed_any_way_and_then_filter_its_chat(client_for, cl
     browser.post(club.url("mod_words"), {"words": " turnip, swede*\r\n\r\nturnip"})
     club.refresh_from_db()
     assert club.extra_words == "turnip\nswede*"
-    assert "would be stopped" in browser.get(club.url("mod_words"), {"q": "T Ü R N I P"}).text
+    assert "would be blocked" in browser.get(club.url("mod_words"), {"q": "T Ü R N I P"}).text
     with club_scope(club), pytest.raises(ValidationError, match="not allowed"):
         chat.say(running_table(club, troll, member), troll, text="You turnip")
 

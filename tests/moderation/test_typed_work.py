@@ -19,7 +19,7 @@ def test_a_refused_action_leaves_the_page_with_its_reason(client_for, club, owne
     review = club.url("mod_review", mute.pk)
     for url, do in [(review, "lift"), (review, "uphold"), (club.url("mod_close_table", table.id), "")]:
         page = client_for(owner).post(url, {"do": do, "reason": "Oh shit"}, headers=BY_SCRIPT)
-        assert page.status_code == 422 and '<p class="lead">“shit” is not allowed' in page.text, do
+        assert page.status_code == 422 and '<p class="lead">“shit” isn’t allowed' in page.text, do
     assert client_for(owner).post(review, {"do": "lift", "reason": "Oh well"}, headers=BY_SCRIPT).status_code == 302
 
 
@@ -34,7 +34,7 @@ def test_a_refused_claim_shows_the_case_anew_with_its_draft(client_for, club, ow
 def test_a_refused_action_in_the_admin_comes_back_as_it_was_sent(client_for, administrator, troll):
     form = {"action": "mute", "_selected_action": troll.pk, "lasts": "168", "reason": "Oh shit"}
     page = client_for(administrator).post("/admin/accounts/user/", form).text
-    assert "is not allowed" in page
+    assert "isn’t allowed" in page
     assert [name for name, value in form.items() if f'name="{name}" value="{value}"' not in page] == []
 
 

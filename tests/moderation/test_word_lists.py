@@ -49,7 +49,9 @@ def test_a_club_allows_a_word(save, said, client_for, club, moderator):
     assert "“Ass”" in said("Pik Ass")
     save(allowed="Pik Ass")
     assert said("Pik Ass") == "Pik Ass"
-    assert "would be stopped, for “ass”" in client_for(moderator).get(club.url("mod_words"), {"q": "you ass"}).text
+    assert (
+        "would be blocked because of “ass”" in client_for(moderator).get(club.url("mod_words"), {"q": "you ass"}).text
+    )
     assert logged() == ["allowed words"]
 
 
