@@ -15,15 +15,26 @@ from games.engine.moves import Call, Flip, Move, Play
 from games.engine.round import NertzSizes, nertz_sizes
 from games.engine.rules import CLASSIC, MAX_SEATS, MIN_SEATS, RANGES, Rules
 from games.engine.scoring import Result
+from games.engine.words import ENGLISH, Translator, gettext_noop
 
 FORMAT, VERSION = "nertz-record", 2
 MAX_BYTES = 16 * 1024 * 1024
+THE_FILE = gettext_noop("the file")
 
 Action = Literal["flip", "play", "call", "rotate", "stall"]
 
 
 class RecordError(ValueError):
-    """One line that names the cause and the place."""
+    """One line that names the place and the cause. Both are in English, and take their values from `params`."""
+
+    def __init__(self, place: str, cause: str, **params: object) -> None:
+        self.place, self.cause, self.params = place, cause, params
+        super().__init__(self.worded(ENGLISH))
+
+    def worded(self, words: Translator) -> str:
+        place, cause = (words.gettext(text) % self.params for text in (self.place, self.cause))
+        # The cause may quote the file, which must not break the line or drive a terminal.
+        return f"{place}: " + "".join(char if char.isprintable() else "?" for char in cause[:240])
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
@@ -154,7 +165,7 @@ def read_record(data: bytes) -> Record:
     except msgspec.ValidationError as error:
         raise _mismatch(error) from None
     except UnicodeError:
-        raise _error("the file", "text that is not valid Unicode") from None
+        raise RecordError(THE_FILE, gettext_noop("text that is not valid Unicode")) from None
     seats = tuple(map(_tidy_seat, record.seats))
     rounds = (_tidy_round(round, len(seats), record.version, f"rounds[{i}]") for i, round in enumerate(record.rounds))
     return Record(seats, tuple(rounds), record.rules)
@@ -162,25 +173,31 @@ def read_record(data: bytes) -> Record:
 
 def _parse(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
-        raise _error("the file", "larger than 16 MB")
+        raise RecordError(THE_FILE, gettext_noop("larger than 16 MB"))
     try:
         # This also takes a byte-order mark, and UTF-16. Without a hook, no other thread would run until it is done.
         document = json.loads(data, object_hook=lambda value: value)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
-            raise _error("the file", "it is empty") from None
-        raise _error(f"line {error.lineno}, column {error.colno}", f"not valid JSON ({error.msg})") from None
+            raise RecordError(THE_FILE, gettext_noop("it is empty")) from None
+        place, cause = gettext_noop("line %(line)s, column %(column)s"), gettext_noop("not valid JSON (%(detail)s)")
+        raise RecordError(place, cause, line=error.lineno, column=error.colno, detail=error.msg) from None
     except UnicodeDecodeError as error:
-        raise _error(f"byte {error.start}", "not UTF-8 or UTF-16 text") from None
+        raise RecordError(f"byte {error.start}", gettext_noop("not UTF-8 or UTF-16 text")) from None
     except (RecursionError, ValueError):
-        raise _error("the file", "JSON that is nested too deeply, or a number that is too long") from None
+        raise RecordError(
+            THE_FILE, gettext_noop("JSON that is nested too deeply, or a number that is too long")
+        ) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise _error("format", f'not a match record, which starts {{"format": "{FORMAT}"')
+        raise RecordError(
+            "format", gettext_noop("not a match record, which starts %(start)s"), start=f'{{"format": "{FORMAT}"'
+        )
     version = _whole_number(document.get("version"))
     if version is None or version < 1:
-        raise _error("version", "must be a whole number from 1")
+        raise RecordError("version", gettext_noop("must be a whole number from 1"))
     if version > VERSION:
-        raise _error("version", f"{version} is newer than this program, which reads up to version {VERSION}")
+        cause = gettext_noop("%(version)s is newer than this program, which reads up to version %(newest)s")
+        raise RecordError("version", cause, version=version, newest=VERSION)
     return document
 
 
@@ -188,13 +205,16 @@ def _mismatch(error: msgspec.ValidationError) -> RecordError:
     """The library's complaint, with the allowed words where a word is wrong."""
     cause, _, place = str(error).rpartition(" - at `$.")
     if not cause:
-        return _error("the record", place)
-    place = place.rstrip("`")
+        return RecordError(gettext_noop("the record"), "%(detail)s", detail=place)
+    place = place.rstrip("`").replace("%", "%%")
     if words := ALLOWED_WORDS.get(place.rpartition(".")[2]):
-        return _error(place, f"{cause[:60]}; must be one of {', '.join(words)}")
+        return RecordError(
+            place, gettext_noop("%(detail)s; must be one of %(words)s"), detail=cause[:60], words=", ".join(words)
+        )
     if place == "rules" and "unknown field" in cause:
-        return _error(place, f"{cause[:60]}; the rules are {', '.join(Rules.__struct_fields__)}")
-    return _error(place, cause)
+        rules = ", ".join(Rules.__struct_fields__)
+        return RecordError(place, gettext_noop("%(detail)s; the rules are %(rules)s"), detail=cause[:60], rules=rules)
+    return RecordError(place, "%(detail)s", detail=cause)
 
 
 def _whole_number(value: object) -> int | None:
@@ -213,33 +233,39 @@ def _tidy_seat(seat: _SeatInFile) -> SeatRecord:
 
 def _tidy_round(round: _RoundInFile, seats: int, version: int, place: str) -> RoundRecord:
     if len(round.decks) != seats:
-        raise _error(f"{place}.decks", f"{seats} seats need {seats} decks, not {len(round.decks)}")
+        cause = gettext_noop("%(seats)s seats need %(seats)s decks, not %(found)s")
+        raise RecordError(f"{place}.decks", cause, seats=seats, found=len(round.decks))
     if version == 1 and None in round.decks:
-        raise _error(f"{place}.decks[{round.decks.index(None)}]", "a seat can sit a round out only in version 2")
+        cause = gettext_noop("a seat can sit a round out only in version 2")
+        raise RecordError(f"{place}.decks[{round.decks.index(None)}]", cause)
     decks = tuple(
         None if deck is None else _tidy_deck(deck, f"{place}.decks[{i}]") for i, deck in enumerate(round.decks)
     )
     if (dealt := seats - decks.count(None)) < MIN_SEATS:
-        raise _error(f"{place}.decks", f"a round needs {MIN_SEATS} decks, not {dealt}")
+        cause = gettext_noop("a round needs %(least)s decks, not %(found)s")
+        raise RecordError(f"{place}.decks", cause, least=MIN_SEATS, found=dealt)
     sizes = () if version == 1 else _tidy_sizes(round.nertz_sizes, decks, f"{place}.nertz_sizes")
     events: list[Event] = []
     for i, event in enumerate(round.events):
         if event.t < (earlier := events[-1].t if events else 0):
-            raise _error(f"{place}.events[{i}].t", f"time goes back from {earlier} to {event.t}")
+            cause = gettext_noop("time goes back from %(earlier)s to %(later)s")
+            raise RecordError(f"{place}.events[{i}].t", cause, earlier=earlier, later=event.t)
         events.append(_tidy_event(event, seats, f"{place}.events[{i}]"))
     return RoundRecord(decks, tuple(events), sizes)
 
 
 def _tidy_sizes(sizes: object, decks: Sequence[str | None], place: str) -> NertzSizes:
     if not isinstance(sizes, list) or len(sizes) != len(decks):
-        raise _error(place, f"version 2 needs a list of {len(decks)} sizes here, one for each seat")
+        cause = gettext_noop("version 2 needs a list of %(seats)s sizes here, one for each seat")
+        raise RecordError(place, cause, seats=len(decks))
     least, most = RANGES["nertz_size"]
     for seat, (size, deck) in enumerate(zip(sizes, decks, strict=True)):
         if deck is None and size is not None:
-            raise _error(f"{place}[{seat}]", f"must be null for a seat with no deck, not {json.dumps(size)}")
+            cause = gettext_noop("must be null for a seat with no deck, not %(found)s")
+            raise RecordError(f"{place}[{seat}]", cause, found=json.dumps(size))
         if deck is not None and _whole_number(size) not in range(least, most + 1):
-            cause = f"must be from {least} to {most} for a seat with a deck, not {json.dumps(size)}"
-            raise _error(f"{place}[{seat}]", cause)
+            cause = gettext_noop("must be from %(least)s to %(most)s for a seat with a deck, not %(found)s")
+            raise RecordError(f"{place}[{seat}]", cause, least=least, most=most, found=json.dumps(size))
     return tuple(map(_whole_number, sizes))
 
 
@@ -247,10 +273,10 @@ def _tidy_deck(text: str, place: str) -> str:
     cards: list[str] = []
     for word in text.split(maxsplit=len(DECK) + 1):
         if (card := _card(word, place)) in cards:
-            raise _error(place, f"{card} is in the deck twice")
+            raise RecordError(place, gettext_noop("%(card)s is in the deck twice"), card=card)
         cards.append(card)
     if len(cards) != len(DECK):
-        raise _error(place, f"a deck has 52 cards, not {len(cards)}")
+        raise RecordError(place, gettext_noop("a deck has 52 cards, not %(found)s"), found=len(cards))
     return " ".join(cards)
 
 
@@ -259,22 +285,19 @@ def _tidy_event(event: _EventInFile, seats: int, place: str) -> Event:
         return Event(event.t, event.do)
     seat = _whole_number(event.seat)
     if seat is None or not 0 <= seat < seats:
-        raise _error(f"{place}.seat", f"must be a seat from 0 to {seats - 1}, not {json.dumps(event.seat)}")
+        cause = gettext_noop("must be a seat from 0 to %(last)s, not %(found)s")
+        raise RecordError(f"{place}.seat", cause, last=seats - 1, found=json.dumps(event.seat))
     by = int(event.by) if event.by in (0, 1) else None  # Replay ignores it, so a wrong one is no error.
     if event.do != "play":
         return Event(event.t, event.do, seat, by=by)
     if not (isinstance(event.to, str) and re.fullmatch(r"f|w[0-9]{1,99}", event.to)):
-        raise _error(f"{place}.to", f'must be "f", or "w" and a number, not {json.dumps(event.to)}')
+        cause = gettext_noop('must be "f", or "w" and a number, not %(found)s')
+        raise RecordError(f"{place}.to", cause, found=json.dumps(event.to))
     return Event(event.t, "play", seat, _card(event.card, f"{place}.card"), event.to, _whole_number(event.pile), by)
 
 
 def _card(text: object, place: str) -> str:
     if isinstance(text, str) and (card := parse_card(text)):
         return card
-    raise _error(place, f"{json.dumps(text)[:40]} is not a card, which is a rank of {RANKS} and a suit of {SUITS}")
-
-
-def _error(place: str, cause: str) -> RecordError:
-    # The cause may quote the file, which must not break the line or drive a terminal.
-    printable = "".join(char if char.isprintable() else "?" for char in cause[:240])
-    return RecordError(f"{place}: {printable}")
+    cause = gettext_noop("%(found)s is not a card, which is a rank of %(ranks)s and a suit of %(suits)s")
+    raise RecordError(place, cause, found=json.dumps(text)[:40], ranks=RANKS, suits=SUITS)

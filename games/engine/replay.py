@@ -10,6 +10,7 @@ from games.engine.hand import Hand
 from games.engine.moves import Illegal
 from games.engine.record import Event, Record, RecordError
 from games.engine.round import Round, deal, make_move, nertz_sizes, rotate, stall
+from games.engine.words import gettext_noop
 
 
 class ReplayedRound(Struct, frozen=True):
@@ -32,9 +33,9 @@ def replay(record: Record) -> Iterator[ReplayedRound]:
     callers: list[int | None] = []
     for number, recorded in enumerate(record.rounds):
         if results and results[-1].end == "open":
-            raise RecordError(f"rounds[{number}]: comes after a round that has not ended")
+            raise RecordError(f"rounds[{number}]", gettext_noop("comes after a round that has not ended"))
         if scoring.winner(record.rules, results) is not None:
-            raise RecordError(f"rounds[{number}]: comes after the match was won")
+            raise RecordError(f"rounds[{number}]", gettext_noop("comes after the match was won"))
         sizes = recorded.nertz_sizes or nertz_sizes(record.rules, len(record.seats), callers)
         first = round = deal(record.rules, recorded.piles, sizes)
         refused = []

@@ -5,6 +5,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.names import tidy
@@ -33,11 +35,24 @@ class PageForm(forms.Form):
 
 class FilterForm(PageForm):
     club = forms.ChoiceField(required=False)
-    opponent = forms.CharField(required=False, max_length=60, widget=forms.TextInput({"placeholder": "Any name"}))
-    kind = forms.ChoiceField(required=False, choices=[("", "Any"), ("ranked", "Ranked"), ("unranked", "Not ranked")])
-    result = forms.ChoiceField(
+    opponent = forms.CharField(
+        label=_("Opponent"), required=False, max_length=60, widget=forms.TextInput({"placeholder": _("Any name")})
+    )
+    kind = forms.ChoiceField(
+        label=_("Type"),
         required=False,
-        choices=[("", "Any"), ("won", "Won"), ("tied", "Tied"), ("lost", "Lost"), ("unfinished", "Unfinished")],
+        choices=[("", _("Any")), ("ranked", _("Ranked")), ("unranked", _("Not ranked"))],
+    )
+    result = forms.ChoiceField(
+        label=_("Result"),
+        required=False,
+        choices=[
+            ("", _("Any")),
+            ("won", pgettext_lazy("matches", "Won")),
+            ("tied", pgettext_lazy("matches", "Tied")),
+            ("lost", pgettext_lazy("matches", "Lost")),
+            ("unfinished", _("Unfinished")),
+        ],
     )
 
     def __init__(self, query: QueryDict, here: Club, clubs: Sequence[Club] = ()) -> None:
@@ -46,8 +61,8 @@ class FilterForm(PageForm):
         others = [club for club in clubs if club != here]
         self.clubs = {"": [here], EVERY_CLUB: [here, *others], **{club.slug: [club] for club in others}}
         if others:
-            choices = [("", here.name), *((club.slug, club.name) for club in others), (EVERY_CLUB, "All my clubs")]
-            self.fields["club"] = forms.ChoiceField(required=False, choices=choices)
+            choices = [("", here.name), *((club.slug, club.name) for club in others), (EVERY_CLUB, _("All my clubs"))]
+            self.fields["club"] = forms.ChoiceField(label=_("Club"), required=False, choices=choices)
         else:
             del self.fields["club"]
 
@@ -63,13 +78,13 @@ class FilterForm(PageForm):
         except ValidationError as refusal:
             if refusal.code == "similar_name":
                 return refusal.messages[0]
-        return "None fits these filters."
+        return gettext("Try different filters.")
 
 
 class UploadForm(forms.Form):
     record = forms.FileField(
-        label="Match record",
+        label=_("Match record"),
         allow_empty_file=True,
-        help_text="A file of up to 16 MB, such as one downloaded from a match’s page.",
-        error_messages={"required": "Choose a file first."},
+        help_text=_("A file of up to 16 MB, such as one downloaded from a match’s page."),
+        error_messages={"required": _("Choose a file first.")},
     )

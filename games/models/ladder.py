@@ -9,6 +9,8 @@ class Climb(ClubOwned):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     level = models.PositiveSmallIntegerField(default=0, help_text="The highest that they have beaten.")
+    skipped = models.JSONField(default=list, blank=True, help_text="The levels below that which they have not beaten.")
+    tried = models.PositiveSmallIntegerField(default=0, help_text="The highest that they have played. It stays open.")
     played = models.PositiveIntegerField(default=0, help_text="Ladder matches in all.")
     needed = models.PositiveIntegerField(default=0, help_text="Ladder matches until they beat that level.")
     reached_at = models.DateTimeField(null=True, blank=True)
@@ -19,3 +21,11 @@ class Climb(ClubOwned):
 
     def __str__(self) -> str:
         return f"{self.user} at level {self.level}"
+
+    @property
+    def beaten(self) -> set[int]:
+        return set(range(1, self.level + 1)) - set(self.skipped)
+
+    def set_beaten(self, levels: set[int]) -> None:
+        self.level = max(levels, default=0)
+        self.skipped = [level for level in range(1, self.level) if level not in levels]

@@ -28,6 +28,7 @@ from games.models import Match, Participant, Table, TableSeat
 from games.models.ladder import Climb
 from games.services import archive, logs, way_back
 from games.services.access import RUNNING, require_player
+from games.services.levels import level_shown
 from games.services.tables import Setup, open_table
 
 RULES = Rules(target=25, max_rounds=3)
@@ -38,8 +39,15 @@ def climb_of(user: User) -> Climb | None:
     return Climb.objects.filter(user=user).first()
 
 
-def next_rung(climb: Climb | None) -> int:
-    return min(climb.level + 1, TOP_LEVEL) if climb else 1
+def next_rung(user: User) -> int:
+    """The one above the highest that they have beaten here, or else the level that they have shown elsewhere."""
+    climb = climb_of(user)
+    return min(max(climb.level + 1 if climb else 1, level_shown(user, outside_kind=LADDER.name)), TOP_LEVEL)
+
+
+def highest_open(climb: Climb | None, next_up: int) -> int:
+    """A rung that they have played stays open, even if the level that they show has since dropped."""
+    return max(next_up, climb.tried if climb else 0)
 
 
 def rung_of(table: Table) -> int:
@@ -54,10 +62,9 @@ def play_rung(club: Club, actor: User, level: int) -> Table:
     """The match that the actor is playing at this level, or else a new one, for which any other is given up."""
     require_player(actor, club)
     if not 1 <= level <= TOP_LEVEL:
-        raise ValidationError(
-            _("The ladder goes from level 1 to %(top)d."), code="no_such_rung", params={"top": TOP_LEVEL}
-        )
-    if level > (rung := next_rung(climb_of(actor))):
+        message = _("The ladder goes from level 1 to %(top)d.")
+        raise ValidationError(message, code="no_such_rung", params={"top": TOP_LEVEL})
+    if level > (rung := highest_open(climb_of(actor), next_rung(actor))):
         raise ValidationError(_("Beat level %(level)d first."), code="rung_locked", params={"level": rung})
     seat = running_seat(actor)
     if seat and not seat.left and rung_of(seat.table) == level:
@@ -93,10 +100,14 @@ def count_match(match: Match) -> None:
     if player is None or match.ending == "interrupted":
         return
     played = _counted_matches().filter(user=player.user_id).count()
-    climb, _ = Climb.objects.update_or_create(club=match.club, user_id=player.user_id, defaults={"played": played})
-    if player.result == Result.WON and (level := rung_of(match.table)) > climb.level:
-        climb.level, climb.needed, climb.reached_at = level, played, match.finished_at
-        climb.save()
+    climb = Climb.objects.update_or_create(club=match.club, user_id=player.user_id, defaults={"played": played})[0]
+    level = rung_of(match.table)
+    climb.tried = max(climb.tried, level)
+    if player.result == Result.WON:
+        if level > climb.level:
+            climb.needed, climb.reached_at = played, match.finished_at
+        climb.set_beaten(climb.beaten | {level})
+    climb.save()
 
 
 def _counted_matches() -> QuerySet[Participant]:
@@ -154,6 +165,8 @@ def merge_climbs(guest: User, user: User, **kwargs: Any) -> None:
         for club_id in list(Climb.objects.filter(user=guest).values_list("club", flat=True)):
             climbs = Climb.objects.filter(club=club_id, user__in=[guest, user])
             best = climbs.order_by("-level", "reached_at")[0]
+            best.set_beaten({level for climb in climbs for level in climb.beaten})
+            best.tried = max(climb.tried for climb in climbs)
             climbs.exclude(pk=best.pk).delete()
             played = _counted_matches().filter(club=club_id, user__in=[guest, user])
             best.user, best.played = user, played.count()
@@ -172,4 +185,6 @@ def name_level(guest: User, **kwargs: Any) -> list[str]:
 def ladder_data(user: User, **kwargs: Any) -> dict[str, Any]:
     with all_clubs():
         climbs = Climb.objects.filter(user=user)
-        return {"ladder": list(climbs.values("club__name", "level", "played", "needed", "reached_at"))}
+        return {
+            "ladder": list(climbs.values("club__name", "level", "skipped", "tried", "played", "needed", "reached_at"))
+        }

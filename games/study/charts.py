@@ -7,6 +7,7 @@ from msgspec import Struct
 
 MOST_TICKS = 6
 Point = tuple[float, float]
+Label = Callable[[int], str]
 
 
 class Series(Struct, frozen=True):
@@ -14,6 +15,7 @@ class Series(Struct, frozen=True):
     colour: int
     points: Sequence[Point]
     bold: bool = False
+    dotted: bool = False  # marks every point, and not just the last
 
 
 class Line(Struct, frozen=True):
@@ -21,6 +23,7 @@ class Line(Struct, frozen=True):
     path: str
     end_x: float
     end_y: float
+    dots: list[Point]
 
 
 class Tick(Struct, frozen=True):
@@ -43,7 +46,7 @@ def round_steps(low: float, high: float) -> range:
     return range(first, max(int(-(-high // size) * size), first + size) + 1, size)
 
 
-def chart(series: Sequence[Series], label: Callable[[int], str] = str, goal: int | None = None) -> Chart:
+def chart(series: Sequence[Series], label: Label = str, goal: int | None = None, label_up: Label = str) -> Chart:
     xs = [x for one in series for x, _ in one.points]
     ys = [y for one in series for _, y in one.points] + ([] if goal is None else [goal])
     left, right, levels = min(xs), max(xs), round_steps(min(ys), max(ys))
@@ -56,12 +59,12 @@ def chart(series: Sequence[Series], label: Callable[[int], str] = str, goal: int
 
     def line(one: Series) -> Line:
         placed = [(across(x), down(y)) for x, y in one.points]
-        return Line(one, " ".join(f"{x:g},{y:g}" for x, y in placed), *placed[-1])
+        return Line(one, " ".join(f"{x:g},{y:g}" for x, y in placed), *placed[-1], placed if one.dotted else [])
 
     return Chart(
         lines=[line(one) for one in series],
         across=[Tick(across(x), label(x)) for x in round_steps(left, right) if left <= x <= right],
-        up=[Tick(down(y), str(y)) for y in levels],
+        up=[Tick(down(y), label_up(y)) for y in levels],
         goal=None if goal is None else down(goal),
     )
 

@@ -53,6 +53,8 @@ def openings(first: Round, played: Iterable[Step], seat: int) -> list[Opening]:
     found, t = list(current.values()), 0
     for step in played:
         event, t, own = step.event, step.event.t, step.event.seat == seat
+        if not own and event.do != "rotate" and step.after.foundations is step.before.foundations:
+            continue  # Another seat moved its own cards, which opens and closes nothing here.
         if own and event.to == FOUNDATIONS and event.card not in current:
             _mark_raced(found, event.card)
         plays = open_plays(step.after, seat)

@@ -36,16 +36,8 @@ class Review(Struct, frozen=True):
         return round(median(opening.ms for opening in self.made)) if self.made else None
 
     @property
-    def nertz_waiting_ms(self) -> int:
-        return _beyond_fair(opening for opening in (*self.slow, *self.missed) if opening.source == "nertz")
-
-    @property
-    def work_waiting_ms(self) -> int:
-        return _beyond_fair(opening for opening in (*self.slow, *self.missed) if opening.source == "work")
-
-    @property
-    def flipped_past(self) -> int:
-        return sum(opening.fate == "flipped" for opening in self.missed)
+    def races(self) -> int:
+        return self.races_won + len(self.races_lost)
 
     @property
     def slowest_nertz_card(self) -> NertzCard | None:
@@ -91,7 +83,3 @@ def _is_missed(opening: Opening) -> bool:
     """Flipping past a card that fitted when it turned up is a miss however quickly it is done."""
     hasty = opening.fate == "flipped" and opening.fitted_at_once
     return opening.fate not in ("played", "raced") and (hasty or opening.ms >= FAIR_MS)
-
-
-def _beyond_fair(waited: Iterable[Opening]) -> int:
-    return sum(max(opening.ms - FAIR_MS, 0) for opening in waited)

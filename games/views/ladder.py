@@ -18,7 +18,7 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     climb = ladder.climb_of(user) if user else None
     page = Paginator(ladder.board(request.club), PAGE_SIZE).get_page(request.GET.get("page"))
-    rung = ladder.next_rung(climb)
+    rung = ladder.next_rung(user) if user else 1
     seat = ladder.running_seat(user) if user else None
     featured = ladder.rung_of(seat.table) if seat else rung
     context = {
@@ -26,7 +26,9 @@ def ladder_page(request: ClubRequest) -> HttpResponse:
         "levels": LEVELS,
         "rules": ladder.RULES,
         "climb": climb,
-        "beaten": climb.level if climb else 0,
+        "beaten": climb.beaten if climb else set(),
+        "highest_open": ladder.highest_open(climb, rung),
+        "skips_ahead": rung > (climb.level if climb else 0) + 1,
         "rung": rung,
         "seat": seat,
         "featured": featured,

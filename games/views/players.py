@@ -13,11 +13,12 @@ from accounts.decorators import limited
 from accounts.models import User
 from clubs.permissions import is_member
 from clubs.scope import ClubRequest, all_clubs, club_view
-from games.forms.history import FilterForm, PageForm
+from games.forms.history import EVERY_CLUB, FilterForm, PageForm
 from games.models import Match, Participant
 from games.models.ranked import Rating
 from games.models.statistics import Career
 from games.services.history import matches, spreadsheet
+from games.services.history.progress import progress_of
 from games.services.ranked import ratings
 from games.study.charts import Chart, Series, chart
 
@@ -49,7 +50,10 @@ def player_page(request: ClubRequest, user_id: int) -> HttpResponse:
         "career": Career.objects.filter(user=player).first(),
         "rating": rating,
         "rating_chart": rating and _rating_chart(player, rating),
+        "dailies": matches.latest_dailies(player, viewer),
     }
+    if viewer == player:
+        context["progress"] = progress_of(player, form.clubs[EVERY_CLUB])
     if isinstance(viewer, User) and viewer != player:
         context["against"] = matches.head_to_head(viewer, player, request.club)
         context["blocked"] = viewer.blocks.filter(blocked=player).exists()
@@ -94,4 +98,4 @@ def _rating_chart(player: User, rating: Rating) -> Chart | None:
     if not latest:
         return None
     values = [latest[-1][0], *(after for _, after in reversed(latest))]
-    return chart([Series("Rating", 4, list(enumerate(values, rating.matches - len(latest))), bold=True)])
+    return chart([Series("", 4, list(enumerate(values, rating.matches - len(latest))), bold=True)])

@@ -7,6 +7,7 @@ from games.models.challenges import Challenge, Entrant
 from games.models.chat import Message
 from games.models.inbox import Notice, Subscription
 from games.models.ladder import Climb
+from games.models.progress import ReviewedRound
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Ticket, Tie
 from games.models.statistics import Career, Upload, UploadedRound
 from moderation.admin.base import ReadOnlyAdmin, action
@@ -22,6 +23,7 @@ register([TableSeat, Entrant], ReadOnlyAdmin, also_search=BY_TABLE)
 register([MatchSeat, RankedMatch], ReadOnlyAdmin, also_search=BY_MATCH)
 register(Participant, ReadOnlyAdmin, exclude=["seat"], also_search=BY_MATCH)
 register(OwnRound, ReadOnlyAdmin, also_select=["participant__user"])
+register(ReviewedRound, ReadOnlyAdmin, exclude=["habits"])
 register(RankedResult, ReadOnlyAdmin, also_select=["ranked__match"])
 register(Challenge, ReadOnlyAdmin, exclude=["deals", "seed"])
 register(Round, ReadOnlyAdmin, exclude=["play"], also_search=BY_MATCH)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.search import matching, namesakes
@@ -16,10 +17,13 @@ from clubs.scope import all_clubs
 from games import kinds
 from games.live.verdict import Result
 from games.models import Match, MatchSeat, Participant
+from games.models.challenges import Entrant
 from games.models.ranked import RankedResult
 from games.models.statistics import Career
+from games.words import bot_name
 
 DECIDED = (Result.WON, Result.TIED, Result.LOST)
+DAILIES_SHOWN = 7
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,11 @@ class Summary:
     match: Match
     seats: list[MatchSeat]  # by place, each with its participants
     own: Participant | None
+    is_daily: bool
+
+    @property
+    def title(self) -> str:
+        return _("Daily deal") if self.is_daily else str(self.match.kind.label)
 
     @property
     def unfinished(self) -> bool:
@@ -86,10 +95,12 @@ def matches_of(
 
 
 def summaries(matches: QuerySet[Match], user_id: int | None) -> list[Summary]:
-    """In four queries, however many. `user_id` says who is `own`."""
+    """In five queries, however many. `user_id` says who is `own`."""
     seats = Prefetch("seats", MatchSeat.objects.order_by(F("place").asc(nulls_last=True), "-total", "index"))
     people = Prefetch("seats__participants", Participant.objects.select_related("user"))
     rows = list(matches.select_related("club").prefetch_related(seats, people))
+    attempts = Entrant.objects.filter(table__in=[match.table_id for match in rows])
+    dailies = set(attempts.exclude(challenge__day=None).values_list("table", flat=True))
     results = RankedResult.objects.filter(ranked__match__in=rows, rated=True).select_related("ranked")
     ratings = {(result.ranked.match_id, result.user_id): result for result in results}
 
@@ -98,13 +109,29 @@ def summaries(matches: QuerySet[Match], user_id: int | None) -> list[Summary]:
         for participant in participants:
             participant.rating = ratings.get((match.pk, participant.user_id))
         own = next((participant for participant in participants if participant.user_id == user_id), None)
-        return Summary(match, list(match.seats.all()), own)
+        return Summary(match, list(match.seats.all()), own, match.table_id in dailies)
 
     return [summary(match) for match in rows]
 
 
 def summary_of(match: Match, user_id: int | None) -> Summary:
     return summaries(Match.objects.filter(pk=match.pk), user_id)[0]
+
+
+def seat_name(seat: MatchSeat) -> str:
+    """In the reader's language."""
+    people = " & ".join(one.user.shown_name for one in seat.participants.all())
+    return bot_name(seat.bot_name) or seat.typed_name or people
+
+
+def latest_dailies(player: User, viewer: Visitor) -> list[Entrant]:
+    """The player's attempts at the daily deal. Only they are shown one that is still sealed."""
+    played = Entrant.objects.filter(user=player, finished=True, rounds_played__gt=0).exclude(challenge__day=None)
+    if viewer != player:
+        played = played.filter(Exists(unsealed().filter(table=OuterRef("table"))))
+    place = MatchSeat.objects.filter(match__table=OuterRef("table"), index=0).values("place")
+    played = played.annotate(day=F("challenge__day"), place=Subquery(place), placed=F("table__match__placed"))
+    return list(played.defer("played").order_by("-challenge__day")[:DAILIES_SHOWN])
 
 
 def head_to_head(viewer: User, other: User, club: Club) -> dict[str, int]:

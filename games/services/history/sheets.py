@@ -6,7 +6,9 @@ from itertools import accumulate
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
+from django.utils.translation import gettext as _
 
+from clubs.models import Club
 from clubs.permissions import Visitor
 from games.engine.round import nertz_sizes
 from games.engine.rules import Rules
@@ -15,13 +17,14 @@ from games.live.entries import Person
 from games.live.table import Seat, Sitter
 from games.models import Match, MatchSeat
 from games.models.matches import StoredRound
+from games.services.access import is_seated
 from games.services.history import matches, uploads
 from games.study.charts import Chart, Series, chart
 
 
 class Sealed(PermissionDenied):
     def __init__(self, match: Match) -> None:
-        super().__init__("This match would give a challenge’s deal away. It opens when the challenge closes.")
+        super().__init__(_("This match would give away a challenge’s cards. It opens when the challenge closes."))
         self.match = match
 
 
@@ -34,11 +37,13 @@ class Cell:
 
 @dataclass(frozen=True)
 class Sheet:
+    club: Club
     key: str  # a table's id, or an upload's token
     rules: Rules
     seats: list[Seat]
     rounds: Sequence[StoredRound]  # each fetches its play when asked
     match: Match | None = None
+    sealed: bool = False  # and so laid open only to its own player
 
     @property
     def fixed_rounds(self) -> bool:
@@ -48,6 +53,13 @@ class Sheet:
     def is_invitation(self) -> bool:
         """Whether its address would let a stranger in: it has the id of a private table that is still running."""
         return bool(self.match and not self.match.ending and not self.match.table.is_public)
+
+    @property
+    def url(self) -> str:
+        """The page that a replay or a review leads back to."""
+        if self.sealed and self.match and (seal := self.match.kind.seal):
+            return seal.page_for_player(self.match)
+        return self.club.url("match", self.key)
 
     @property
     def results(self) -> list[Result]:
@@ -81,7 +93,7 @@ class Sheet:
             series.append(Series(seat.name, seat.back, list(enumerate(totals)), bold=at == own_seat))
         # A target that nobody came near would only flatten the lines.
         near = (
-            not self.fixed_rounds and 2 * max(total for one in series for _, total in one.points) >= self.rules.target
+            not self.fixed_rounds and 2 * max(point[1] for one in series for point in one.points) >= self.rules.target
         )
         return chart(series, goal=self.rules.target if near else None) if ended else None
 
@@ -107,12 +119,25 @@ def open_match(table_id: str) -> Match:
 def sheet_for(key: str, viewer: Visitor) -> Sheet:
     if upload := uploads.kept().filter(token=key).first():
         seats = [Seat(name, back) for back, name in enumerate(uploads.names_for(upload, viewer))]
-        return Sheet(key, upload.rules, seats, list(upload.rounds.defer("play")))
-    match = open_match(key)
+        return Sheet(upload.club, key, upload.rules, seats, list(upload.rounds.defer("play")))
+    return _sheet_of(open_match(key), sealed=False)
+
+
+def sheet_to_study(key: str, viewer: Visitor) -> Sheet:
+    """For a replay or a review. They show no face-down card, so one's own sealed match opens once it is over."""
+    try:
+        return sheet_for(key, viewer)
+    except Sealed as sealed:
+        if sealed.match.ending and is_seated(sealed.match.table, viewer):
+            return _sheet_of(sealed.match, sealed=True)
+        raise
+
+
+def _sheet_of(match: Match, *, sealed: bool) -> Sheet:
     seats = [_seat(seat) for seat in match.named_seats()]
-    return Sheet(match.table_id, match.rules, seats, list(match.rounds.defer("play")), match)
+    return Sheet(match.club, match.table_id, match.rules, seats, list(match.rounds.defer("play")), match, sealed)
 
 
 def _seat(seat: MatchSeat) -> Seat:
-    sitters = tuple(Sitter(Person(participant.user_id, str(participant))) for participant in seat.participants.all())
-    return Seat(str(seat), seat.back, sitters, bot=seat.profile)
+    sitters = tuple(Sitter(Person(one.user_id, one.user.shown_name)) for one in seat.participants.all())
+    return Seat(matches.seat_name(seat), seat.back, sitters, bot=seat.profile)

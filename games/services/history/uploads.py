@@ -6,6 +6,9 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts import slow_work
 from accounts.text import clean_line
@@ -13,7 +16,7 @@ from clubs.models import Club
 from clubs.permissions import Visitor, sees_typed_text
 from clubs.scope import all_clubs
 from games.engine import scoring
-from games.engine.record import MAX_BYTES, Record, RecordError, RoundRecord, read_record
+from games.engine.record import MAX_BYTES, THE_FILE, Record, RecordError, RoundRecord, read_record
 from games.engine.replay import ReplayedRound, replay
 from games.engine.round import sizes_dealt
 from games.models.statistics import Upload, UploadedRound
@@ -30,6 +33,12 @@ MOST_EVENTS_A_ROUND = 10_000
 MOST_ROTATIONS_A_ROUND = 100
 LONGEST_ROUND_MS = 6 * 3600_000
 
+TOO_MANY_ROUNDS = gettext_noop("this page takes at most %(most)s rounds")
+TOO_MANY_EVENTS = gettext_noop("this page takes at most %(most)s events")
+TOO_MANY_IN_A_ROUND = gettext_noop("this page takes at most %(most)s events in a round")
+TOO_MANY_ROTATIONS = gettext_noop("this page takes at most %(most)s rotations in a round")
+TOO_LONG = gettext_noop("this page takes at most %(most)s milliseconds in a round")
+
 
 @slow_work.files.turn()
 def keep(club: Club, data: bytes, *, with_names: bool = True) -> Upload:
@@ -39,7 +48,7 @@ def keep(club: Club, data: bytes, *, with_names: bool = True) -> Upload:
     record = read_record(data)
     _check_size(record)
     replayed = list(replay(record))
-    names = [_name(seat.name if with_names else "", number) for number, seat in enumerate(record.seats, 1)]
+    names = [clean_line(seat.name[:40]) if with_names else "" for seat in record.seats]
     upload = Upload(club=club, names=names, rule_changes=record.rules.changes())
     rounds = [_round(upload, number, *pair) for number, pair in enumerate(zip(record.rounds, replayed, strict=True), 1)]
     with transaction.atomic():
@@ -69,25 +78,29 @@ def _check_before_reading(data: bytes) -> None:
     """Counts signs, which costs nothing. Once read, each value takes up to a hundred times its size in the file."""
     objects, values = data.count(b"{"), data.count(b",") + data.count(b"[")
     if objects > MOST_EVENTS + MOST_OTHER_OBJECTS or values > MOST_EVENTS * VALUES_AN_EVENT:
-        raise RecordError(f"the file: this page takes at most {MOST_EVENTS:,} events; `nertz replay` takes more")
+        raise RecordError(THE_FILE, TOO_MANY_EVENTS, most=_grouped(MOST_EVENTS))
 
 
 def _check_size(record: Record) -> None:
-    def check(place: str, amount: int, limit: int, what: str) -> None:
-        if amount > limit:
-            raise RecordError(f"{place}: this page takes at most {limit:,} {what}; `nertz replay` takes more")
+    def check(place: str, amount: int, most: int, cause: str) -> None:
+        if amount > most:
+            raise RecordError(place, cause, most=_grouped(most))
 
-    check("rounds", len(record.rounds), MOST_ROUNDS, "rounds")
-    check("rounds", sum(len(round.events) for round in record.rounds), MOST_EVENTS, "events")
+    check("rounds", len(record.rounds), MOST_ROUNDS, TOO_MANY_ROUNDS)
+    check("rounds", sum(len(round.events) for round in record.rounds), MOST_EVENTS, TOO_MANY_EVENTS)
     for number, round in enumerate(record.rounds):
         place, events = f"rounds[{number}].events", round.events
-        check(place, len(events), MOST_EVENTS_A_ROUND, "events in a round")
-        check(place, sum(event.do == "rotate" for event in events), MOST_ROTATIONS_A_ROUND, "rotations in a round")
-        check(place, events[-1].t if events else 0, LONGEST_ROUND_MS, "milliseconds in a round")
+        check(place, len(events), MOST_EVENTS_A_ROUND, TOO_MANY_IN_A_ROUND)
+        check(place, sum(event.do == "rotate" for event in events), MOST_ROTATIONS_A_ROUND, TOO_MANY_ROTATIONS)
+        check(place, events[-1].t if events else 0, LONGEST_ROUND_MS, TOO_LONG)
+
+
+def _grouped(number: int) -> str:
+    return number_format(number, force_grouping=True)
 
 
 def _name(text: str, number: int) -> str:
-    return clean_line(text[:40]) or f"Seat {number}"
+    return text or _("Seat %(number)d") % {"number": number}
 
 
 def _round(upload: Upload, number: int, record: RoundRecord, replayed: ReplayedRound) -> UploadedRound:

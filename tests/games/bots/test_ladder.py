@@ -6,6 +6,7 @@ from django.template import Context, Template
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.merging import merge
 from accounts.models import User
 from accounts.signals import account_deleted, collect_data
 from clubs.models import Sanction
@@ -34,6 +35,11 @@ def climbed(club, user):
         return ladder.climb_of(user)
 
 
+def next_rung(club, user):
+    with club_scope(club):
+        return ladder.next_rung(user)
+
+
 def put(club, user, level, needed):
     with club_scope(club):
         Climb.objects.create(club=club, user=user, level=level, needed=needed, played=needed)
@@ -46,7 +52,38 @@ def test_a_win_opens_the_next_rung_and_neither_a_loss_nor_an_easier_win_closes_i
     win(club, member, 2)
     win(club, member, 1)
     climb = climbed(club, member)
-    assert (climb.level, climb.needed, climb.played, ladder.next_rung(climb)) == (2, 3, 4, 3)
+    assert (climb.level, climb.needed, climb.played, next_rung(club, member)) == (2, 3, 4, 3)
+
+
+def test_a_player_starts_at_the_level_shown_elsewhere_and_skipped_rungs_are_not_beaten(club, member, client_for):
+    client = client_for(member)
+    assert next_rung(club, member) == 1
+    stored_match(club, [member], levels=[8], bots=[5, 5], rules=Rules(target=500, max_rounds=3))
+    shown = next_rung(club, member)
+    assert shown == level_for(member) > 3
+    page = client.get(club.url("ladder")).text
+    assert f"Play level {shown}" in page and "skip ahead" in page and "Beaten" not in page
+    assert f"Beat level {shown} first" in client.post(club.url("play_rung", shown + 1), follow=True).text
+    assert "/t/" in client.post(club.url("play_rung", shown)).url
+
+    win(club, member, shown)
+    assert climbed(club, member).beaten == {shown} and next_rung(club, member) > shown
+    win(club, member, 2)
+    assert climbed(club, member).beaten == {2, shown}
+    assert client.get(club.url("ladder")).text.count("Beaten") == 2
+
+
+def test_losing_on_the_ladder_opens_nothing_new_and_leaves_that_rung_open(club, member, client_for):
+    lose(club, member, 5)
+    assert next_rung(club, member) == 1
+    assert "/t/" in client_for(member).post(club.url("play_rung", 5)).url
+
+
+def test_a_merged_guests_rungs_join_the_accounts(club, guest, member):
+    win(club, member, 1)
+    win(club, guest, 3)
+    merge(guest, member)
+    assert climbed(club, member).beaten == {1, 3}
 
 
 def test_other_matches_and_other_clubs_do_not_count(club, default_club, member):

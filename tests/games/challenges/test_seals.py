@@ -62,7 +62,8 @@ def showing_cards(deal, table, owner, client_for):
 @pytest.mark.parametrize("viewer", ["owner", "administrator"])
 def test_no_page_or_download_shows_the_cards_of_an_open_challenge(showing_cards, deal, administrator, viewer, request):
     play(deal, administrator)
-    assert showing_cards(request.getfixturevalue(viewer)) <= PAGES_WITH_PICTURES
+    own_face_up_cards = {"player", "replay", "review"} if viewer == "owner" else set()
+    assert showing_cards(request.getfixturevalue(viewer)) <= PAGES_WITH_PICTURES | own_face_up_cards
 
 
 def test_once_it_closes_the_same_search_finds_them(showing_cards, deal, table, outsider):

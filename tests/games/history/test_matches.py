@@ -43,6 +43,14 @@ def test_only_a_matchs_players_are_offered_its_deals(club, owner, member, client
         assert club.url(route, match.table_id, 1) not in client_for(member).get(match.url).text
 
 
+def test_a_matchs_page_has_one_way_to_report_its_other_players(club, owner, moderator, member, client_for):
+    match = stored_match(club, [owner, moderator, member])
+    page = client_for(member).get(match.url).text
+    assert page.count("Report") == 1
+    assert sorted(map(int, re.findall(r"report/\?player=(\d+)", page))) == sorted([owner.pk, moderator.pk])
+    assert "Report" not in client_for(None).get(match.url).text
+
+
 def test_nothing_of_a_running_round_is_served_and_a_running_match_is_not_listed(club, owner, member, client):
     log = played_log([owner, member], rules=TWO_ROUNDS)
     second_deal = [entry for entry in log if isinstance(entry, e.Dealt)][1]
@@ -87,9 +95,10 @@ def test_a_challenges_match_is_sealed_on_every_route_until_it_closes(club, owner
     own, other = client_for(owner), client_for(member)
     lists = [club.url("player", owner.pk), club.url("player_csv", owner.pk)]
     assert own.get(match.url).url == challenge.url
-    assert [own.get(url).status_code for url in addresses(match)[1:]] == [403] * 3
+    assert [own.get(url).status_code for url in addresses(match)[1:]] == [302, 200, 200]
     assert [other.get(url).status_code for url in addresses(match)] == [403] * 4
-    assert not any(match.table_id in own.get(url, {"club": "*"}).text for url in lists)
+    assert not any(match.table_id in other.get(url).text for url in lists)
+    assert not own.get(lists[0], {"club": "*"}).context["summaries"] and match.table_id not in own.get(lists[1]).text
     assert personal_data(owner)["matches"] == []
 
     with club_scope(club):

@@ -77,7 +77,7 @@ def test_a_players_page_has_their_totals_rating_graph_and_record_against_you(clu
         stored_match(club, [owner, member], "ranked", **outcome)
     page = client_for(member).get(club.url("player", owner.pk))
     assert page.context["against"] == {"matches": 3, "ahead": 1, "level": 0, "behind": 2}
-    assert "2 <small>67%</small>" in page.text
+    assert "2 <small>(67%)</small>" in page.text
     ratings = [value for _, value in page.context["rating_chart"].lines[0].series.points]
     assert ratings[0] < ratings[1] < ratings[2] > ratings[3] == page.context["rating"].mu
     assert page.context["rating_chart"].lines[0].path in page.text

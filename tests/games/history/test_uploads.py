@@ -117,7 +117,7 @@ def test_uploads_are_limited_by_the_hour_and_large_ones_more(upload, monkeypatch
     assert upload(large).redirect_chain
     assert "over 1 MB" in refusal(upload(large))
     assert upload(record()).redirect_chain
-    assert "3 records an hour" in refusal(upload(record()))
+    assert "3 records per hour" in refusal(upload(record()))
 
 
 def test_an_upload_stays_in_its_club_is_not_listed_and_is_forgotten(upload, client, club, other_club, monkeypatch):

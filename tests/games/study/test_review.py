@@ -8,6 +8,7 @@ from games.engine.rules import PRESETS
 from games.live.history import history
 from games.live.simulation import cast_of
 from games.live.simulation import steps as simulated
+from games.study.habits import Habit, Lapse, Tally, costliest, tallies
 from games.study.review import review
 from games.study.steps import Race, races, steps
 from tests.games.engine.positions import hand, position
@@ -38,7 +39,8 @@ def test_a_play_is_open_from_when_another_players_card_makes_its_place():
     round = position(hand("KC 3H", FULL, stock="9C 9D 9S 8C 8D 8S"), hand("KC 2H"), tops="AH")
     found = reviewed(round, "1000 1 2H f", "2000 0 flip", "3000 0 flip", "6000 0 3H f")
     assert told(found.slow) == [("3H", "nertz", "foundation", 1000, 5000, "played")]
-    assert (found.slow[0].flips, found.nertz_waiting_ms, found.work_waiting_ms, found.missed) == (2, 3000, 0, [])
+    assert (found.slow[0].flips, found.missed) == (2, [])
+    assert tallies(found) == {Habit.NERTZ_WAITED: Tally(1, 3000, Lapse(1000, "3H", 3000))}
 
 
 def test_a_quick_play_is_not_listed_but_counts_for_the_usual_time():
@@ -61,7 +63,7 @@ def test_filling_the_nertz_cards_space_with_another_card_misses_it():
 def test_flipping_past_a_card_that_fitted_is_a_miss_however_quick():
     found = reviewed(position(hand("KC", FULL, stock="9C AS"), flip=1), "100 0 flip", "400 0 flip")
     assert told(found.missed) == [("AS", "waste", "foundation", 100, 300, "flipped")]
-    assert found.flipped_past == 1
+    assert [(habit, tally.count) for habit, tally in tallies(found).items()] == [(Habit.FLIPPED_PAST, 1)]
 
 
 def test_a_place_that_came_just_before_the_flip_is_not_held_against_anybody():
@@ -113,6 +115,31 @@ def test_each_nertz_card_has_its_time_on_top_and_face_down_ones_are_not_shown():
 
 def test_the_time_from_the_last_nertz_card_to_the_call_is_measured():
     assert reviewed(position(hand("AS", FULL)), "1000 0 AS f", "5200 0 call").call_ms == 4200
+
+
+def test_a_late_call_a_stuck_card_a_lost_race_and_a_waiting_work_card_are_habits():
+    late = reviewed(position(hand("AS", FULL)), "1000 0 AS f", "9000 0 call")
+    stuck = reviewed(position(hand("5C", FULL)), "60000 stall")
+    raced = reviewed(position(hand("KC 2S", FULL), hand("KC 2S"), tops="AS"), "400 1 2S f", "437 0 2S f")
+    waited = reviewed(position(hand("5C", "AS|KH|KD|QC")), "9000 0 AS f")
+    found = [
+        {habit: (tally.worst.t, tally.worst.card) for habit, tally in tallies(one).items()}
+        for one in (late, stuck, raced, waited)
+    ]
+    assert found == [
+        {Habit.LATE_CALL: (1000, "AS")},
+        {Habit.NERTZ_STUCK: (0, "5C")},
+        {Habit.LOST_RACES: (400, "2S")},
+        {Habit.WORK_WAITED: (0, "AS")},
+    ]
+
+
+def test_the_costliest_habit_is_summed_over_rounds_and_a_quick_player_has_none():
+    waited = tallies(reviewed(position(hand("KC AS", FULL)), "7000 0 AS f"))
+    flipped = tallies(reviewed(position(hand("KC", FULL, stock="9C AS"), flip=1), "100 0 flip", "400 0 flip"))
+    assert costliest([waited, flipped]) == Habit.NERTZ_WAITED
+    assert costliest([waited, flipped, flipped]) == Habit.FLIPPED_PAST
+    assert costliest([tallies(reviewed(position(hand("KC AS", FULL)), "2400 0 AS f"))]) is None
 
 
 def test_a_round_with_no_events_has_a_review():

@@ -1,19 +1,28 @@
 // An event in words.
 
+import { gettext } from "../../../site/words.js";
 import { cardName } from "../rules.js";
 
 /** @param {import("./timeline.js").Happening | undefined} event @param {Seat[]} seats */
 export function caption(event, seats) {
-  if (!event) return "Go!";
+  if (!event) return gettext("Go!");
   if (event.type === "update") {
-    if (event.cause === "rotated") return "Everybody is stuck, so the stocks rotate.";
+    if (event.cause === "rotated") return gettext("Everybody is stuck, so the stocks rotate.");
     const caller = event.table.results.at(-1)?.caller ?? null;
-    if (caller === null) return "The round has stalled.";
-    return seats[caller].pair ? `${seats[caller].name} call Nertz!` : `${seats[caller].name} calls Nertz!`;
+    if (caller === null) return gettext("The round has stalled.");
+    const { name, pair } = seats[caller];
+    return pair ? gettext("%(name)s call Nertz!", { name }) : gettext("%(name)s calls Nertz!", { name });
   }
   const { name } = seats[event.seat].pair?.[event.by ?? 0] ?? seats[event.seat];
-  if (event.type === "lost") return `${name} loses the ${cardName(event.card)} to ${seats[event.winner].name}, by ${event.by_ms} ms.`;
-  if (!event.card) return event.hand.waste.length ? `${name} flips.` : `${name} turns the waste over.`;
-  const where = event.to !== "f" ? "to a work pile" : event.pile === undefined ? "in a dead heat" : "to a foundation";
-  return `${name} plays the ${cardName(event.card)} ${where}.`;
+  if (event.type === "lost") {
+    const race = { name, card: cardName(event.card), winner: seats[event.winner].name, ms: event.by_ms };
+    return gettext("%(name)s loses the %(card)s to %(winner)s, by %(ms)s ms.", race);
+  }
+  if (!event.card) {
+    return event.hand.waste.length ? gettext("%(name)s flips.", { name }) : gettext("%(name)s turns the waste over.", { name });
+  }
+  const play = { name, card: cardName(event.card) };
+  if (event.to !== "f") return gettext("%(name)s plays the %(card)s to a work pile.", play);
+  if (event.pile === undefined) return gettext("%(name)s plays the %(card)s in a close race, and it counts.", play);
+  return gettext("%(name)s plays the %(card)s to a foundation.", play);
 }

@@ -1,5 +1,6 @@
 // A replay: the real table, fed from a timeline instead of a socket.
 
+import { language, pgettext } from "../../../site/words.js";
 import { Board } from "../board.js";
 import { fill, part, setAttribute, setText } from "../dom.js";
 import { loadPreferences } from "../preferences.js";
@@ -20,14 +21,15 @@ const link = /** @type {HTMLInputElement} */ (part("link"));
 export const store = new Store();
 const board = new Board(part("board"), store, loadPreferences(config, "signedIn" in root.dataset));
 const timeline = new Timeline(store, config.snapshot, config.events);
-const clock = (/** @type {number} */ ms) => `${Math.floor(ms / 60000)}:${(Math.floor((ms % 60000) / 100) / 10).toFixed(1).padStart(4, "0")}`;
+const seconds = new Intl.NumberFormat(language, { minimumIntegerDigits: 2, minimumFractionDigits: 1 });
+const clock = (/** @type {number} */ ms) => `${Math.floor(ms / 60000)}:${seconds.format(Math.floor((ms % 60000) / 100) / 10)}`;
 let frame = 0;
 
 function draw() {
   const time = clock(timeline.t);
   scrubber.value = `${timeline.t}`;
   setAttribute(scrubber, "aria-valuetext", time);
-  setText(part("play-label"), frame ? "Pause" : "Play");
+  setText(part("play-label"), frame ? pgettext("replay", "Pause") : pgettext("replay", "Play"));
   root.toggleAttribute("data-playing", Boolean(frame));
   // Read out at each step, but not at the speed of play.
   setAttribute(part("caption"), "aria-live", frame ? "off" : "polite");
