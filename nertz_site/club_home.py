@@ -17,6 +17,7 @@ from games.services.club_rules import default_rules
 from games.services.history import matches
 from games.services.lobby_list import may_play
 from games.services.standings import reading as standings
+from social.services.presence import here_for
 
 RESULTS = 5
 LEADERS = 5
@@ -57,10 +58,12 @@ def right_now(request: ClubRequest) -> HttpResponse:
 def _right_now(request: ClubRequest) -> dict[str, Any]:
     club, viewer = request.club, request.user
     tables = list(lobby.listing(viewer)[: TABLES + 1])
+    members_here = here_for(viewer, club).filter(pk__in=Membership.objects.values("user"))
     return {
         "club": club,
         "may_play": may_play(viewer, club),
         "online": max(online.count(club), 1),  # the viewer's own socket may not be open yet
+        "people": members_here.order_by("name_key")[:PEOPLE],
         "tables": [(table, lobby.offer(table, viewer)) for table in tables[:TABLES]],
         "more_tables": len(tables) > TABLES,
     }

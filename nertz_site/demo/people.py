@@ -1,8 +1,9 @@
-from datetime import timedelta
+from datetime import time, timedelta
 
 from accounts.models import User
 from clubs.models import DEFAULT_SLUG, Accent, Club, Joining, JoinRequest, Membership, Role
 from clubs.scope import club_scope
+from games.models.ranked_hour import RankedHour
 from nertz_site.demo.sample import DAYS, Sample
 
 LEVELS = {
@@ -10,6 +11,7 @@ LEVELS = {
     "Hana": 5, "Inés": 5, "Jun": 4, "Kavya": 4, "Léo": 3, "Mina": 3, "Noor": 2,
 }  # fmt: skip
 ABOUT = "A sample club. Its players are made up, and bots played their matches."
+NOTICE = "Club night is Thursday at 7. New members are welcome, and we’ll teach you the game."
 
 
 def fill_players(sample: Sample) -> str:
@@ -22,12 +24,16 @@ def fill_players(sample: Sample) -> str:
 
 def fill_clubs(sample: Sample) -> str:
     players = list(sample.levels)
-    sample.members[Club.objects.get(slug=DEFAULT_SLUG)] = players
+    default = Club.objects.get(slug=DEFAULT_SLUG)
+    sample.members[default] = players
+    with club_scope(default):
+        evenings = {"weekdays": [1, 3, 6], "time": time(20), "time_zone": "America/New_York"}
+        RankedHour.objects.get_or_create(club=default, defaults=evenings)
     league = Club(slug="sample-league", name="Sample League", accent=Accent.INDIGO, joining=Joining.REQUEST)
     family = Club(slug="sample-family", name="Sample Family", accent=Accent.WALNUT, joining=Joining.INVITE)
     family.listed = False
     for club, members in [(league, players[:6]), (family, [players[3], *players[-3:]])]:
-        club.description = ABOUT
+        club.description, club.notice, club.notice_at = ABOUT, NOTICE, sample.now - timedelta(days=2)
         club.save()
         roles = {members[0]: Role.OWNER, members[1]: Role.MODERATOR}
         with club_scope(club):

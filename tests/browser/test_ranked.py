@@ -46,7 +46,7 @@ def test_two_new_players_queue_play_and_find_their_ratings_the_leaderboard_the_m
     sign_up_and_queue(ann, "Ann")
     expect(ann.get_by_text("You are the only one waiting")).to_be_visible()
     assert_accessible(ann, "light")
-    ann.get_by_role("button", name="Play bots meanwhile").click()
+    ann.get_by_role("button", name="Play bots while you wait").click()
     expect(ann.get_by_role("link", name="In the ranked queue")).to_be_visible()
     sign_up_and_queue(ben, "Ben")
 
