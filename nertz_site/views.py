@@ -3,12 +3,13 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from clubs.scope import ClubRequest, club_view
-from games.engine.rules import describe, name_of
 from games.presets import DESCRIBED_PRESETS
 from games.services.club_rules import default_rules
+from games.words import rules_name, rules_text
 from nertz_site import club_home
 
 
@@ -27,8 +28,8 @@ def rules(request: ClubRequest) -> HttpResponse:
     own = default_rules(request.club)
     context = {
         "presets": DESCRIBED_PRESETS,
-        "own_name": name_of(own),
-        "own_rules": describe(own) if own.changes() else [],
+        "own_name": rules_name(own),
+        "own_rules": rules_text(own) if own.changes() else [],
     }
     return render(request, "site/rules.html", context)
 
@@ -43,7 +44,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     app = {
         "name": "Nertz",
-        "description": "The real-time card race.",
+        "description": _("The real-time card race."),
         "start_url": "/",
         "display": "standalone",
         "background_color": "#17603f",

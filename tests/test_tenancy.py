@@ -20,6 +20,7 @@ from tests.walker.world import MODELS
 pytestmark = pytest.mark.slow
 
 OF_ONE_CLUB = {"table_id", "room_key", "pad_id", "challenge_id", "case_id", "sanction_id", "message_id", "invite_id"}
+OF_ONE_CLUB |= {"invitation_id"}
 NUMBERS = {"user_id", "case_id", "sanction_id", "message_id", "invite_id", "number", "seat", "level"}
 CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
 

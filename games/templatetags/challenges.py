@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.utils.formats import get_format
 
 from accounts.models import User
 from games.models import Table
@@ -18,7 +19,7 @@ TICK_MS = 30_000
 
 @register.filter
 def stopwatch(ms: int) -> str:
-    return f"{clock(ms)}.{ms // 100 % 10}"
+    return f"{clock(ms)}{get_format('DECIMAL_SEPARATOR')}{ms // 100 % 10}"
 
 
 @register.filter
@@ -51,7 +52,10 @@ def compare_rounds(challenge: Challenge, own: Entrant | None) -> dict[str, Any]:
     rounds = []
     for index in range(max((entrant.rounds_played for entrant in entrants), default=0)):
         runs = [(colour, e, e.ghosts[index]) for colour, e in enumerate(entrants) if index < e.rounds_played]
-        series = [Series(str(entrant), colour, _descent(ghost), bold=entrant == own) for colour, entrant, ghost in runs]
+        series = [
+            Series(entrant.user.shown_name, colour, _descent(ghost), bold=entrant == own)
+            for colour, entrant, ghost in runs
+        ]
         piles = chart(series, label=lambda ticks: clock(ticks * TICK_MS))
         rounds.append({"number": index + 1, "runs": runs, "piles": piles})
     return {"challenge": challenge, "club": challenge.club, "own": own, "rounds": rounds}

@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, F, Prefetch, Q
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec.structs import asdict
@@ -88,7 +89,7 @@ def to_table(request: ClubRequest, challenge: Challenge) -> HttpResponse:
     entrant = attempts.enter(challenge, player(request))
     assert entrant.table
     if entrant.finished:
-        messages.info(request, "You have had your one attempt.")
+        messages.info(request, _("You’ve already used your one try."))
         return redirect(challenge.url)
     return redirect(entrant.table.url)
 
@@ -112,7 +113,7 @@ def end(request: ClubRequest, challenge_id: str) -> HttpResponse:
 def return_match(request: ClubRequest, challenge_id: str) -> HttpResponse:
     successor = making.return_match(visible_challenge(request, challenge_id), player(request))
     if not may_see(successor, request.user):
-        raise ValidationError("The rematch is not open to you. You can make a challenge of your own.")
+        raise ValidationError(_("The rematch is not open to you. You can create your own challenge."), "no_rematch")
     return redirect(successor.url)
 
 

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
@@ -52,15 +53,15 @@ def choose_mail(request: PlayerRequest) -> HttpResponse:
     form = SubscriptionForm(request.POST)
     if "stop" in request.POST:
         Subscription.objects.filter(user=request.user).delete()
-        messages.success(request, "You will get no more e-mail about challenges.")
+        messages.success(request, _("You won’t get any more notices by email."))
     elif not (settings.MAIL_ENABLED and inbox.has_confirmed_address(request.user)):
-        messages.error(request, "E-mail needs a confirmed address, and a site that sends mail.")
+        messages.error(request, _("Email needs a confirmed address, and a site that can send it."))
     elif form.is_valid():
         origin = request.build_absolute_uri("/").removesuffix("/")
         Subscription.objects.update_or_create(user=request.user, defaults=form.cleaned_data | {"origin": origin})
-        messages.success(request, "From now on, your notices also come by e-mail.")
+        messages.success(request, _("From now on, you’ll also get your notices by email."))
     else:
-        messages.error(request, "Choose your time zone from the list.")
+        messages.error(request, _("Choose your time zone from the list."))
     return redirect("inbox")
 
 

@@ -17,11 +17,11 @@ def standings(page):
 
 def test_a_friend_plays_later_against_the_ghost_and_both_reach_the_same_standings(site, visitor):
     first = visitor(f"{site.url}/challenges/new/")
-    for label, choice in {"Rounds": "1", "Bots": "1", "The bots’ level": "1"}.items():
+    for label, choice in {"Rounds": "1", "Bots": "1", "Bot level": "1"}.items():
         first.get_by_label(label, exact=True).select_option(choice)
     first.get_by_text("Change a rule").click()
     first.get_by_label("Cards in the nertz pile").fill("5")
-    first.get_by_role("button", name="Make the challenge").click()
+    first.get_by_role("button", name="Create the challenge").click()
     link = first.get_by_label("Send this link").input_value()
     name = first.locator(".standings tbody th").inner_text().strip()
     stack(site, link)
@@ -57,7 +57,7 @@ def test_a_friend_plays_later_against_the_ghost_and_both_reach_the_same_standing
     first.once("dialog", lambda question: question.accept())
     first.get_by_role("button", name="Everybody has played").click()
     tab.get_by_role("link", name="Inbox, 1 unread").click()
-    tab.get_by_role("link", name=f"The result is in for {name}’s challenge").click()
+    tab.get_by_role("link", name=f"The results are in for {name}’s challenge").click()
     rows = standings(first)
     assert rows == standings(tab)
     assert [(row[0], row[1], row[-2]) for row in rows] == [("1", name.split()[0], "5"), ("2", "Latecomer", "5")]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from clubs.models import Club, Membership
@@ -23,11 +24,11 @@ def may_see(challenge: Challenge, user: Visitor) -> bool:
 
 def why_cannot_enter(challenge: Challenge, user: User) -> str | None:
     if not challenge.is_open:
-        return "This daily deal is over." if challenge.day else "This challenge is over."
+        return _("This daily deal is over.") if challenge.day else _("This challenge is over.")
     if reason := why_cannot_play(user, challenge.club):
         return reason
     if not may_see(challenge, user) or challenge.creator_id in apart_from(user):
-        return "This challenge is not open to you."
+        return _("This challenge is not open to you.")
     return None
 
 

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.dispatch import receiver
+from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -139,7 +140,7 @@ def resume_attempt(table: Table, at: int) -> Opened:
 CHALLENGE = register(
     Kind(
         name="challenge",
-        label="Challenge",
+        label=gettext_lazy("Challenge"),
         policy=Policy(
             hosted=False,
             pausable=False,

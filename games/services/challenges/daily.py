@@ -37,11 +37,16 @@ class Streak(Struct, frozen=True):
 
 def today(club: Club) -> Challenge:
     """The open one, dealt now if there is none yet. Dealing is slow, so those who ask meanwhile wait for it."""
-    last = _latest()
-    if last and timezone.now() < last.closes_at:
-        return last
+    if dealt := dealt_today():
+        return dealt
     with one_at_a_time(f"daily:{club.pk}"):
         return _open_or_dealt(club)
+
+
+def dealt_today() -> Challenge | None:
+    """The open one, if it has been dealt yet."""
+    last = _latest()
+    return last if last and timezone.now() < last.closes_at else None
 
 
 def _latest() -> Challenge | None:
@@ -102,7 +107,19 @@ def streak_of(user: User, day: date) -> Streak:
     for earlier, later in pairwise(days):
         run = run + 1 if later - earlier == DAY else 1
         best = max(best, run)
-    return Streak(run if days and day - days[-1] <= DAY else 0, best, len(days))
+    return Streak(current_streak(user, day), best, len(days))
+
+
+def current_streak(user: User, day: date) -> int:
+    """How many days in a row, up to this one or the one before. It reads no further back than the last missed deal."""
+    played = Exists(Entrant.objects.filter(challenge=OuterRef("pk"), user=user, rounds_played__gt=0))
+    deals = Challenge.objects.filter(day__lte=day).order_by("-day").values_list("day", flat=True)
+    last_missed = deals.filter(~played, day__lt=day).first()
+    days = set(deals.filter(played, day__gt=last_missed or date.min))
+    latest, length = day if day in days else day - DAY, 0
+    while latest - length * DAY in days:  # A quiet club has days with no deal at all.
+        length += 1
+    return length
 
 
 def past_days(club: Club, user: User | None) -> QuerySet[Challenge]:

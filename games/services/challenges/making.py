@@ -7,6 +7,7 @@ from datetime import timedelta
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -46,7 +47,8 @@ class Terms(Struct, frozen=True):
 
 def fresh_terms(rules: Rules, bots: Sequence[Profile], rounds: int) -> Terms:
     chance = secrets.SystemRandom()
-    return Terms(rules, bots, [tuple(shuffled_deck(chance) for _ in range(1 + len(bots))) for _ in range(rounds)])
+    decks = range(1 + len(bots))
+    return Terms(rules, bots, [tuple(shuffled_deck(chance) for _deck in decks) for _round in range(rounds)])
 
 
 def known_terms(round: Round, user: User | None) -> Terms:
@@ -59,7 +61,7 @@ def known_terms(round: Round, user: User | None) -> Terms:
         or own.seat.index in round.result.absent
         or not unsealed().filter(pk=match.pk).exists()
     ):
-        message = "You can play a deal again only from a round of your own, once its challenge is over."
+        message = _("You can only play a deal again if you played it, and its challenge is over.")
         raise ValidationError(message, code="not_your_round")
     others = list(match.seats.exclude(index__in=[own.seat.index, *round.result.absent]))
     stand_in = Profile(level_for(user))
@@ -117,7 +119,7 @@ def return_match(challenge: Challenge, user: User) -> Challenge:
     lock(challenge)
     entrants = [entrant.user for entrant in challenge.entrants.select_related("user")]
     if challenge.closed_at is None or challenge.day or challenge.is_practice or user not in entrants:
-        raise ValidationError("A rematch is for the entrants of a challenge that is over.", code="no_rematch")
+        raise ValidationError(_("Only the players of a finished challenge can ask for a rematch."), code="no_rematch")
     if successor := Challenge.objects.filter(previous=challenge).first():
         return successor
     club = challenge.club
@@ -136,20 +138,20 @@ def lock(challenge: Challenge) -> None:
 
 def _check_limits(club: Club, creator: User, audience: str, invited: Collection[User]) -> None:
     if (invited or audience == Audience.CLUB) and (reason := why_cannot_chat(creator, club)):
-        message = "%(reason)s You can still challenge people by link."
+        message = _("%(reason)s You can still challenge people by link.")
         raise ValidationError(message, code="cannot_invite", params={"reason": reason})
     who = creator.pk
     if not allow("challenge", who, CHALLENGES_AN_HOUR, 3600):
-        message = "You can make %(limit)d challenges an hour. Please try again later."
+        message = _("You can create %(limit)d challenges per hour. Please try again later.")
         raise ValidationError(message, code="too_many_challenges", params={"limit": CHALLENGES_AN_HOUR})
     if audience == Audience.CLUB and not allow("club-challenge", who, CLUB_CHALLENGES_A_DAY, DAY_S):
-        message = "You can challenge a whole club %(limit)d times a day."
+        message = _("You can challenge a whole club %(limit)d times a day.")
         raise ValidationError(message, code="too_many_club_challenges", params={"limit": CLUB_CHALLENGES_A_DAY})
     for user in invited:
         if not allow("invitation-to", (who, user.pk), INVITATIONS_TO_ONE_PLAYER_A_DAY, DAY_S):
-            message = "You can invite %(name)s %(limit)d times a day. Send a link."
-            params = {"name": str(user), "limit": INVITATIONS_TO_ONE_PLAYER_A_DAY}
+            message = _("You can invite %(name)s %(limit)d times a day. Send a link instead.")
+            params = {"name": user.shown_name, "limit": INVITATIONS_TO_ONE_PLAYER_A_DAY}
             raise ValidationError(message, code="too_many_invitations_to_one", params=params)
         if not allow("invitation", who, INVITATIONS_A_DAY, DAY_S):
-            message = "You can invite %(limit)d people a day by name. Send a link."
+            message = _("You can invite %(limit)d people a day by name. Send a link instead.")
             raise ValidationError(message, code="too_many_invitations", params={"limit": INVITATIONS_A_DAY})

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from django.utils.translation import gettext_noop
+
 from accounts.models import User
 from games.models.challenges import Challenge
 from games.models.inbox import Wording
@@ -16,17 +18,17 @@ class News(NamedTuple):
     for_others: Wording
 
 
-CHALLENGED = Wording("challenged", "{actor} challenged you")
-CHALLENGED_AGAIN = Wording("challenged_again", "{actor} challenged you to a rematch")
-WITHDRAWN = Wording("challenge_withdrawn", "{actor} withdrew their challenge")
-DECLINED = Wording("challenge_declined", "{actor} declined the challenge")
+CHALLENGED = Wording("challenged", gettext_noop("{actor} challenged you"))
+CHALLENGED_AGAIN = Wording("challenged_again", gettext_noop("{actor} challenged you to a rematch"))
+WITHDRAWN = Wording("challenge_withdrawn", gettext_noop("{actor} canceled their challenge"))
+DECLINED = Wording("challenge_declined", gettext_noop("{actor} declined the challenge"))
 DEADLINE = News(
-    Wording("own_challenge_due", "The deadline is near for your challenge"),
-    Wording("challenge_due", "The deadline is near for {actor}’s challenge"),
+    Wording("own_challenge_due", gettext_noop("Time is almost up for your challenge")),
+    Wording("challenge_due", gettext_noop("Time is almost up for {actor}’s challenge")),
 )
 RESULT = News(
-    Wording("own_challenge_result", "The result is in for your challenge"),
-    Wording("challenge_result", "The result is in for {actor}’s challenge"),
+    Wording("own_challenge_result", gettext_noop("The results are in for your challenge")),
+    Wording("challenge_result", gettext_noop("The results are in for {actor}’s challenge")),
 )
 
 

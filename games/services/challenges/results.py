@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import Rank
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from clubs.permissions import banned_users
@@ -92,7 +93,7 @@ def end_early(challenge: Challenge, user: User) -> None:
     require_player(user, challenge.club)
     lock(challenge)
     if not may_end(challenge, user):
-        message = "A challenge can be ended early only by its creator, and not while somebody is playing."
+        message = _("Only its creator can end a challenge early, and not while somebody is playing.")
         raise ValidationError(message, code="cannot_end_challenge")
     if finishers(challenge).exclude(user=user).exists():
         _close_and_tell(challenge)
@@ -105,7 +106,7 @@ def end_early(challenge: Challenge, user: User) -> None:
 def decline(challenge: Challenge, user: User) -> None:
     lock(challenge)
     if challenge.is_open and challenge.creator_id != user.pk:
-        declined, _ = challenge.entrants.filter(user=user, table=None).delete()
+        declined, _by_model = challenge.entrants.filter(user=user, table=None).delete()
         if declined:
             inbox.withdraw(user, challenge.url)
             notices.tell(challenge, entrants_of(challenge), notices.DECLINED, user)

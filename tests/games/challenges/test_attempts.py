@@ -51,7 +51,7 @@ def test_an_attempt_is_resumed_between_rounds_and_spent_after_the_last(club, own
     entrant = play(challenge, owner, rounds=1)
     assert press_play().redirect_chain == [(entrant.table.url, 302)]
     assert play(challenge, owner).table == entrant.table
-    assert "You have had your one attempt." in press_play().text
+    assert "You’ve already used your one try." in press_play().text
 
 
 def test_the_table_has_the_challenges_deadline_and_no_target(club, owner):
@@ -114,8 +114,8 @@ def test_it_is_final_when_all_who_were_named_have_played_or_declined(club, owner
     client_for(moderator).post(club.url("decline_challenge", challenge.id))
     assert is_closed(challenge)
     declined = "Morgan declined the challenge in Harbour Aces"
-    assert notices(owner) == [declined, "The result is in for your challenge in Harbour Aces"]
-    assert notices(member)[1:] == [declined, "The result is in for Olive’s challenge in Harbour Aces"]
+    assert notices(owner) == [declined, "The results are in for your challenge in Harbour Aces"]
+    assert notices(member)[1:] == [declined, "The results are in for Olive’s challenge in Harbour Aces"]
     assert notices(moderator) == [], "the invitation would lead to a page that they can no longer see"
 
 
@@ -123,7 +123,7 @@ def test_it_is_final_when_all_who_were_named_have_played_or_declined(club, owner
 def test_the_invited_are_told_when_a_challenge_is_withdrawn(club, owner, member, client_for, audience):
     challenge = challenge_in(club, owner, *[member] * (audience == Audience.NAMED), audience=audience)
     client_for(owner).post(club.url("end_challenge", challenge.id))
-    assert notices(member)[1:] == ["Olive withdrew their challenge in Harbour Aces"]
+    assert notices(member)[1:] == ["Olive canceled their challenge in Harbour Aces"]
     assert client_for(member).get(challenge.url).status_code == 200
 
 
@@ -181,7 +181,7 @@ def test_the_reminder_and_the_result_come_once_with_several_workers(club, owner,
     for hours in (5, -1):
         move_deadline(challenge, hours=hours)
         at_once(*[keep_deadlines] * 3)
-    assert [text.split(" for ")[0] for text in notices(member)[1:]] == ["The deadline is near", "The result is in"]
+    assert [text.split(" for ")[0] for text in notices(member)[1:]] == ["Time is almost up", "The results are in"]
     assert len(notices(owner)) == 1 and is_closed(challenge)
 
 
@@ -192,7 +192,7 @@ def test_after_an_outage_nobody_enters_late_or_is_reminded_in_vain(club, owner, 
     with club_scope(club), pytest.raises(ValidationError, match="is over"):
         attempts.enter(challenge, member)
     keep_deadlines()
-    assert notices(member)[1:] == ["The result is in for Olive’s challenge in Harbour Aces"]
+    assert notices(member)[1:] == ["The results are in for Olive’s challenge in Harbour Aces"]
 
 
 def test_the_standings_wait_for_a_table_that_has_yet_to_be_archived(club, owner, monkeypatch):

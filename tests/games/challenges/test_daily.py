@@ -92,7 +92,7 @@ def test_a_visitor_plays_but_is_not_ranked_even_after_signing_up(default_club, o
     guest.is_guest = False
     guest.save()
     play(today(default_club), owner)
-    assert "this attempt is not ranked" in client_for(guest).get("/daily/").text
+    assert "this try is not ranked" in client_for(guest).get("/daily/").text
     assert [str(row) for row in visitor.get("/daily/").context["page"]] == ["Olive"]
 
 

@@ -37,7 +37,7 @@ def test_names_are_taken_as_people_type_them(make, member, moderator):
     [challenge] = made()
     assert (challenge.audience, challenge.rounds, challenge.profiles) == ("named", 2, [Profile(4)] * 2)
     assert challenge.rules == Rules(flip=1, call="auto", nertz_size=9)
-    assert page.count("Yet to play") == 3
+    assert page.count("Hasn’t played yet") == 3
     assert notices(member) == notices(moderator) == ["Olive challenged you in Harbour Aces"]
 
 
@@ -48,9 +48,9 @@ def test_names_are_taken_as_people_type_them(make, member, moderator):
         ({"names": "Mabel، 0tto"}, "Nobody is named 0tto. Did you mean Otto?"),
         ({"names": "olive"}, "That is your own name."),
         ({"names": "Otto"}, "Otto cannot be invited. Only the club’s members play here."),
-        ({"names": ",".join(f"x{'a' * n}" for n in range(31))}, "You can name 30 people."),
+        ({"names": ",".join(f"x{'a' * n}" for n in range(31))}, "You can name up to 30 people."),
         ({"rounds": 6}, "Choose 1 to 5 rounds."),
-        ({"hours": 337}, "from an hour to two weeks"),
+        ({"hours": 337}, "from one hour to two weeks"),
         ({"nertz_size": 4}, "must be a whole number from 5 to 20"),
         ({"rounds": 5, "call_bonus": 50, "king_bonus": 10}, "Those bonuses are too large"),
     ],
@@ -162,8 +162,8 @@ def test_a_past_round_is_practised_with_ones_own_cards_as_a_known_deal(club, own
 def test_a_friend_is_challenged_to_a_round_of_ones_own_only(club, owner, member, client_for):
     source = stored_match(club, [owner], bots=[3])
     address = club.url("challenge_deal", source.table_id, 1)
-    assert "a round of your own" in client_for(member).post(address, {"hours": 1}, follow=True).text
-    assert "Make the challenge" in client_for(owner).post(address).text and not made()
+    assert "if you played it" in client_for(member).post(address, {"hours": 1}, follow=True).text
+    assert "Create the challenge" in client_for(owner).post(address).text and not made()
     assert "Known deal" in client_for(owner).post(address, {"hours": 1, "names": "Mabel"}, follow=True).text
     with club_scope(club):
         assert [" ".join(deck) for deck in made()[0].deals[0]] == list(source.rounds.get().record.decks)

@@ -23,7 +23,7 @@ async def test_a_round_whose_deadline_passed_during_an_outage_is_played_out(new_
     await eventually(lambda: time.time() > deadline)
     site.restart()
 
-    assert "finish the round that you were dealt" in player.get(challenge)
+    assert "finish your round" in player.get(challenge)
     async with player.at(table) as tab:
         await tab.phase("playing")
         for card in ("2S", "3S", "4S", "5S"):
@@ -31,6 +31,6 @@ async def test_a_round_whose_deadline_passed_during_an_outage_is_played_out(new_
         await tab.move("call")
     await eventually(lambda: "Final standings" in player.get(challenge))
     assert "You scored 5" in player.get(challenge)
-    assert player.get("/inbox/").count("The result is in") == 1
+    assert player.get("/inbox/").count("The results are in") == 1
     first, second, *_ = read_record(player.record(table)).rounds[0].events
     assert second.t - first.t < SECONDS * 500, "the time that the site was down is not the player's"

@@ -101,7 +101,7 @@ def test_a_match_with_absent_seats_is_archived_shown_and_uploaded(scene, owner, 
     assert "Head start: 5 cards" in page and "Not playing" in page
     for route in ("replay", "review"):
         assert [room.get(member, route, number).context["seat"] for number in (1, 2)] == [1, 0]
-    assert "a round of your own" in room.post(member, "practise_deal", 2)
+    assert "if you played it" in room.post(member, "practise_deal", 2)
     assert room.post(member, "practise_deal", 1) == ""
 
     with club_scope(default_club):
