@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from django.utils.translation import to_locale
 
+from games.bots.levels import LEVELS
 from scripts import translations
 
 
@@ -51,3 +52,8 @@ def test_the_check_finds_each_kind_of_fault(tmp_path, change, problem):
     vars(catalog[0]).update(change)
     catalog.save(path)
     assert any(found.startswith(problem) for found in translations.problems(path, small_catalog()))
+
+
+def test_the_tables_script_can_name_a_bot_of_each_level():
+    script = (translations.ROOT / "games/static/games/js/bots.js").read_text()
+    assert all(f'{level.name}: gettext("{level.title}")' in script for level in LEVELS.values())

@@ -5,7 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.table.hands import Keys, Touch, expect_cards, expect_phase
-from tests.browser.table.stage import crowded, renamed
+from tests.browser.table.stage import CONNECTION, ME, crowded, renamed, view
+from tests.browser.table.test_play import ROUND, play
 from tests.harness.player import Player
 from tests.harness.tables import deck
 
@@ -118,11 +119,33 @@ def test_a_match_from_an_invitation_to_the_final_scores_in_each_players_language
     expect(friend.get_by_role("heading", name="You win!")).to_be_visible()
 
 
-def test_bots_are_named_in_spanish_and_the_help_fits(staged):
+def test_the_tightest_places_fit_in_spanish(staged):
     stage = staged(**SPANISH_PHONE)
-    page = stage.show(renamed(crowded(4), "Robin", "Ada", "Pip the Panda", "Mo the Penguin"))
+    table = view(renamed(crowded(4), "Robin", "Ada", "Pip the Panda", "Mo the Penguin"))
+    table["seats"][0]["total"] = -26
+    table["jam"] = {"may_vote": [0, 1], "votes": [1], "warning_ms": None, "jams": 0}
+    stage.event(type="snapshot", user=ME, connection=CONNECTION, table=table)
+    page = stage.page
     expect(page.locator(".seat[title='Pip el Panda']")).to_be_visible()
     assert_nothing_is_cut_off(page)
-    page.get_by_role("button", name="Menú").tap()
-    page.get_by_role("button", name="Controles y teclas").first.tap()
+
+    score = {"played": 25, "left": 13, "bonus": 15, "points": 14}
+    table |= {"phase": "scores", "results": [{"end": "called", "caller": 2, "scores": [score] * 4}]}
+    stage.event(type="update", cause="moved", table=table)
+    expect(page.get_by_text("Pip el Panda cantó Nertz")).to_be_visible()
+    assert_nothing_is_cut_off(page)
+
+    page.get_by_role("button", name="Listo").evaluate("(button) => (button.textContent = 'Listo'.repeat(20))")
+    assert page.evaluate(CUT_OFF), "the check notices text that does not fit"
+
+
+def test_each_step_of_the_guided_round_fits_in_spanish(site, seated):
+    player = Player(site.url)
+    page = seated(player, player.post("/lesson/"), **SPANISH_PHONE)
+    coach = page.get_by_role("region", name="Ronda guiada")
+    for step, move in enumerate(ROUND, 1):
+        expect(coach).to_contain_text(f"{step} de 10")
+        assert coach.get_by_role("status").bounding_box()["height"] < coach.bounding_box()["height"] - 4, step
+        play(Touch(page), [move])
+    expect(page.get_by_role("button", name="Jugar de verdad")).to_be_visible()
     assert_nothing_is_cut_off(page)
