@@ -13,6 +13,7 @@ from channels.sessions import CookieMiddleware  # noqa: E402
 from django.conf import settings  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
+from events.services import uptime  # noqa: E402
 from games.consumers.routing import socket_patterns  # noqa: E402
 from games.live.host import BotHost  # noqa: E402
 from games.services import metrics, runtime  # noqa: E402
@@ -33,7 +34,8 @@ async def start() -> None:
     hub = runtime.hub()
     if not _background:
         standalone = [] if settings.REDIS_URL else [BotHost(hub).run(), run_schedule()]
-        _background.extend(map(asyncio.create_task, [metrics.keep_sharing(), runtime.keep_connected(), *standalone]))
+        always = [metrics.keep_sharing(), runtime.keep_connected(), uptime.keep_noting()]
+        _background.extend(map(asyncio.create_task, [*always, *standalone]))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -229,6 +229,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "games.tasks.challenges.keep_deadlines": 15,
         "games.tasks.challenges.turn_over_dailies": 60,
         "games.tasks.challenges.forget_old_notices": 3600,
+        "events.tasks.sweep_events": 3,
         "pads.tasks.forget_unsaved_pads": 3600,
         "social.tasks.forget_old_requests_and_invitations": 3600,
         "moderation.tasks.heartbeat": 20,

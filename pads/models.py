@@ -11,6 +11,7 @@ from clubs.models import ClubOwned
 from games.models import Match
 from games.models.tables import OfAKind, new_table_id
 from pads.counting import Counted
+from pads.stewards import STEWARDS, Steward
 
 UNSAVED_KEPT = timedelta(days=30)  # after the last change
 
@@ -31,6 +32,10 @@ class Pad(OfAKind):
     @property
     def url(self) -> str:
         return self.club.url("pad", self.id)
+
+    @property
+    def steward(self) -> Steward | None:
+        return STEWARDS.get(self.kind_name)
 
     @property
     def rounds(self) -> list[Counted]:

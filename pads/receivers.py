@@ -11,6 +11,7 @@ from accounts.signals import account_deleted, collect_belongings, collect_data, 
 from clubs.scope import all_clubs, club_scope
 from pads.models import Pad, PadSeat
 from pads.services.access import changing, kept
+from pads.stewards import STEWARDS
 
 
 @receiver(collect_data)
@@ -38,7 +39,7 @@ def move_pads(guest: User, user: User, **kwargs: Any) -> None:
 def forget_pads(user: User, **kwargs: Any) -> None:
     """A saved match stays, for its other players."""
     with all_clubs():
-        Pad.objects.filter(keeper=user, match=None).delete()
+        Pad.objects.filter(keeper=user, match=None).exclude(kind_name__in=STEWARDS).delete()
     _change_seats_of(user, name="")
 
 

@@ -11,7 +11,7 @@ from games.engine.scoring import Score
 from pads.counting import Counted, caller_matters
 from pads.forms import NOBODY, SAT_OUT
 from pads.models import UNSAVED_KEPT, Pad
-from pads.services.access import names_for
+from pads.services.access import may_write, names_for
 from pads.services.scores import Scores, scores_of
 
 
@@ -49,7 +49,7 @@ def sheet_for(pad: Pad, viewer: Visitor) -> dict[str, Any]:
         )
         for seat in scores.seats
     ]
-    is_keeper, played = viewer.pk == pad.keeper_id, len(scores.results)
+    is_keeper, played = may_write(pad, viewer), len(scores.results)
     may_end = played and (max(scores.totals) >= pad.rules.target or played >= pad.rules.max_rounds)
     return {
         "pad": pad,
@@ -60,6 +60,7 @@ def sheet_for(pad: Pad, viewer: Visitor) -> dict[str, Any]:
         "numbers": range(played, 0, -1),
         "is_tied_at_the_end": may_end and not scores.is_over,
         "is_keeper": is_keeper,
+        "event_page": pad.steward.page(pad) if pad.steward else None,
         "is_named": any(row.member == viewer for row in rows),
         "days_kept": UNSAVED_KEPT.days,
         "state": _state(pad, scores, names) if is_keeper else None,

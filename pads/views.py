@@ -22,6 +22,7 @@ from pads.models import UNSAVED_KEPT, Pad
 from pads.services import keeping, saving
 from pads.services.access import kept, require_keeper
 from pads.sheet import sheet_for
+from pads.stewards import STEWARDS
 
 PADS_LISTED = 10
 MEMBERS_OFFERED = 500
@@ -33,7 +34,8 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 @page_with_a_form
 @never_cache
 def new_pad(request: ClubRequest) -> HttpResponse:
-    club, own = request.club, kept().filter(keeper=request.user.pk).prefetch_related("seats").order_by("-changed_at")
+    club, own = request.club, kept().filter(keeper=request.user.pk).exclude(kind_name__in=STEWARDS)
+    own = own.prefetch_related("seats").order_by("-changed_at")
     like = own.filter(id=request.GET.get("like", "").replace("\0", "")).first()
     names = [seat.shown_name for seat in like.seats.all()] if like else []
     form = PadForm(request.POST or None, names, like.rules if like else default_rules(club))

@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(choices=[('pending', 'Pending'), ('seated', 'Seated'), ('running', 'Running'), ('finished', 'Finished')], db_index=True, default='pending', max_length=10)),
                 ('starts_at', models.DateTimeField(blank=True, help_text='Empty until it is known.', null=True)),
                 ('closes_at', models.DateTimeField(blank=True, help_text='The end of its window, if it has one.', null=True)),
-                ('extended', models.BooleanField(default=False, help_text='Its window ended in an outage, and was made longer.')),
+                ('extended', models.BooleanField(default=False, help_text='Its window’s end was moved, which happens once.')),
                 ('remind_at', models.DateTimeField(blank=True, help_text='When the next reminder goes out.', null=True)),
                 ('asked_at', models.DateTimeField(blank=True, help_text='When the organizer was told of that.', null=True)),
                 ('alone', models.ForeignKey(blank=True, help_text='Nobody else plays their way, so the stage waits for the organizer.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='events.entry')),

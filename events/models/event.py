@@ -193,7 +193,7 @@ class Entry(ClubOwned):
         ]
 
     def __str__(self) -> str:
-        return " & ".join(map(str, self.people)) or self.name or _("Player")
+        return " & ".join(person.shown_name for person in self.people) or self.name or _("Player")
 
     @property
     def people(self) -> list[User]:

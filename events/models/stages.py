@@ -24,7 +24,7 @@ class Stage(ClubOwned):
     state = models.CharField(max_length=10, choices=State, default=State.PENDING.value, db_index=True)
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty until it is known.")
     closes_at = models.DateTimeField(null=True, blank=True, help_text="The end of its window, if it has one.")
-    extended = models.BooleanField(default=False, help_text="Its window ended in an outage, and was made longer.")
+    extended = models.BooleanField(default=False, help_text="Its window’s end was moved, which happens once.")
     remind_at = models.DateTimeField(null=True, blank=True, help_text="When the next reminder goes out.")
     challenge = models.OneToOneField(Challenge, models.SET_NULL, null=True, blank=True, related_name="+")
     alone = models.ForeignKey(

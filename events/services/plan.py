@@ -133,7 +133,7 @@ def _check_text(club: Club, plan: Plan) -> None:
         if len(text) > longest:
             raise refusal(field, "too_long", _("Use at most %(limit)d characters."), limit=longest)
         if word := club.bad_word_in(text):
-            raise refusal(field, "bad_word", _("“%(word)s” is not welcome here."), word=word)
+            raise refusal(field, "bad_word", _("“%(word)s” isn’t allowed here."), word=word)
 
 
 def _check_numbers(plan: Plan) -> None:

@@ -13,6 +13,7 @@ from games.live.table import Table
 MINUTE = 60_000
 COUNTDOWN_MS = 3000
 CONFIRM_MS = 30_000
+SUMMONS_MS = 2 * 24 * 60 * MINUTE  # in case nobody ever tells a summoned table to start
 STAND_IN_MS = 30_000
 READY_MS = 20_000  # how long the others wait after the first is ready
 HURRIED_BREAK_MS = 30_000
@@ -51,7 +52,7 @@ def waits_until(table: Table) -> int | None:
         return None
     if table.stage == "countdown":
         return table.since + COUNTDOWN_MS
-    if table.stage == "waiting" and table.policy.confirmed:
+    if table.stage == "waiting" and table.policy.confirmed and not table.policy.summoned:
         return table.since + CONFIRM_MS
     if table.stage != "scores":
         return None
@@ -65,6 +66,9 @@ def _deadlines(table: Table) -> Iterator[Deadline]:
     if table.stage == "finished":
         return
     people = table.people
+    if table.stage == "waiting" and table.policy.summoned:
+        yield from _gathering(table, people)
+        return
     yield from _closing(table, people)
     if table.stage == "waiting":
         yield from _waiting(table, people)
@@ -125,6 +129,13 @@ def _waiting(table: Table, people: list[int]) -> Iterator[Deadline]:
         start = table.started or (table.opened.auto_start and complete)
     if start and people and len(table.seats) >= MIN_SEATS:
         yield table.at, None
+
+
+def _gathering(table: Table, people: list[int]) -> Iterator[Deadline]:
+    if people and len(table.seats) >= MIN_SEATS and all(seat.ready for seat in table.seats):
+        yield table.at, None
+    wait_ms = 0 if table.seq >= MAX_ENTRIES else ABANDON_MS if table.started else SUMMONS_MS
+    yield table.at + wait_ms, partial(e.Closed, ending="expired")
 
 
 def _absences(table: Table) -> Iterator[Deadline]:

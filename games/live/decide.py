@@ -190,6 +190,27 @@ def close(table: Table, at: int, *, ending: p.Ending) -> Decision:
     return None if table.stage == "finished" else e.Closed(at, ending)
 
 
+def start_without_absent(table: Table, at: int) -> Decision:
+    """A summoned table starts with those who are ready, or closes if they can't make a match."""
+    if table.stage != "waiting" or not table.policy.summoned:
+        return Denied.NOT_NOW
+    ready = [seat.sitters for seat in table.seats if any(sitter.ready for sitter in seat.sitters)]
+    is_attended = any(sitter.ready and sitter.connection for sitter in table.sitters)
+    return e.Started(at) if len(ready) >= MIN_SEATS and is_attended else e.Closed(at, "unconfirmed")
+
+
+def call_off(table: Table, at: int) -> Decision:
+    """Closes a table, but only before its first deal."""
+    return Denied.NOT_NOW if table.number else close(table, at, ending="unconfirmed")
+
+
+def wind_up(table: Table, at: int) -> Decision:
+    """Makes the current round the last, whoever hosts. With nobody there to play it, the match ends as it stands."""
+    if table.stage in ("waiting", "finished"):
+        return Denied.NOT_NOW
+    return _set_last_round(table, at, len(table.results) + 1) if table.people else e.Closed(at, "abandoned")
+
+
 def _controlled_by(table: Table, connection: str) -> Iterator[tuple[int, int, Sitter]]:
     """The one whose controller this is, if any, after their seat and their place at it."""
     for index, seat in enumerate(table.seats):

@@ -71,7 +71,7 @@ def _changed(table: Table, entry: e.Entry) -> Table:
             agreed, rules = table.agreed_rules.max_rounds, replace(table.rules, max_rounds=entry.max_rounds)
             return replace(table, rules=rules, agreed_max_rounds=None if entry.max_rounds == agreed else agreed)
         case e.Started():
-            return replace(table, started=True)
+            return replace(seating.without_the_unready(table) if table.policy.summoned else table, started=True)
         case e.Dealt():
             return conduct.dealt(seating.with_open_asks(_dealt(table, entry)))
         case e.Go():

@@ -19,6 +19,8 @@ class Policy(Struct, frozen=True, kw_only=True):
     aids: bool  # the browser may highlight playable cards
     evened: bool  # near players' moves wait as long as the farthest one's
     judging: Judging
+    # With `confirmed`: its people are called from elsewhere, so it waits until it is told to start without them.
+    summoned: bool = False
 
 
 def version_1_policy(kind: str) -> Policy:

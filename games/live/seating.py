@@ -37,6 +37,14 @@ def with_somebody_to_play(table: Table) -> Table:
     return replace(table, seats=tuple(seat if seat.bot else replace(seat, sits_out=False) for seat in table.seats))
 
 
+def without_the_unready(table: Table) -> Table:
+    """In the waiting room. Of a pair, whoever is ready plays alone."""
+    for index, seat in reversed(list(enumerate(table.seats))):
+        ready = tuple(sitter for sitter in seat.sitters if sitter.ready)
+        table = _with_sitters(table, index, ready) if ready else _without_seat(table, index)
+    return _with_a_host(replace(table, size=len(table.seats)))
+
+
 def replace_person(table: Table, user: int, person: e.Person) -> Table:
     def new_id(old: int) -> int:
         return person.id if old == user else old
@@ -148,7 +156,8 @@ def _left(table: Table, entry: e.Left | e.Removed) -> Table:
             table = replace(table, barred=(*table.barred, person.id))
     if seat.successor and not sitter:
         return _seat_changed(table, entry.seat, successor=None)
-    if table.policy.hosted and (table.stage == "waiting" or entry.seat >= len(table.match_seats)):
+    is_not_awaited = table.policy.summoned and table.stage == "waiting" and isinstance(entry, e.Removed)
+    if is_not_awaited or (table.policy.hosted and (table.stage == "waiting" or entry.seat >= len(table.match_seats))):
         staying = tuple(other for other in seat.sitters if other is not sitter)
         if seat.successor:  # The partner of a latecomer need not wait for a deal to have the seat.
             staying = (Sitter(seat.successor, away_since=entry.at),)

@@ -118,6 +118,27 @@ def voided(verdict: Verdict, reason: str) -> Verdict:
     return replace(verdict, winner=None, people=people, void=reason)
 
 
+def ranked_again(places: Sequence[int | None]) -> list[int | None]:
+    """The same order, numbered as places are: 1, 2, 2, 4."""
+    taken = [place for place in places if place is not None]
+    return [None if place is None else 1 + sum(other < place for other in taken) for place in places]
+
+
+def overruled(verdict: Verdict, places: Sequence[int | None]) -> Verdict:
+    """The same match with each seat's place given by hand. It counts for nothing for a seat without one."""
+    ranked = ranked_again(places)
+    firsts = [seat for seat, place in enumerate(ranked) if place == 1]
+
+    def judged_again(person: Judged) -> Judged:
+        place = ranked[person.seat]
+        first = Result.WON if len(firsts) == 1 else Result.TIED
+        result = Result.VOID if place is None else first if place == 1 else Result.LOST
+        return replace(person, result=result, left=person.left and place == verdict.places[person.seat])
+
+    winner = firsts[0] if len(firsts) == 1 else None
+    return Verdict(tuple(ranked), len(ranked) - ranked.count(None), winner, tuple(map(judged_again, verdict.people)))
+
+
 def _among_seats(facts: MatchFacts) -> Verdict:
     """Bots take places too, and whoever left is behind those who stayed."""
     leavers = {person.user for person in facts.people if person.gone}
@@ -145,11 +166,12 @@ def _among_people(facts: MatchFacts) -> Verdict:
     out = {person.user for person in people if person in idlers or person.stand_in_ms > STAND_IN_LIMIT_MS}
     if facts.ending == "played":
         leavers = out | {person.user for person in people if person.gone}
-    elif len(people) - len(out) == 1:
+    elif len({person.seat for person in people if person.user not in out}) == 1:
         leavers = out  # Nobody has to play on alone against bots.
     else:
         # Everybody left. The scores stand, or whoever was behind would get a draw by leading the way out.
-        ranks = {p.seat: (p in idlers, p.user in out, *by_total[p.seat], p.stand_in_ms) for p in people}
+        own = {p: (p in idlers, p.user in out, *by_total[p.seat], p.stand_in_ms) for p in people}
+        ranks = {seat: min(rank for p, rank in own.items() if p.seat == seat) for seat in by_total}  # a pair's better
         return _placed(facts, ranks, {person.user for person in people}, decided=True)
     stayed = {person.seat: (0, *by_total[person.seat]) for person in people if person.user not in leavers}
     return _placed(facts, {seat: stayed.get(seat, (1,)) for seat in by_total}, leavers, decided=True)

@@ -24,6 +24,7 @@ class Audience(models.TextChoices):
     CLUB = "club"
     DAILY = "daily"
     PRACTICE = "practice"
+    EVENT = "event"  # It has no creator. A higher app says who plays, and closes it.
 
 
 class Challenge(Ruled):
@@ -34,6 +35,7 @@ class Challenge(Ruled):
     creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
     day = models.DateField(null=True, blank=True, help_text="Of a daily deal.")
     previous = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="return_match")
+    event_path = models.CharField(max_length=200, blank=True, help_text="The page of the event that it is for.")
     rounds = models.PositiveSmallIntegerField()
     bots = models.JSONField(help_text="Their profiles.")
     known = models.BooleanField(default=False, help_text="The deal is from a round that was played before.")
@@ -53,6 +55,8 @@ class Challenge(Ruled):
     def __str__(self) -> str:
         if self.day:
             return _("Daily deal")
+        if self.is_for_event:
+            return _("Matchday deal")
         return (
             _("Practice")
             if self.is_practice
@@ -66,6 +70,10 @@ class Challenge(Ruled):
     @property
     def is_practice(self) -> bool:
         return self.audience == Audience.PRACTICE
+
+    @property
+    def is_for_event(self) -> bool:
+        return self.audience == Audience.EVENT
 
     @property
     def is_open(self) -> bool:

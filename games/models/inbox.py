@@ -21,6 +21,7 @@ class Wording:
     # It has a {placeholder} for the actor and for each parameter. It is marked with gettext_noop, or for a plural
     # it is ngettext_lazy(one, many, "the parameter that counts").
     text: str | Promise
+    starts: bool = False  # its notices' `deadline` is when something starts, and not when it ends
 
     def __post_init__(self) -> None:
         WORDINGS[self.code] = self
@@ -55,6 +56,10 @@ class Notice(models.Model):
         if club := self.params.get("in_club"):
             return gettext("%(notice)s in %(club)s") % {"notice": sentence, "club": isolated(club)}
         return sentence
+
+    @property
+    def is_about_a_start(self) -> bool:
+        return bool(self.code) and WORDINGS[self.code].starts
 
 
 class Subscription(models.Model):

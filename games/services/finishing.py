@@ -35,6 +35,12 @@ def finish(match: Match, verdict: Verdict) -> None:
     match_finished.send(Match, match=match)
 
 
+def correct(match: Match, verdict: Verdict) -> None:
+    """A new verdict for a match that was played at a live table, whose final screen then gives way to its page."""
+    finish(match, verdict)
+    transaction.on_commit(partial(_drop_final_screen, match.table_id), robust=True)
+
+
 def store_verdict(match: Match, verdict: Verdict) -> None:
     """Also for a running match, whose page shows the places so far."""
     match.void, match.placed = verdict.void or "", verdict.placed
@@ -59,8 +65,7 @@ def void(match: Match, reason: Match.Void = Match.Void.MODERATOR) -> None:
         raise ValidationError(_("That match has already been voided."), code="already_void")
     rated = [] if match.void else [participant.user for participant in match.participants.select_related("user")]
     before = {user: ratings.value_of(user) for user in rated if user.is_active}
-    finish(match, voided(match.verdict(), reason))
-    transaction.on_commit(partial(_drop_final_screen, match.table_id), robust=True)
+    correct(match, voided(match.verdict(), reason))
     for user, value in before.items():
         inbox.notify([user], VOIDED, match.url, club=match.club, before=value, after=ratings.value_of(user))
 

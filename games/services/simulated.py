@@ -11,10 +11,11 @@ from clubs.models import Club
 from clubs.scope import club_scope
 from games.bots.profile import Profile
 from games.kinds import Kind
-from games.live.entries import Entry, Opened
+from games.live.entries import Entry, NamedBot, Opened
 from games.live.history import history
 from games.live.simulation import steps_from
 from games.models import Table
+from games.services import logs
 from games.services.archive import archive_history
 from games.services.tables import Setup, first_entry
 
@@ -23,6 +24,16 @@ def simulate(kind: Kind, players: dict[User, Profile], setup: Setup, when: datet
     """The log of a match between these players, who play like those bots, and the setup's own bots."""
     first = first_entry(kind, list(players), replace(setup, auto_start=True), int(when.timestamp() * 1000))
     return [entry for entry, _ in steps_from(first, [*players.values(), *setup.bots])]
+
+
+def play_out(table: Table, profiles: Sequence[Profile], when: datetime | None = None) -> None:
+    """Plays a real table from its first entry, with these profiles at its people's seats. Its own log is dropped."""
+    first = logs.state_of(table)[0].opened
+    first = replace(first, at=int(when.timestamp() * 1000)) if when else first
+    own = iter(profiles)
+    seats = [player.profile if isinstance(player, NamedBot) else next(own) for player in first.players]
+    archive_history(table, history([entry for entry, _ in steps_from(first, seats)]))
+    logs.discard(table.id)
 
 
 @transaction.atomic

@@ -23,8 +23,9 @@ from pads import counting
 from pads.counting import Counted
 from pads.kind import BY_HAND
 from pads.models import UNSAVED_KEPT, Pad, PadSeat
-from pads.services.access import keeping, require_keeper
+from pads.services.access import keeping, require_keeper, writing
 from pads.services.scores import scores_of
+from pads.stewards import STEWARDS
 
 PADS_AN_HOUR = 60
 MOST_ROUNDS = 200
@@ -40,12 +41,22 @@ def open_pad(
     if not allow("pad", keeper.pk, PADS_AN_HOUR, 3600):
         message = _("You can start %(limit)d score pads per hour. Please try again later.")
         raise ValidationError(message, "too_many_pads", {"limit": PADS_AN_HOUR})
+    return lay_pad(club, keeper, [(name, None) for name in names], rules, rounds=rounds, kind=kind)
+
+
+@transaction.atomic
+def lay_pad(
+    club: Club, keeper: User, seats: Sequence[tuple[str, User | None]], rules: Rules, *, rounds: int | None, kind: Kind
+) -> Pad:
+    """Each seat has a name, and may stand for a member. The caller has checked them."""
     changes = (for_rounds(rules, rounds) if rounds else rules).changes()
-    with transaction.atomic():
-        pad = Pad.objects.create(
-            club=club, keeper=keeper, kind_name=kind.name, rule_changes=changes, fixed_rounds=bool(rounds)
-        )
-        PadSeat.objects.bulk_create(PadSeat(club=club, pad=pad, index=at, name=name) for at, name in enumerate(names))
+    pad = Pad.objects.create(
+        club=club, keeper=keeper, kind_name=kind.name, rule_changes=changes, fixed_rounds=bool(rounds)
+    )
+    PadSeat.objects.bulk_create(
+        PadSeat(club=club, pad=pad, index=at, name=name[: player_names.MAX_LENGTH], user=user)
+        for at, (name, user) in enumerate(seats)
+    )
     return pad
 
 
@@ -55,21 +66,27 @@ def clean_names(club: Club, typed: Sequence[str]) -> list[str]:
         message = _("A score pad takes %(least)d to %(most)d names.")
         raise ValidationError(message, "name_count", {"least": MIN_SEATS, "most": MAX_SEATS})
     names: dict[str, str] = {}
-    for name in (player_names.tidy(clean_line(each)) for each in typed):
-        params = {"name": isolated(name[:40])}
-        try:
-            _check_name(club, name)
-        except ValidationError as refusal:
-            raise ValidationError(_("“%(name)s”: %(why)s"), "bad_name", params | {"why": refusal.messages[0]}) from None
+    for name in (clean_name(club, each) for each in typed):
         if fold(name) in names:
+            params = {"name": isolated(name)}
             raise ValidationError(_("Two players are named %(name)s. Add an initial to one."), "same_name", params)
         names[fold(name)] = name
     return list(names.values())
 
 
+def clean_name(club: Club, typed: str) -> str:
+    name = player_names.tidy(clean_line(typed))
+    try:
+        _check_name(club, name)
+    except ValidationError as refusal:
+        params = {"name": isolated(name[:40]), "why": refusal.messages[0]}
+        raise ValidationError(_("“%(name)s”: %(why)s"), "bad_name", params) from None
+    return name
+
+
 def enter_round(pad: Pad, actor: Visitor, number: int, round: Counted) -> None:
     """Adds the next round, or corrects the one with this number and the same key. It can safely be repeated."""
-    with keeping(pad, actor):
+    with writing(pad, actor):
         rounds = pad.rounds
         if not 1 <= number <= len(rounds):
             _check_is_next(pad, number)
@@ -83,7 +100,7 @@ def enter_round(pad: Pad, actor: Visitor, number: int, round: Counted) -> None:
 
 def remove_last_round(pad: Pad, actor: Visitor, number: int) -> None:
     """`number` is the round that the keeper means, so that an old page can't remove another."""
-    with keeping(pad, actor):
+    with writing(pad, actor):
         if not number or number != len(pad.counted):
             raise ValidationError(_("Only the latest round can be removed."), "not_last_round")
         if number == 1 and pad.match:
@@ -94,7 +111,7 @@ def remove_last_round(pad: Pad, actor: Visitor, number: int) -> None:
 
 def set_stopped(pad: Pad, actor: Visitor, stopped: bool) -> None:
     """Ends the match with the totals as they stand, or takes that back."""
-    with keeping(pad, actor):
+    with writing(pad, actor):
         if not pad.counted:
             raise ValidationError(_("Enter a round first."), "no_rounds")
         pad.stopped = stopped
@@ -133,7 +150,8 @@ def throw_away(pad: Pad, actor: Visitor) -> None:
 
 def forget_unsaved() -> None:
     with all_clubs():
-        Pad.objects.filter(match=None, changed_at__lte=timezone.now() - UNSAVED_KEPT).delete()
+        old = Pad.objects.filter(match=None, changed_at__lte=timezone.now() - UNSAVED_KEPT)
+        old.exclude(kind_name__in=STEWARDS).delete()
 
 
 def _check_name(club: Club, name: str) -> None:

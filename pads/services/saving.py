@@ -77,6 +77,8 @@ def move(pad: Pad, actor: Visitor, club: Club) -> None:
 
 def take_off(pad: Pad, actor: Visitor) -> None:
     """The actor's name goes, and the match leaves their history. The seat's scores stay, for the others' sake."""
+    if pad.steward:
+        raise ValidationError(_("This match is part of an event, so your name stays on it."), "in_an_event")
     with changing(pad):
         if not (isinstance(actor, User) and pad.seats.filter(user=actor).update(withdrawn=True, name="")):
             raise ValidationError(_("You are not named in this match."), "not_named")

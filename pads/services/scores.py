@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games.engine import scoring
-from games.live.verdict import Conduct, MatchFacts, Verdict, judge
+from games.live.verdict import Conduct, MatchFacts, Verdict, judge, overruled
 from pads import counting
 from pads.models import Pad, PadSeat
 
@@ -42,4 +42,7 @@ def scores_of(pad: Pad) -> Scores:
         totals=tuple(totals[seat.index] for seat in contenders),
         people=people,
     )
-    return Scores(seats, results, totals, is_decided, is_over, contenders, judge(facts))
+    verdict = judge(facts)
+    if is_over and pad.steward and (given := pad.steward.places(pad)):
+        verdict = overruled(verdict, [given.get(seat.index) for seat in contenders])
+    return Scores(seats, results, totals, is_decided, is_over, contenders, verdict)

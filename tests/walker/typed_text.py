@@ -18,8 +18,9 @@ GENERATED = {
     "clubs.Club": "default_rules ranked_rules slug",
     "clubs.Invite": "token",
     "clubs.Sanction": "address",
+    "events.StageSeat": "round_scores",
     "games.Board": "key",
-    "games.Challenge": "bots deals",
+    "games.Challenge": "bots deals event_path",
     "games.Entrant": "played",
     "games.MatchPoints": "month",
     "games.Message": "readers",
@@ -37,9 +38,9 @@ GENERATED = {
 GENERATED_IN_ANY_MODEL = "bot bot_name ending kind_name nertz_sizes outcome play rule_changes seed time_zone"
 # What family mode shows to everybody, and what it shows to the members of a club.
 FILTERED_NAMES = {"accounts.User.username", "clubs.Club.name", "clubs.Sanction.name"}
-FILTERED_NAMES |= {"games.MatchSeat.typed_name", "pads.PadSeat.name"}
+FILTERED_NAMES |= {"events.Entry.name", "games.MatchSeat.typed_name", "pads.PadSeat.name"}
 SITE_NOTICE = {"accounts.SiteSettings.notice"}
-CLUB_TEXT = {"clubs.Club.description", "clubs.Club.notice"}
+CLUB_TEXT = {"clubs.Club.description", "clubs.Club.notice", "events.Event.title", "events.Event.description"}
 # JSON fields with typed text in them: a function from the marker to a value, or None if others' text is copied in.
 TYPED_JSON = {
     "games.Upload.names": lambda marker: [marker] * 2,

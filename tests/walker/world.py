@@ -10,6 +10,7 @@ from accounts.models import User
 from clubs.audit import record
 from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
 from clubs.scope import club_scope
+from events.services import organizing
 from games.bots.profile import Profile
 from games.engine.record import write_record
 from games.models.challenges import Audience
@@ -18,6 +19,7 @@ from games.services import runtime
 from games.services.history import uploads
 from games.services.ranked import queue
 from moderation.services import sanctions
+from tests.events.steps import event_in
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
@@ -36,6 +38,8 @@ WORDS = {
     "appeal": "Hidden appeal",
     "audit log": "Hidden entry",
     "upload": "Hidden uploader",
+    "event title": "Hidden cup",
+    "event description": "Hidden prize",
     "name on a pad": "Hidden Granny",
 }
 MODELS = [Club, *(model for model in apps.get_models() if any(field.name == "club" for field in model._meta.fields))]
@@ -65,11 +69,12 @@ class World:
                 Membership.objects.get_or_create(club=club, user=user, defaults={"role": role})
             self._play(owner, player)
             self._challenge(owner, player)
+            self._compete(owner, player)
             self._moderate(owner, player)
         ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
         self.markers = WORDS | ids | {"name": club.name, "link": club.url("home")}
         self.markers |= {"code": self.room.spaced_code, "room": self.room.key, "invitation": self.invite.token}
-        self.markers |= {"pad": self.pad.id}
+        self.markers |= {"pad": self.pad.id, "event": self.event.id}
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
@@ -89,6 +94,14 @@ class World:
         self.challenge = challenge_in(self.club, player, audience=Audience.CLUB)
         self.attempt = play(self.challenge, owner).table
         self.day = play(quick_daily(self.club, player), player).challenge.day
+
+    def _compete(self, owner, player):
+        """It has not started, but its first stage is seated."""
+        words = {"title": WORDS["event title"], "description": WORDS["event description"]}
+        self.event = event_in(self.club, owner, [player, self.member], **words)
+        self.stage = self.event.stages.first()
+        organizing.seat_stage(self.stage, owner)
+        self.stage_table, self.entry = self.stage.tables.get(), self.event.entries.get(user=self.member)
 
     def _moderate(self, owner, player):
         club, member = self.club, self.member

@@ -27,7 +27,8 @@ def why_cannot_enter(challenge: Challenge, user: User) -> str | None:
         return _("This daily deal is over.") if challenge.day else _("This challenge is over.")
     if reason := why_cannot_play(user, challenge.club):
         return reason
-    if not may_see(challenge, user) or challenge.creator_id in apart_from(user):
+    is_invited = entrant_of(challenge, user) if challenge.is_for_event else may_see(challenge, user)
+    if not is_invited or challenge.creator_id in apart_from(user):
         return _("This challenge is not open to you.")
     return None
 

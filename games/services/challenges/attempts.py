@@ -167,7 +167,7 @@ CHALLENGE = register(
             page_for_player=lambda match: Challenge.objects.get(entrants__table=match.table_id).url,
         ),
         in_club_history=False,  # Attempts have their standings, and would crowd everything else out.
-        public_matches=Q(table__entrant__challenge__audience__in=[Audience.DAILY, Audience.CLUB]),
+        public_matches=Q(table__entrant__challenge__audience__in=[Audience.DAILY, Audience.CLUB, Audience.EVENT]),
         counts_in_careers=False,  # The deal may be known.
         rated=False,
         round_stored=keep_round,

@@ -118,7 +118,7 @@ def return_match(challenge: Challenge, user: User) -> Challenge:
     """The same terms and people with new cards. Whoever asks first makes it, and the others are invited."""
     lock(challenge)
     entrants = [entrant.user for entrant in challenge.entrants.select_related("user")]
-    if challenge.closed_at is None or challenge.day or challenge.is_practice or user not in entrants:
+    if challenge.closed_at is None or challenge.creator_id is None or challenge.is_practice or user not in entrants:
         raise ValidationError(_("Only the players of a finished challenge can ask for a rematch."), code="no_rematch")
     if successor := Challenge.objects.filter(previous=challenge).first():
         return successor

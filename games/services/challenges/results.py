@@ -72,7 +72,7 @@ def without_result(challenge: Challenge) -> QuerySet[Entrant]:
 def settle(challenge: Challenge) -> None:
     """Closes it if its time has come. A table that still runs ends by itself soon after, and calls this again."""
     lock(challenge)
-    if challenge.closed_at or _being_played(challenge):
+    if challenge.closed_at or challenge.is_for_event or being_played(challenge):
         return
     if not challenge.is_open or _all_have_played(challenge):
         _close_and_tell(challenge)
@@ -80,7 +80,7 @@ def settle(challenge: Challenge) -> None:
 
 def may_end(challenge: Challenge, user: User) -> bool:
     """Only its creator knows how many friends got the link. They may also withdraw one that nobody has played."""
-    if challenge.creator_id != user.pk or not challenge.is_open or _being_played(challenge):
+    if challenge.creator_id != user.pk or not challenge.is_open or being_played(challenge):
         return False
     others = challenge.entrants.exclude(user=user)
     if not others.exclude(table=None).exists():
@@ -98,14 +98,14 @@ def end_early(challenge: Challenge, user: User) -> None:
     if finishers(challenge).exclude(user=user).exists():
         _close_and_tell(challenge)
     else:
-        _close(challenge)
+        close(challenge)
         notices.tell(challenge, invited_to(challenge), notices.WITHDRAWN, user)
 
 
 @transaction.atomic
 def decline(challenge: Challenge, user: User) -> None:
     lock(challenge)
-    if challenge.is_open and challenge.creator_id != user.pk:
+    if challenge.is_open and challenge.creator_id != user.pk and not challenge.is_for_event:
         declined, _by_model = challenge.entrants.filter(user=user, table=None).delete()
         if declined:
             inbox.withdraw(user, challenge.url)
@@ -146,14 +146,14 @@ def strike_off(entrant: Entrant) -> None:
 
 
 def show_changes(challenge: Challenge) -> None:
-    if challenge.audience in (Audience.DAILY, Audience.CLUB):
+    if challenge.audience in (Audience.DAILY, Audience.CLUB, Audience.EVENT):
         news.tell_club(challenge.club_id, "standings")
     else:
         for user_id in challenge.entrants.values_list("user", flat=True):
             news.tell_user(user_id, "standings")
 
 
-def _being_played(challenge: Challenge) -> bool:
+def being_played(challenge: Challenge) -> bool:
     return challenge.entrants.filter(finished=False).exclude(table=None).exists()
 
 
@@ -174,7 +174,7 @@ def _all_have_played(challenge: Challenge) -> bool:
     return not challenge.club.is_default and not absent.exists()
 
 
-def _close(challenge: Challenge) -> None:
+def close(challenge: Challenge) -> None:
     if not challenge.is_practice:
         _give_verdicts(challenge)
     challenge.closed_at, challenge.remind_at = timezone.now(), None
@@ -192,6 +192,6 @@ def _give_verdicts(challenge: Challenge) -> None:
 
 
 def _close_and_tell(challenge: Challenge) -> None:
-    _close(challenge)
+    close(challenge)
     if challenge.creator and not challenge.is_practice and finishers(challenge).exists():
         notices.tell_news(challenge, entrants_of(challenge), notices.RESULT)
