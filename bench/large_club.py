@@ -13,14 +13,23 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
 from clubs.scope import club_scope
-from games.models import Match, MatchSeat, Participant, Table
+from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table
+from games.models.challenges import Challenge, Entrant
+from games.models.progress import ReviewedRound
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.models.statistics import Career
 from games.services.club_rules import ranked_rules
+from games.study.bests import CLASSIC_KEY
 from games.views.leaderboard import PAGE_SIZE
 
 RESULTS_EACH = 10
 REGULAR = 1  # the player who is looking: they are in one match of a hundred, so their own history grows too
+ROUNDS_A_MATCH = 4
+PERSONAL_PAGES = {
+    "your home page": "/",
+    "your profile": f"/player/{REGULAR}/",
+    "another’s profile": f"/player/{REGULAR + 1}/",
+}
 BELL = "(random() + random() + random() - 1.5)"
 
 
@@ -33,8 +42,7 @@ def pages(players: int) -> dict[str, str]:
         "wins board, nine tenths down": f"/leaderboard/wins/?page={deep}",
         "fastest board, half way down": f"/leaderboard/fastest/?page={deep * 5 // 9}",
         "best round board, nine tenths down": f"/leaderboard/round/?page={deep}",
-        "your profile": f"/player/{REGULAR}/",
-        "another’s profile": f"/player/{REGULAR + 1}/",
+        **PERSONAL_PAGES,
         "history": "/history/",
         "history, nine tenths back": f"/history/?before={players * RESULTS_EACH // 40}",
     }
@@ -49,6 +57,8 @@ def fill(players: int) -> User:
     season, rules = f"{timezone.now():%Y-%m}", Board.key_of(ranked_rules(club))
     _fill_matches(club, players, season, rules)
     _fill_boards(club, season, rules)
+    _fill_regulars_rounds(club)
+    _fill_regulars_dailies(club)
     _run("VACUUM ANALYZE")
     return User.objects.get(pk=REGULAR)
 
@@ -102,6 +112,57 @@ def _fill_boards(club: Club, season: str, rules: str) -> None:
         _insert(Standing, club, f"sums WHERE {kind} IS NOT NULL", provisional="false", **row, **own)
     ties = f'{Standing._meta.db_table} GROUP BY board_id, "order"'
     _insert(Tie, club, ties, board_id="board_id", order='"order"', players="count(*)")
+
+
+def _fill_regulars_rounds(club: Club) -> None:
+    """All of them fall in the weeks that their page draws."""
+    _run(f"""
+        CREATE TEMPORARY TABLE rounds AS
+        SELECT row_number() OVER () AS id, p.id AS participant, match_id, number, finished_at AS at,
+            (140000 + 80000 * {BELL})::int AS ms, (10 + 15 * {BELL})::int AS points
+        FROM {Participant._meta.db_table} p JOIN {Match._meta.db_table} m ON m.id = match_id,
+            generate_series(1, {ROUNDS_A_MATCH}) number
+        WHERE user_id = {REGULAR}
+    """)
+    outcome = {"end": "called", "caller": 0, "scores": [{"played": 15, "left": 3, "bonus": 0, "points": 9}] * 4}
+    dealt = {"nertz_sizes": _json([13] * 4), "outcome": _json(outcome), "play": _json({})}
+    _insert(
+        Round, club, "rounds", id="id", match_id="match_id", number="number", ended_at="at", duration_ms="ms", **dealt
+    )
+    figures = {"duration_ms": "ms", "points": "points", "cards": "15"}
+    races = {"races_won": "1", "races_lost": "1"}
+    _insert(
+        OwnRound,
+        club,
+        "rounds",
+        id="id",
+        participant_id="participant",
+        round_id="id",
+        called="true",
+        **figures,
+        **races,
+    )
+    habits = {"flipped_past": {"count": 2, "cost_ms": 6000, "worst": {"t": 9000, "card": "AS", "cost_ms": 3000}}}
+    figures |= {"call_ms": "ms", "cards_per_minute": "15 * 60000.0 / ms", "plays": "20", "reaction_ms": "ms / 100"}
+    figures |= {"ended_at": "at", "week": "date_trunc('week', at)", "bests_key": f"'{CLASSIC_KEY}'"}
+    _insert(ReviewedRound, club, "rounds", own_id="id", user_id=str(REGULAR), habits=_json(habits), **figures)
+
+
+def _fill_regulars_dailies(club: Club) -> None:
+    """An unbroken streak up to yesterday, with a day for each five of their matches, whose tables it borrows."""
+    _run(f"""
+        CREATE TEMPORARY TABLE days AS
+        SELECT match_id AS n, current_date - (row_number() OVER (ORDER BY match_id DESC))::int AS day
+        FROM {Participant._meta.db_table} WHERE user_id = {REGULAR} AND match_id % 500 = 1
+    """)
+    deal = {"audience": "'daily'", "rounds": "1", "bots": _json([{}] * 3), "deals": _json([])}
+    _insert(Challenge, club, "days", id="'d' || n", day="day", closes_at="day + 1", closed_at="day + 1", **deal)
+    attempt = {"user_id": str(REGULAR), "rounds_played": "1", "finished": "true"}
+    _insert(Entrant, club, "days", challenge_id="'d' || n", table_id="'t' || n", **attempt)
+
+
+def _json(value: object) -> str:
+    return f"'{json.dumps(value)}'"
 
 
 def _insert(model: type[models.Model], club: Club, source: str, **expressions: str) -> None:

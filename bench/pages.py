@@ -1,4 +1,4 @@
-"""Whether the leaderboards, a profile and the history cost the same on a large site as on one a tenth of its size."""
+"""Whether pages cost the same on a large site as on one a tenth of its size, with a tenth of the viewer's history."""
 
 import argparse
 import json
@@ -21,6 +21,7 @@ from tests.harness.services import PostgresCluster
 
 PLAYERS = 100_000
 ALLOWED_RATIO = 3
+ALLOWED_PERSONAL_RATIO = 2  # for the home page and a player's page
 TURNS, REQUESTS_A_TURN = 5, 5
 
 
@@ -63,12 +64,13 @@ def _fill_and_time(folder: str, urls: dict[int, str]) -> dict[str, Any]:
                 queries[name, size] = len(made)
                 times.setdefault((name, size), []).extend(_time(client, path) for _ in range(REQUESTS_A_TURN))
 
-    figures = {}
+    figures: dict[str, dict[str, Any]] = {}
     for name in pages:
         small, large = (median(times[name, size]) for size in urls)
         counts = [queries[name, size] for size in urls]
         figures[name] = {"ms": [round(small, 1), round(large, 1)], "ratio": round(large / small, 2), "queries": counts}
-    met = all(page["ratio"] <= ALLOWED_RATIO and len(set(page["queries"])) == 1 for page in figures.values())
+        figures[name]["allowed"] = ALLOWED_PERSONAL_RATIO if name in large_club.PERSONAL_PAGES else ALLOWED_RATIO
+    met = all(page["ratio"] <= page["allowed"] and len(set(page["queries"])) == 1 for page in figures.values())
     return {
         "players": list(urls),
         "results": [size * large_club.RESULTS_EACH for size in urls],
@@ -86,7 +88,8 @@ def _time(client: Client, path: str) -> float:
     start = time.perf_counter()
     response = client.get(path)
     elapsed_ms = (time.perf_counter() - start) * 1000
-    assert response.status_code == 200 and response.text.count("Player ") >= 20, f"{path} is not a full page"
+    names = 1 if path == "/" else 20  # The home page lists no matches.
+    assert response.status_code == 200 and response.text.count("Player ") >= names, f"{path} is not a full page"
     return elapsed_ms
 
 

@@ -9,6 +9,8 @@ from games.models.inbox import Notice, Subscription
 from games.models.ladder import Climb
 from games.models.progress import ReviewedRound
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Ticket, Tie
+from games.models.ranked_hour import RankedHour
+from games.models.standings import MatchPoints, PointsTotal
 from games.models.statistics import Career, Upload, UploadedRound
 from moderation.admin.base import ReadOnlyAdmin, action
 from moderation.services import tables
@@ -17,6 +19,7 @@ register = admin.site.register
 BY_TABLE, BY_MATCH = ["=table__id"], ["=match__table__id"]
 
 register([Board, Career, Climb, Notice, Rating, Standing, Ticket, Tie, Upload], ReadOnlyAdmin)
+register([MatchPoints, PointsTotal, RankedHour], ReadOnlyAdmin)
 register([Room, RoomMember], ReadOnlyAdmin)
 register(Subscription, ReadOnlyAdmin, list_filter=["time_zone"])
 register([TableSeat, Entrant], ReadOnlyAdmin, also_search=BY_TABLE)
