@@ -6,20 +6,23 @@ from django.templatetags.static import static
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from clubs.scope import ClubRequest, club_view
 from games.presets import DESCRIBED_PRESETS
 from games.services.club_rules import default_rules
 from games.words import rules_name, rules_text
-from nertz_site import club_home
+from nertz_site import club_home, up_next
 
 
 @club_view
 @require_safe
 def home(request: ClubRequest) -> HttpResponse:
-    club = request.club
-    if club.is_default:
-        return render(request, "site/home.html", {"club": club, "may_play": True})
-    return club_home.page(request)
+    club, user = request.club, request.user
+    if not club.is_default:
+        return club_home.page(request)
+    if isinstance(user, User) and user.has_played:
+        return render(request, "site/home.html", {"club": club, "next": up_next.for_player(user, club)})
+    return render(request, "site/front.html", {"club": club})
 
 
 @club_view

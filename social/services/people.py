@@ -66,6 +66,12 @@ def lists_for(user: User) -> Lists:
     )
 
 
+def friends_here(user: User) -> list[Person]:
+    here = presence.among(user, friends.friends_of(user))
+    clubs = _where_to_invite(user, here, recent=[]) if here else {}
+    return [Person(friend, Relation.FRIEND, True, clubs.get(friend.pk)) for friend in here]
+
+
 def suggested_for(table: Table, user: User) -> list[Suggestion]:
     """A few to invite to this table: those who are here, then friends, then recent opponents."""
     recent = opponents.recent(user)

@@ -19,6 +19,7 @@ from games.services import runtime
 from games.services.history import uploads
 from games.services.ranked import queue
 from moderation.services import sanctions
+from social.models import Invitation
 from tests.events.steps import event_in
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
@@ -80,6 +81,7 @@ class World:
         club, people = self.club, [player, self.member]
         self.table = table_for(club, owner, *people, bots=[Profile(3)], size=5, public=True)
         self.room = self.table.room
+        self.invitation = Invitation.objects.create(club=club, sender=player, receiver=owner, room=self.room)
         self.message = say(self.table, player, WORDS["chat"])
         self.match = stored_match(club, people, "ranked")
         stored_match(club, [player], "ladder", levels=[10], bots=[1] * 3)
