@@ -62,7 +62,7 @@ class User(auth.AbstractUser):
     Only registered players' names are unique. Show a user by `str`, which marks a guest who could pass for one.
     """
 
-    username = models.CharField("name", max_length=40, db_index=True, validators=[check_spelling])
+    username = models.CharField(gettext_lazy("name"), max_length=40, db_index=True, validators=[check_spelling])
     name_key = NameKeyField(db_index=True, editable=False)
     is_guest = models.BooleanField(default=False)
     has_namesake = models.BooleanField(default=False, editable=False)  # a guest with a registered player's name

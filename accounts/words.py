@@ -31,7 +31,15 @@ COMPOUNDS = [
     ),
 ]
 PHRASES = ["kill yourself", "kill urself", "piss off", "sh it", "fu ck*", "f uck*", "fuc k", "bi tch*"]
-BUILT_IN = [*WORDS, *map("".join, COMPOUNDS), *PHRASES]
+# Without accents, so that both spellings match. But "cono" is a cone. Words with an everyday meaning are left out.
+SPANISH = split_list(
+    "puta, puto, putita, putito, hijoputa, hijodeputa, hijueputa, hdp, ptm, ctm, *mierda*, joder, jodete, jodido, "
+    "jodida, coño, cabron, cabrona, cabrones, pendej*, gilipoll*, chinga, chingar, chingada, chingado, chingate, "
+    "verga, culo, culero, culera, culiao, malparid*, mamaguevo, mamahuevo, concha de tu madre, concha tu madre, "
+    "conchetumadre, follar, pene, tetas, zorra, violador, maricon*, marica, joto, bollera, sudaca, negrata, "
+    "subnormal, retrasado mental, retrasada mental, matate, suicidate"
+)
+BUILT_IN = [*WORDS, *map("".join, COMPOUNDS), *PHRASES, *SPANISH]
 # Words and names, in several languages, that a listed word would match.
 INNOCENT = split_list(
     "shita*, shiitake, shiti, shitij, shito*, shitsu*, shittu, shitzu, shiite, sh it's, sh it'll, snigger*, "

@@ -110,6 +110,41 @@ def test_innocent_text_is_left_alone(text):
     assert not has_bad_word(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["hijo de puta", "PUTO", "p u t a", "put4", "p*ta", "qué mierda", "mierdaaa", "comemierda", "ElPendejo99"],
+        *["cabrón", "cabrones", "¡coño!", "jódete", "chinga tu madre", "maricón", "hijueputa", "hdp", "mátate"],
+        *["la concha de tu madre", "gilipollas", "sudacas", "a la verga", "retrasado mental"],
+    ],
+)
+def test_spanish_obscenities_and_slurs_are_found(text):
+    assert has_bad_word(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["mi computadora", "la disputa", "diputado", "reputación", "artículo", "cálculo", "ridículo", "un cono"],
+        *["roja sobre negra", "el as y la jota", "dos ases", "voy retrasado", "qué pena", "pinche aquí", "jaque mate"],
+        *["Concha", "Vergara", "Penélope", "Maricarmen", "Zorro", "mi perra Luna", "envergadura", "cabra", "por no ir"],
+        *[
+            "put a card down",
+            "put on",
+            "I put a 5",
+            "input a name",
+            "putative",
+            "penne",
+            "verge",
+            "Jo to play",
+            "Jodie",
+        ],
+    ],
+)
+def test_the_spanish_list_leaves_innocent_text_in_both_languages_alone(text):
+    assert not has_bad_word(text)
+
+
 def test_every_built_in_word_is_found_plain_and_spelt_out():
     for word in (word.strip("*") for word in BUILT_IN):
         assert has_bad_word(f"well {word} then")
