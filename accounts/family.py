@@ -3,6 +3,7 @@
 import unicodedata
 
 from django.contrib.auth.hashers import check_password, make_password
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -28,6 +29,12 @@ def require_pin(user: User, pin: str) -> None:
     if not check_password(pin, user.family_pin):
         allow("pin", user.pk, WRONG_PINS_AN_HOUR, 3600)
         raise ValidationError(_("That isn’t the PIN."), "wrong_pin")
+
+
+def require_pin_to_leave(user: User | AnonymousUser, pin: str) -> None:
+    """For whatever ends this player's session on a device, which would otherwise be a way out of family mode."""
+    if isinstance(user, User):
+        require_pin(user, pin)
 
 
 def set_family_mode(user: User, on: bool, pin: str = "") -> None:

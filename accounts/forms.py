@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts import addresses
+from accounts.family import require_pin_to_leave
 from accounts.fields import AddressField
 from accounts.models import User
 from accounts.names import MAX_LENGTH
@@ -148,6 +149,11 @@ class PasswordConfirmForm(forms.Form):
     def clean_password(self) -> None:
         if authenticate(self.request, username=self.user.username, password=self.cleaned_data["password"]) != self.user:
             raise ValidationError(_("That isn’t your password."))
+
+
+class DeleteAccountForm(PasswordConfirmForm):
+    def clean(self) -> None:
+        require_pin_to_leave(self.user, self.data.get("pin", ""))
 
 
 class AddressForm(PasswordConfirmForm):

@@ -13,6 +13,7 @@ from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts.family import require_pin_to_leave
 from accounts.models import User
 from accounts.signals import announce_access_change
 
@@ -35,8 +36,9 @@ def guest_for(token: str) -> User | None:
         return None
 
 
-def move_here(request: HttpRequest, guest: User) -> None:
-    """Logs out the guest's old device, and whoever was on this one."""
+def move_here(request: HttpRequest, guest: User, pin: str = "") -> None:
+    """Logs out the guest's old device, and whoever was on this one, whose family PIN `pin` is."""
+    require_pin_to_leave(request.user, pin)
     password = make_password(None)
     if not User.objects.filter(pk=guest.pk, password=guest.password).update(password=password):
         raise ValidationError(_("That link was just used."), "link_used")

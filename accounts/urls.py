@@ -12,7 +12,7 @@ account_patterns = [
     path("guest/", guest.whose_games, name="account_guest"),
     path("move/", moving.offer, name="account_move"),
     path("move/<str:token>/", moving.arrive, name="account_arrive"),
-    path("logout/", allauth.logout, name="account_logout"),
+    path("logout/", entrance.logout, name="account_logout"),
     path("password/change/", registered_required(allauth.password_change), name="account_change_password"),
     # Where allauth sends somebody who has no password to change.
     path("password/set/", RedirectView.as_view(pattern_name="account_reset_password"), name="account_set_password"),

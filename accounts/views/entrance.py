@@ -13,9 +13,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views import View
+from django.views.generic import FormView
 
 from accounts.adapter import guest_of
 from accounts.decorators import posts_a_minute
+from accounts.family import require_pin_to_leave
 from accounts.limits import allow, client_address
 
 SIGNUPS_AN_HOUR = 100
@@ -28,8 +30,36 @@ class NotRegisteredYet(View):
         return super().dispatch(request, *args, **kwargs)
 
 
-class LoginView(NotRegisteredYet, allauth.LoginView):
+class ReplacesThePlayer(FormView):
+    """A form that logs somebody in. If that logs out a player whose family mode is locked, it needs their PIN."""
+
+    def is_another_player(self) -> bool:
+        return True
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(asks_pin=self.is_another_player(), **kwargs)
+
+    def form_valid(self, form: Form) -> HttpResponse:
+        try:
+            if self.is_another_player():
+                require_pin_to_leave(self.request.user, self.request.POST.get("pin", ""))
+        except ValidationError as refusal:
+            form.add_error(None, refusal)
+            return self.form_invalid(form)
+        return super().form_valid(form)
+
+
+class LoginView(NotRegisteredYet, ReplacesThePlayer, allauth.LoginView):
     pass
+
+
+class LogoutView(allauth.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            require_pin_to_leave(request.user, request.POST.get("pin", ""))
+        except ValidationError as refusal:
+            return self.render_to_response(self.get_context_data(problem=refusal.messages[0]))
+        return super().post(request, *args, **kwargs)
 
 
 class SignupView(NotRegisteredYet, allauth.SignupView):
@@ -48,12 +78,16 @@ class SignupView(NotRegisteredYet, allauth.SignupView):
             return self.form_invalid(form)
 
 
-class ResetView(allauth.PasswordResetFromKeyView):
+class ResetView(ReplacesThePlayer, allauth.PasswordResetFromKeyView):
+    def is_another_player(self) -> bool:
+        return self.request.user != self.reset_user
+
     def logout(self) -> None:
         """allauth calls this when another account's link is merely opened, which would cost a guest everything."""
 
 
 login = posts_a_minute("account_login", 300)(LoginView.as_view())
+logout = LogoutView.as_view()
 signup = posts_a_minute("account_signup", 300)(SignupView.as_view())
 password_reset_from_key = posts_a_minute("account_reset_password_from_key", 120)(ResetView.as_view())
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts import merging
 from accounts.decorators import PlayerRequest, registered_required
+from accounts.family import require_pin_to_leave
 from accounts.models import User
 from accounts.signals import announce_access_change
 
@@ -44,6 +45,7 @@ def _act_on_answer(request: PlayerRequest, guest: User) -> bool:
             )
             messages.info(request, message % params)
         case "return":
+            require_pin_to_leave(user, request.POST.get("pin", ""))
             login(request, guest)
             announce_access_change(user.pk)
             messages.info(request, _("You’re playing as %(name)s again. Sign up to keep these games.") % params)

@@ -1,7 +1,5 @@
 """The two ends of a guest's move to another device."""
 
-from contextlib import suppress
-
 import segno
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
@@ -38,14 +36,16 @@ def offer(request: PlayerRequest) -> HttpResponse:
 @never_cache
 def arrive(request: HttpRequest, token: str) -> HttpResponse:
     """Opening the link changes nothing, since a chat's preview or a mail's scanner opens it first."""
-    guest = moving.guest_for(token)
+    guest, problem = moving.guest_for(token), None
     if guest and request.method == "POST" and guest != request.user:
-        with suppress(ValidationError):
-            moving.move_here(request, guest)
+        try:
+            moving.move_here(request, guest, request.POST.get("pin", ""))
+        except ValidationError as refusal:
+            guest, problem = moving.guest_for(token), refusal.messages[0]  # It may have been used just now.
+        else:
             messages.success(request, _("You’re now playing as %(name)s on this device.") % {"name": guest.shown_name})
             return HttpResponseRedirect(_way_back(request) or "/")
-        guest = None
-    return render(request, "accounts/arrive.html", {"guest": guest, "minutes": moving.MINUTES})
+    return render(request, "accounts/arrive.html", {"guest": guest, "problem": problem, "minutes": moving.MINUTES})
 
 
 def _way_back(request: HttpRequest) -> str:

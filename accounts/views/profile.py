@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import guests, services, slow_work
 from accounts.decorators import PlayerRequest, registered_required
-from accounts.forms import AddressForm, NameForm, PasswordConfirmForm, PreferencesForm
+from accounts.forms import AddressForm, DeleteAccountForm, NameForm, PreferencesForm
 from accounts.limits import allow
 from accounts.models import User
 from accounts.preferences import preferences_of, update_preferences
@@ -128,7 +128,7 @@ def download_data(request: PlayerRequest) -> HttpResponse:
 @never_cache
 @login_required
 def delete_account(request: PlayerRequest) -> HttpResponse:
-    form = PasswordConfirmForm(request, request.user)
+    form = DeleteAccountForm(request, request.user)
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
     services.delete_account(request.user)

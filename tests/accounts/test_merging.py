@@ -31,7 +31,7 @@ from games.services.history.careers import SUMS
 from games.tasks import departures as tasks
 from moderation.models import Appeal, Case
 from moderation.services import sanctions
-from tests.accounts.steps import choose_password, log_in, logged_in
+from tests.accounts.steps import PASSWORD, choose_password, log_in, logged_in
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
 from tests.games.sitting import Sitting
@@ -134,7 +134,8 @@ def test_every_foreign_key_to_a_user_is_moved(busy_guest, player, club, default_
 
 def test_the_question_and_a_no_both_say_all_that_the_guest_has(busy_guest, player, club, client_for, answer):
     asked = client_for(busy_guest)
-    assert log_in(asked, player.username, query_params={"next": "/ladder/"}).url == f"{QUESTION}?next=%2Fladder%2F"
+    form = {"login": player.username, "password": PASSWORD, "pin": "1234"}
+    assert asked.post("/accounts/login/?next=/ladder/", form).url == f"{QUESTION}?next=%2Fladder%2F"
     assert QUESTION in asked.get("/history/").text
     pages = [asked.get(QUESTION).text, answer("leave").get("/history/").text]
     things = ["3 matches", "3 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]

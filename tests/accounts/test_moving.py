@@ -3,6 +3,7 @@ from html import unescape
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
@@ -37,8 +38,10 @@ def test_of_two_taps_at_once_one_wins(guest, client_for, rf):
     token = moving.token_for(guest)
     seen_by_the_slower = moving.guest_for(token)
     client_for(None).post(reverse("account_arrive", args=[token]))
+    request = rf.post("/")
+    request.user = AnonymousUser()
     with pytest.raises(ValidationError, match="was just used"):
-        moving.move_here(rf.post("/"), seen_by_the_slower)
+        moving.move_here(request, seen_by_the_slower)
 
 
 def test_a_guest_who_is_already_on_the_device_is_named_and_then_closed(guest, client_for):
