@@ -59,9 +59,11 @@ def test_the_scores_show_each_seats_sum_against_the_target(staged):
 
 def test_the_bar_names_each_figure_and_no_target_that_is_out_of_reach(staged):
     stage = staged()
-    expect(stage.show(playing()).locator(".table-status")).to_have_text("Round 1 Total 0 / 100 This round −4")
+    expect(stage.show(playing()).locator(".table-status")).to_have_text(
+        "Round 1 Total 0 / 100 This round −4", use_inner_text=True
+    )
     expect(stage.show(playing(max_rounds=2)).locator(".table-status")).to_have_text(
-        "Round 1 of 2 Total 0 This round −4"
+        "Round 1 of 2 Total 0 This round −4", use_inner_text=True
     )
 
 
