@@ -31,7 +31,7 @@ def test_members_see_every_result_and_visitors_only_the_public_ones(club, owner,
 
 
 def test_it_shows_the_tables_that_the_lobby_would(club, owner, moderator, member, home, client_for):
-    listed, private = table_for(club, owner, public=True), table_for(club, moderator)
+    listed, private = table_for(club, owner, size=4, public=True), table_for(club, moderator)
     for page in (home(member), client_for(member).get(club.url("club_right_now"))):
         assertContains(page, club.url("sit", listed.id))
         assert private.id not in page.text and private.room.key not in page.text
