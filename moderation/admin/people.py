@@ -22,7 +22,7 @@ from moderation.services import sanctions, site
 # Groups give no power here, and allauth's own page would change addresses behind the audit log's back.
 admin.site.unregister([Group, EmailAddress])
 admin.site.register([EmailAddress, Block, FormerName], ReadOnlyAdmin)
-apps.get_app_config("account").verbose_name = "E-mail"  # allauth's own name for it is that of our app
+apps.get_app_config("account").verbose_name = "Email"  # allauth's own name for it is that of our app
 
 DELETING = "Their names, addresses and passwords are erased. A club of theirs passes to another member, or closes."
 

@@ -65,13 +65,18 @@ ONLY_FOR_THE_REGISTERED = {
 }
 
 
+def log_in_form(player):
+    """With the PIN, which a guest whose family mode is locked needs."""
+    return {"login": player.username, "password": PASSWORD, "pin": "1234"}
+
+
 @pytest.fixture
 def answer(client_for, guest, player, committing):
     """answer(do) logs the guest's browser in as the player, presses that button, and returns the browser."""
 
     def answer(do, **more):
         browser = client_for(guest)
-        assert log_in(browser, player.username).url.startswith(QUESTION)
+        assert browser.post("/accounts/login/", log_in_form(player)).url.startswith(QUESTION)
         with committing():
             assert browser.post(QUESTION, {"do": do, **more}).status_code == 302
         player.refresh_from_db()
@@ -134,8 +139,7 @@ def test_every_foreign_key_to_a_user_is_moved(busy_guest, player, club, default_
 
 def test_the_question_and_a_no_both_say_all_that_the_guest_has(busy_guest, player, club, client_for, answer):
     asked = client_for(busy_guest)
-    form = {"login": player.username, "password": PASSWORD, "pin": "1234"}
-    assert asked.post("/accounts/login/?next=/ladder/", form).url == f"{QUESTION}?next=%2Fladder%2F"
+    assert asked.post("/accounts/login/?next=/ladder/", log_in_form(player)).url == f"{QUESTION}?next=%2Fladder%2F"
     assert QUESTION in asked.get("/history/").text
     pages = [asked.get(QUESTION).text, answer("leave").get("/history/").text]
     things = ["3 matches", "3 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]
@@ -206,7 +210,7 @@ def test_a_guest_who_was_had_back_is_out_of_reach_of_the_accounts_other_sessions
 ):
     tablet, phone = client_for(enrol(guest, club)), client_for(None)
     for browser in (tablet, phone):
-        assert log_in(browser, player.username).url.startswith(QUESTION)
+        assert browser.post("/accounts/login/", log_in_form(player)).url.startswith(QUESTION)
     tablet.post(QUESTION, {"do": "return"})
     phone.post("/accounts/logout/")
     assert logged_in(tablet) == guest

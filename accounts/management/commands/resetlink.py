@@ -17,7 +17,7 @@ class Command(BaseCommand):
     help = "Prints a link with which a player can choose a new password, once."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("player", nargs="+", help="the player's name or e-mail address")
+        parser.add_argument("player", nargs="+", help="the player's name or email address")
 
     def handle(self, *args: Any, player: list[str], **options: Any) -> None:
         login = " ".join(player)
