@@ -20,7 +20,7 @@ from games.live.protocol import Denied, Refusal
 from games.models import Table
 from games.services import archive, logs, table_names
 from games.services.access import require_player, why_cannot_sit
-from games.services.rooms import door
+from games.services.rooms import door, regulars
 from games.services.tables import person_of
 
 UNAVAILABLE = gettext_lazy("We can’t reach the tables right now. Please try again in a moment.")
@@ -47,8 +47,12 @@ def sit(table: Table, actor: User) -> None:
     """Sitting down again is harmless."""
     if reason := why_cannot_sit(table, actor):
         raise ValidationError(reason, code="cannot_sit")
-    refusal = table_names.submit_arrival(table, actor, partial(decide.sit, person=person_of(actor)))
+    last_time = regulars.last_time_at(table, actor)
+    arrival = partial(regulars.sit, person=person_of(actor), partner_id=last_time.partner_id)
+    refusal = table_names.submit_arrival(table, actor, arrival)
     raise_for(None if refusal is Denied.ALREADY_SEATED else refusal)
+    if refusal is None and last_time.nertz_size:
+        logs.submit(table, partial(regulars.give_head_start, user=actor.pk, nertz_size=last_time.nertz_size))
     if table.room:
         door.admit(table.room, [actor.pk])  # now, since their next page shows its link
 

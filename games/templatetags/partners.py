@@ -25,6 +25,7 @@ def partner_offers(context: RequestContext) -> dict[str, Any]:
         "table": context["table"],
         "user": context.request.user,
         "waiting": waiting,
+        "has_a_place": has_a_place,
         "asks": asks,
         "may_ask": may_ask and is_open,
         "may_pair": waiting and context["hosting"] and len(singles) > 1,

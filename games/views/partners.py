@@ -14,7 +14,8 @@ from games.views.room import fragment
 
 @fragment
 def dialog(request: ClubRequest, table: Table, view: p.TableView, template: str) -> HttpResponse:
-    return render(request, f"games/partners/{template}.html", {"table": table, "singles": view.singles})
+    context = {"table": table, "singles": view.singles, "typed_name": request.GET.get("name", "")}
+    return render(request, f"games/partners/{template}.html", context)
 
 
 @table_action

@@ -122,8 +122,10 @@ def test_an_evening_of_two_matches_by_one_link(new_site, visitor):
     expect_told(uncle, "You play next round.")
     family = [mom, kit, dad, sam, grandma, teen, uncle]
     win_the_round(mom, kit)
+    press(mom, "Host options")
     press(mom, "Make the next round the last")
     expect_told(uncle, "The next round is the last.")
+    press(in_dialog(mom), "Close")
     for page in family:
         page.get_by_role("button", name="Ready").tap()
     expect_phase(uncle, "playing")

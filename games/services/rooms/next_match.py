@@ -17,7 +17,7 @@ from games.live.store import LogGone
 from games.models import Room, RoomMember, Table
 from games.services import casual, news, seats, table_names
 from games.services.access import is_seated, open_to, require_player
-from games.services.rooms import door, line
+from games.services.rooms import door, line, regulars
 from games.services.tables import Setup, open_table
 
 JUST_OPENED = timedelta(seconds=30)
@@ -77,7 +77,7 @@ def go_home(table: Table, actor: Visitor) -> None:
 
 
 def _open_after(last: Table, room: Room, actor: User) -> None:
-    """Everybody who stayed has their seat. On a new evening, only the rules and the bots are left."""
+    """Everybody who stayed has their seat. On a new evening, people sit down again as they arrive."""
     same_evening = not room.evening_is_over
     if not same_evening:
         _begin_an_evening(room, actor)
@@ -88,8 +88,10 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
     bot_seats = last.seats.exclude(bot_name="").exclude(index__in=staying)
     kept_bots = list(bot_seats[: max(last.size - len(teams) - len(newcomers), 0)])
     bots = [Profile(**seat.bot) for seat in kept_bots]
-    piles = dict(last.seats.values_list("index", "nertz_size")) if staying else {}
-    head_starts = [piles.get(index) for index in (*staying, *(seat.index for seat in kept_bots))]
+    piles = dict(last.seats.values_list("index", "nertz_size"))
+    last_time = regulars.last_time(room, actor, last.rules.nertz_size)
+    peoples_piles = [piles[index] for index in staying] or [last_time.nertz_size]
+    head_starts = [*peoples_piles, *(seat.nertz_size for seat in kept_bots)]
     setup = Setup(
         rules=last.rules,
         rounds=last.rules.max_rounds if last.fixed_rounds else None,
@@ -98,7 +100,7 @@ def _open_after(last: Table, room: Room, actor: User) -> None:
         head_starts=head_starts,
         even_out=last.even_out,
         size=last.size,
-        auto_start=teams == [[actor]] and len(bots) == last.size - 1,
+        auto_start=teams == [[actor]] and len(bots) == last.size - 1 and not last_time.partner_id,
         owner=room.owner_id,
         barred=[user_id for user_id in last.barred if user_id != room.owner_id],
     )

@@ -41,7 +41,7 @@ def test_a_head_start_a_latecomer_a_seat_that_sits_out_and_a_last_round(site, se
 
     press(friend, "Sit out")
     expect(host.get_by_role("row").filter(has_text="sitting out")).to_have_count(1)
-    expect(host.get_by_role("button", name="Head starts")).to_be_visible()
+    expect(host.get_by_role("button", name="Host options")).to_be_visible()
     for page in (host, late):
         press(page, "Ready")
     expect(pile(late, "nertz")).to_have_attribute("data-count", "9")
@@ -58,3 +58,15 @@ def test_a_head_start_a_latecomer_a_seat_that_sits_out_and_a_last_round(site, se
     expect(friend.get_by_text("Not playing")).to_have_count(2)
     friend.get_by_role("link", name="Replay round 2").click()
     expect(friend.locator(".seat:visible")).to_have_count(2)
+
+
+def test_on_a_phone_the_hosts_panel_fits_between_rounds(site, seated):
+    [player], [table] = stacked_tables(site, {"nertz_size": 5, "call": "auto"}, [[RUNS_OUT, *[deck()] * 3]], bots=3)
+    host = seated(player, table, phone=True, viewport={"width": 360, "height": 640})
+    run_out(host)
+    expect(host.get_by_role("button", name="Sit out")).to_be_visible()
+    expect(host.locator("[data-part=scores]")).to_be_in_viewport(ratio=1)
+    press(host, "Host options")
+    expect(host.get_by_role("button", name="Make the next round the last")).to_be_in_viewport()
+    press(host, "Change Pip the Panda")
+    expect(host.get_by_label("Level")).to_be_visible()

@@ -69,6 +69,15 @@ def test_a_visitor_at_a_full_table_becomes_a_guest_by_asking_and_the_host_can_sa
     assert "need a free seat" in room.post(ben, "partner_split", ben.pk)
 
 
+def test_a_name_that_was_typed_for_a_seat_is_carried_into_asking(scene, ann, guest):
+    room = scene(ann)
+    for visitor in (None, guest):
+        assertContains(room.get(visitor, "room"), 'hx-include=".room-join"')
+        assertContains(room.client(visitor).get(room.url("partner_ask_dialog"), {"name": "Dot"}), 'value="Dot"')
+    room.post(guest, "partner_ask", partner=ann.pk, name="Dot")
+    assert [ask.name for ask in room.view.asks] == ["Dot"]
+
+
 def test_only_the_host_pairs_people_and_stays_the_host_at_anothers_seat(scene, ann, ben, cat):
     room = scene(ann, ben, cat)
     assert "Only the table’s host" in room.post(ben, "partner_pair", first=ben.pk, second=cat.pk)

@@ -119,6 +119,35 @@ def test_next_week_the_link_has_the_rules_and_bots_but_a_new_code_and_tally(scen
     assert night.table.room.code not in (None, room.code) and tally.tally_of(night.table.room) == []
 
 
+def test_next_week_those_who_return_have_their_partners_and_head_starts(scene, owner, member, guest, outsider):
+    night = scene(owner, member, partners={owner.pk: guest}, bots=[Profile(10)], rules=SHORT)
+    night.submit(decide.host_command, user=owner.pk, command=p.SetHeadStarts(nertz_sizes=(6, 7, 8)))
+    room, bot = night.table.room, night.names[-1]
+    play_out(night, owner, member, guest)
+    let_pass(days=7)
+    move_on(night, night.client(member).post(f"{room.url}sit/"))
+    end(night)  # A look at the room, with no match, forgets nothing.
+    let_pass(days=1)
+    for user in (guest, member, owner, outsider):
+        move_on(night, night.client(user).post(f"{room.url}sit/"))
+    seats = [(seat.name, seat.nertz_size) for seat in night.view.seats]
+    assert seats == [("Gus & Olive", 6), (bot, 8), ("Mabel", 7), ("Otto", None)]
+    night.submit(decide.leave, user=outsider.pk)
+    assert night.post(owner, "partner_split", owner.pk) == night.post(owner, "sit") == ""
+    assert night.names == ["Gus", bot, "Mabel", "Olive"]
+
+
+@pytest.mark.parametrize("blocked", [False, True])
+def test_next_week_a_pair_against_bots_waits_for_its_second_unless_they_fell_out(scene, owner, member, blocked):
+    night = scene(member, partners={member.pk: owner}, bots=[Profile(10)], rules=SHORT, size=2)
+    play_out(night, owner, member)
+    if blocked:
+        block(owner, member)
+    let_pass(days=7)
+    play_again(night, member)
+    assert logs.state_of(night.table)[0].opened.auto_start is blocked
+
+
 def test_the_owner_hosts_again_as_soon_as_they_are_back(scene, owner, member):
     night = scene(owner, member)
     end(night)

@@ -68,6 +68,7 @@ on("nertz:table", ({ detail: { table, seat } }) => {
 
 on("click", async ({ target }) => {
   if (target.matches("[data-closes-dialog]")) target.closest("dialog")?.close();
+  if (target.matches("[data-opens-menu]")) find('[data-part="open-menu"]').click();
   const link = target.parentElement?.querySelector(".room-link");
   if (target.matches("[data-share-link]")) navigator.share({ text: gettext("Play Nertz with me!"), url: link.value }).catch(() => {});
   if (!target.matches("[data-copy-link]")) return;
