@@ -57,11 +57,9 @@ class Challenge(Ruled):
             return _("Daily deal")
         if self.is_for_event:
             return _("Matchday deal")
-        return (
-            _("Practice")
-            if self.is_practice
-            else _("%(name)s’s challenge") % {"name": self.creator and self.creator.shown_name}
-        )
+        if self.is_practice or self.creator is None:
+            return _("Practice")
+        return _("%(name)s’s challenge") % {"name": self.creator.shown_name}
 
     @property
     def url(self) -> str:

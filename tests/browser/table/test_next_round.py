@@ -41,10 +41,12 @@ def test_a_head_start_a_latecomer_a_seat_that_sits_out_and_a_last_round(site, se
 
     press(friend, "Sit out")
     expect(host.get_by_role("row").filter(has_text="sitting out")).to_have_count(1)
-    expect(host.get_by_role("button", name="Host options")).to_be_visible()
-    for page in (host, late):
-        press(page, "Ready")
+    press(host, "Ready")
+    press(host, "Host options")
+    expect(host.get_by_role("button", name="Head starts")).to_be_visible()
+    press(late, "Ready")
     expect(pile(late, "nertz")).to_have_attribute("data-count", "9")
+    expect(host.get_by_role("dialog")).to_be_hidden()
     expect(friend.get_by_role("button", name="Deal me in")).to_be_visible()
     expect(friend.locator("[data-mine]")).to_have_count(0)
     press(host, "Menu")

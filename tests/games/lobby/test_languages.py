@@ -9,6 +9,7 @@ from accounts import languages
 from games.bots.profile import Profile
 from games.consumers.news import ClubAudience
 from games.consumers.table import TableAudience
+from games.forms.bots import BotForm
 from games.models.inbox import WORDINGS, Notice, Subscription, Wording
 from games.services import inbox
 from tests.games.sockets import browser_sockets
@@ -68,3 +69,13 @@ def test_a_notice_is_mailed_in_the_language_of_its_readers_last_visit(
         inbox.notify([member], wording, "/", club=club, count=2)
     assert [mail.subject for mail in mailoutbox] == [f"{subject} {club.name}"]
     assert str(Notice.objects.get(code="rounds")) == f"2 rounds in {club.name}"
+
+
+def test_the_rules_and_bot_forms_are_worded_when_they_are_read(client, default_club):
+    sent = {"public": "True", "seats": 2, "bots": 2, "level": 3, "target": 777}
+    page = client.post("/lobby/new/", sent, headers={"Accept-Language": "es"}).text
+    assert "“Puntos para ganar” debe ser un número entero de 10 a 500." in page and "solo cabe 1 bot" in page
+    assert '<option value="Classic">Clásico (25 min)' in page
+    for language, bounds in [("es", "entre 0,1 y 10 segundos"), ("en", "from 0.1 to 10 seconds")]:
+        with translation.override(language):
+            assert bounds in BotForm({"level": 2, "pace": 99}).errors["pace"][0]

@@ -62,8 +62,10 @@ on("htmx:afterRequest", ({ detail: { xhr, requestConfig: { elt, formData } } }) 
 });
 
 // A player needs their cards now; a watcher may go on typing a name.
-on("nertz:table", ({ detail: { table, seat } }) => {
-  if (table.phase === "countdown" && table.seats[seat]) find(".room-dialog")?.close();
+on("nertz:table", ({ detail: { table, seat, cause } }) => {
+  if (table.phase !== "countdown" || !table.seats[seat]) return;
+  find(".room-dialog")?.close();
+  if (cause === "dealt") find('[data-part="menu"]').close();
 });
 
 on("click", async ({ target }) => {
