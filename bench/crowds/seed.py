@@ -8,14 +8,28 @@ from django.utils import timezone
 
 from accounts.models import User
 from bench.seed import log_in, open_tables
-from clubs.models import DEFAULT_SLUG, Club
+from clubs.models import DEFAULT_SLUG, Club, Membership, Role
 from clubs.scope import club_scope
+from events.services import entries, planning
+from events.services.plan import Plan
 from games.bots.profile import Profile
 from games.services import simulated
 from games.services.casual import CASUAL, open_casual
 from games.services.tables import Setup
 
 PLAYING_TABLES, MEMBERS, WAITING_TABLES = 4, 300, 20
+
+
+def announce_swiss(entrants: int) -> dict[str, Any]:
+    """It waits for its organizer, who is the last of the members."""
+    club = Club.objects.get(slug=DEFAULT_SLUG)
+    *members, organizer = User.objects.filter(username__startswith="Member ").order_by("pk")
+    with club_scope(club):
+        Membership.objects.get_or_create(club=club, user=organizer, role=Role.MODERATOR)
+        event = planning.create(club, organizer, Plan(format="swiss", starts_at=timezone.now(), pace="by_hand"))
+        for member in members[:entrants]:
+            entries.enter(event, member)
+    return {"url": event.url, "id": event.id}
 
 
 def prepare(password: str) -> dict[str, Any]:

@@ -31,6 +31,8 @@ def set_start(stage: Stage, starts_at: datetime | None) -> None:
     update(
         stage,
         starts_at=starts_at,
+        alone=None,
+        asked_at=None,
         closes_at=timetable.days_later(starts_at, event.days_per_stage, event.club.zone) if has_window else None,
     )
     set_reminder(stage)

@@ -47,6 +47,8 @@ def due_events() -> set[str]:
         waiting = Stage.objects.filter(state__in=[Stage.State.PENDING, Stage.State.SEATED]).filter(
             Q(starts_at__lte=now) | Q(remind_at__lte=now) | Q(number=1, event__starts_at__lte=now - NEVER_STARTED)
         )
+        earlier = Stage.objects.filter(event=OuterRef("event"), number__lt=OuterRef("number"))
+        waiting = waiting.exclude(Exists(earlier.exclude(state=Stage.State.FINISHED)))
         played = Stage.objects.filter(~Exists(unfinished.filter(stage=OuterRef("pk"))), state=Stage.State.RUNNING)
         return {
             *tables.values_list("stage__event", flat=True),

@@ -27,11 +27,18 @@ def simulate(kind: Kind, players: dict[User, Profile], setup: Setup, when: datet
 
 
 def play_out(table: Table, profiles: Sequence[Profile], when: datetime | None = None) -> None:
-    """Plays a real table from its first entry, with these profiles at its people's seats. Its own log is dropped."""
-    first = logs.state_of(table)[0].opened
-    first = replace(first, at=int(when.timestamp() * 1000)) if when else first
+    """Plays a real table's match from its start, with these profiles at its people's seats. Its own log is dropped."""
+    state, now = logs.state_of(table)
+    players = [seat.person or NamedBot(seat.name, seat.bot or Profile()) for seat in state.seats]
+    first = replace(
+        state.opened,
+        at=int(when.timestamp() * 1000) if when else now,
+        players=tuple(players),
+        size=len(players),
+        head_starts=tuple(seat.nertz_size for seat in state.seats),
+    )
     own = iter(profiles)
-    seats = [player.profile if isinstance(player, NamedBot) else next(own) for player in first.players]
+    seats = [player.profile if isinstance(player, NamedBot) else next(own) for player in players]
     archive_history(table, history([entry for entry, _ in steps_from(first, seats)]))
     logs.discard(table.id)
 

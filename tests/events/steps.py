@@ -7,9 +7,12 @@ club's scope, except for `event_in`.
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
+from random import Random
 from unittest.mock import patch
 
+import pytest
 from django.core.cache import cache
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -22,7 +25,8 @@ from events.services.overview import overview
 from events.services.plan import default_plan
 from games.bots.profile import Profile
 from games.engine.rules import Rules
-from games.live import decide, protocol
+from games.live import deadlines, decide, protocol
+from games.models.inbox import Notice
 from games.services import archive, logs, simulated
 from pads.counting import Count, Counted
 from pads.services import keeping
@@ -98,6 +102,7 @@ def get_ready(table, *users):
         own = {"user": user.pk, "connection": f"tab-{user.pk}"}
         assert not logs.submit(table.table, partial(decide.connect, name=str(user), if_vacant=False, **own))
         assert not logs.submit(table.table, partial(decide.seat_command, command=protocol.Ready(n=1, round=0), **own))
+    logs.submit(table.table, partial(deadlines.overdue, chance=Random(0)))  # as an open socket would
     archive.archive_table(table.table_id)
 
 
@@ -127,3 +132,15 @@ def at(moment, *, after_an_outage=False):
     cache.set_many({uptime.WEB: up_since, uptime.TASKS: up_since})
     with patch("django.utils.timezone.now", return_value=moment):
         yield
+
+
+@contextmanager
+def refused(code=None):
+    with pytest.raises(ValidationError) as refusal:
+        yield refusal
+    assert code in (None, refusal.value.code)
+
+
+def told(user):
+    """The codes of their notices, oldest first."""
+    return list(Notice.objects.filter(user=user).order_by("pk").values_list("code", flat=True))

@@ -6,6 +6,8 @@ from django.core.management import CommandError, call_command
 from accounts.models import User
 from clubs.models import Club
 from clubs.scope import all_clubs
+from events.models import Event
+from events.services.overview import overview
 from games.engine.replay import outcome
 from games.models import Match
 from nertz_site.serving import preflight
@@ -34,6 +36,10 @@ def test_the_demo_fills_a_site_with_labelled_players_and_matches_that_replay(dem
         assert len({match.club_id for match in matches}) == 3
         for match in matches:
             assert outcome(match.record())["totals"] == [seat.total for seat in match.seats.all()]
+        finished = Event.objects.filter(state="finished", club__slug="main")
+        assert sorted(event.format for event in finished) == ["knockout", "league", "swiss"]
+        assert all(len(overview(event).podium) >= 3 for event in finished)
+        assert Event.objects.get(state="upcoming").entries.exists()
     for url in ("/history/", "/leaderboard/", "/ladder/", "/c/sample-league/history/"):
         assert "Sample " in client.get(url).text
     with pytest.raises(CommandError, match="already"):
