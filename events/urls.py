@@ -18,7 +18,6 @@ of_an_event = [
     path("tables/<int:stage_table_id>/", tables.act, name="event_table"),
     path("tables/<int:stage_table_id>/waiting/", tables.waiting, name="event_waiting"),
     path("edit/", planning.edit_event, name="event_edit"),
-    path("remove-text/", planning.remove_text, name="event_remove_text"),
     path("organize/", organizing.organize, name="event_organize"),
     path("organize/stages/<int:number>/", organizing.manage_stage, name="event_manage_stage"),
     path("organize/tables/<int:stage_table_id>/", organizing.manage_table, name="event_manage_table"),

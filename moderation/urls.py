@@ -1,6 +1,6 @@
 from django.urls import path
 
-from moderation.views import club, players, queue, reporting, site, standing, tables
+from moderation.views import club, events, players, queue, reporting, site, standing, tables
 
 urlpatterns = [
     path("standing/", standing.standing, name="standing"),
@@ -26,6 +26,7 @@ club_patterns = [
     path("mod/tables/<slug:table_id>/close/", tables.close_table, name="mod_close_table"),
     path("mod/tables/<slug:table_id>/void/", tables.void_match, name="mod_void"),
     path("mod/messages/<int:message_id>/remove/", tables.remove_message, name="mod_remove_message"),
+    path("mod/events/<slug:event_id>/erase-text/", events.erase_text, name="mod_erase_event_text"),
     path("mod/words/", club.words, name="mod_words"),
     path("mod/log/", club.club_log, name="mod_log"),
     path("mod/close-club/", site.close_club, name="mod_close_club"),

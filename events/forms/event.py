@@ -19,7 +19,7 @@ from events.models.event import DESCRIPTION_LENGTH, TITLE_LENGTH
 from events.services import plan as plans
 from games.forms.rules import RulesForm
 
-STILL_OPEN_ONCE_STARTED = ("title", "description", "repeat")
+STILL_OPEN_ONCE_STARTED = ("title", "description")
 FORMATS = {
     Format.SWISS: _("Swiss: everybody plays every stage, and the most points win"),
     Format.KNOCKOUT: _("Knockout: the top half of each table moves on, until the final"),

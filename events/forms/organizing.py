@@ -85,8 +85,8 @@ class EntrantForm(forms.Form):
         self.usual_size = event.rules.nertz_size
         initial = {"real_cards": entry.real_cards, "nertz_size": entry.nertz_size or self.usual_size}
         super().__init__(*args, initial=initial)
-        least, most = RANGES["nertz_size"]
-        sizes = [(size, in_words(size, self.usual_size)) for size in range(least, most + 1)]
+        smallest = RANGES["nertz_size"][0]
+        sizes = [(size, in_words(size, self.usual_size)) for size in range(self.usual_size, smallest - 1, -1)]
         self.fields["nertz_size"].choices = sizes  # type: ignore[attr-defined]
         if not event.head_starts_allowed:
             del self.fields["nertz_size"]

@@ -66,6 +66,8 @@ def organize(request: ClubRequest, actor: User, event: Event) -> HttpResponse | 
             messages.success(request, _("%(name)s was added.") % {"name": entry})
         case "take_over":
             planning.take_over(event, actor)
+        case "remove_text":
+            planning.remove_text(event, actor)
         case "cancel" | "cancel_repeats" as button:
             planning.cancel(event, actor, and_repeats=button == "cancel_repeats")
         case _:

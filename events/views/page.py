@@ -88,8 +88,13 @@ def _way_in(request: ClubRequest, event: Event) -> dict[str, Any]:
     user, club = request.user, request.club
     has_account = isinstance(user, User) and not user.is_guest
     if not (club.is_default or is_member(user, club)):
-        at_once = has_account and club.listed and club.joining == Joining.OPEN
-        return {"obstacle": access.why_no_room(event, None), "outsider": True, "joins_at_once": at_once}
+        obstacle = access.why_no_room(event, None)
+        return {
+            "obstacle": obstacle,
+            "outsider": True,
+            "needs_account": not (has_account or obstacle) and club.listed and club.joining != Joining.INVITE,
+            "joins_at_once": has_account and club.listed and club.joining == Joining.OPEN,
+        }
     return {
         "obstacle": access.why_cannot_enter(event, user),
         "needs_account": not (has_account or event.guests_allowed) and access.takes_entries(event),

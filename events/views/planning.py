@@ -14,8 +14,7 @@ from clubs.views.common import for_staff
 from events.forms import EventForm
 from events.models import Event
 from events.services import planning
-from events.views.common import about, event_action, find_event
-from games.views.actions import go_back, logged_in_player
+from events.views.common import about, find_event
 
 
 @for_staff
@@ -53,11 +52,3 @@ def edit_event(request: ClubRequest, actor: User, event_id: str) -> HttpResponse
 def estimate(request: ClubRequest, actor: User) -> HttpResponse:
     """For the form as it is being filled in."""
     return render(request, "events/form_estimate.html", {"form": EventForm(request.GET, club=request.club)})
-
-
-@event_action
-def remove_text(request: ClubRequest, event: Event) -> HttpResponse:
-    """For whoever deals with a report about it."""
-    planning.remove_text(event, logged_in_player(request))
-    messages.success(request, _("The event’s title and description were removed."))
-    return go_back(request)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from clubs.models import Club, Sanction
 from clubs.scope import all_clubs
+from events.models import Event
 from games.models import MatchSeat, Table
 from games.models.chat import Message, Phrase
 from moderation.models import Report
@@ -31,6 +32,11 @@ def gather(club: Club, subject: User | None, table: Table | None, message: Messa
 
 def names_on(pad: Pad) -> dict[str, Any]:
     return {"pad": {"id": pad.id, "names": [str(seat) for seat in pad.seats.all()]}}
+
+
+def text_of(event: Event) -> dict[str, Any]:
+    names = list(event.entries.exclude(name="").values_list("name", flat=True))
+    return {"event": {"id": event.id, "title": event.title, "description": event.description, "names": names}}
 
 
 def sanctions(reporter: User, subject: User | None, reported: Sanction | None) -> dict[str, Any]:

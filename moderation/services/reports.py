@@ -14,6 +14,7 @@ from clubs.audit import record
 from clubs.members import changing, is_ownerless
 from clubs.models import Club, Sanction
 from clubs.permissions import can_moderate, require_open, sees_typed_text
+from events.models import Event
 from games.models import Table
 from games.models.chat import Message
 from games.services import news
@@ -37,6 +38,7 @@ def file(
     message: Message | None = None,
     sanction: Sanction | None = None,
     pad: Pad | None = None,
+    event: Event | None = None,
 ) -> Report:
     """Without a subject, it is about the club, or a sanction of its staff. The same report sent twice counts once."""
     if subject == reporter:
@@ -51,6 +53,7 @@ def file(
     }
     with changing(club):
         same = Report.objects.filter(case__subject=subject, case__closed_at=None, **facts)
+        same = same.filter(evidence__event__id=event.id) if event else same
         if earlier := (same.filter(evidence__pad__id=pad.id) if pad else same).first():
             return earlier
         if not allow("report", reporter.pk, REPORTS_AN_HOUR, 3600):
@@ -61,6 +64,7 @@ def file(
         with in_moderators_language():
             found = evidence.gather(club, subject, table, message) | evidence.sanctions(reporter, subject, sanction)
         found |= evidence.names_on(pad) if pad else {}
+        found |= evidence.text_of(event) if event else {}
         return add_to_case(club, subject, escalate=typed_in_family_mode or asks_for_name_reset, evidence=found, **facts)
 
 

@@ -1,4 +1,4 @@
-"""The page on which anybody reports a message, a player, a score pad, a club, or what its staff have written."""
+"""The page on which anybody reports a message, a player, a score pad, an event, a club, or what its staff have written."""
 
 from typing import Any
 
@@ -18,6 +18,8 @@ from accounts.models import User
 from clubs.models import Club, Sanction
 from clubs.permissions import reason_told, sees_typed_text
 from clubs.scope import ClubRequest, all_clubs, club_view
+from events.models import Event
+from events.services.access import description_for, title_for
 from games.models import Table
 from games.models.chat import Message
 from games.services.access import is_seated, visible_table
@@ -38,6 +40,10 @@ def report(request: ClubRequest) -> HttpResponse:
         pad = get_object_or_404(pads.kept(), id=request.GET["pad"].replace("\0", ""))
         names = ", ".join(pads.names_for(pad, list(pad.seats.all()), request.user))
         return report_form(request, request.club, pad.keeper, names, Report.Topic.NAME, pad=pad)
+    if "event" in request.GET:
+        event = get_object_or_404(Event, id=request.GET["event"].replace("\0", ""))
+        words = f"{title_for(event, request.user)}\n{description_for(event, request.user)}".strip()
+        return report_form(request, request.club, event.author, words, Report.Topic.NAME, event=event)
     subject, table, message = what_is_reported(request)
     may_read = message and not message.removed and Readers(message.table, []).may_read_words(request.user, message)
     quote = message.words if message and may_read else ""
