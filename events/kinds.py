@@ -39,6 +39,7 @@ EVENT = register(
         policy=structs.replace(RANKED.policy, summoned=True),
         listed=Listed.NEVER,  # The event's page lists them.
         table_template="events/table/strip.html",
+        confirm_template="events/table/confirm.html",
         result_template="events/table/result.html",
         rated=False,
         round_stored=show_round,

@@ -49,7 +49,7 @@ class Situation:
     @property
     def accepted(self) -> list[str]:
         """Who has agreed to the proposed time."""
-        return [seat.entry.shown_name for seat in self.seats if seat.accepted]
+        return [str(seat) for seat in self.seats if seat.accepted]
 
     @property
     def here(self) -> list[StageSeat]:
@@ -58,7 +58,7 @@ class Situation:
 
     @property
     def opponents(self) -> list[str]:
-        return [seat.entry.shown_name for seat in self.seats if seat != self.seat]
+        return [str(seat) for seat in self.seats if seat != self.seat]
 
 
 def situation_of(event: Event, user: Visitor) -> Situation:

@@ -62,6 +62,7 @@ class Kind:
     leads_back: bool  # other pages lead a player back to it while it runs
     has_room: bool  # which outlasts the match, and keeps its people together for the next
     table_template: str | None  # what it adds to the table's page
+    confirm_template: str | None  # what it shows under the Ready button, if its players must confirm
     result_template: str  # what is shown under the final scores
 
     archived: Archived

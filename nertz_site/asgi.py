@@ -14,11 +14,11 @@ from django.conf import settings  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
 from events.services import uptime  # noqa: E402
-from games.consumers.routing import socket_patterns  # noqa: E402
 from games.live.host import BotHost  # noqa: E402
 from games.services import metrics, runtime  # noqa: E402
 from nertz_site.celery import run_schedule  # noqa: E402
 from nertz_site.origins import SameOriginMiddleware, refuse  # noqa: E402
+from nertz_site.routing import socket_patterns  # noqa: E402
 from nertz_site.serving.heap import Tidier  # noqa: E402
 from nertz_site.serving.pages import Pages  # noqa: E402
 from nertz_site.serving.static import StaticFiles  # noqa: E402

@@ -18,6 +18,7 @@ BY_HAND = register(
         leads_back=False,
         has_room=False,
         table_template=None,
+        confirm_template=None,
         result_template="games/result/base.html",
         archived=Archived.NEVER,
         entered_at="pad",

@@ -10,6 +10,7 @@ from clubs.models import Club, Role
 from clubs.scope import club_scope
 from games.live.protocol import CloseCode
 from games.services import news
+from tests.events.steps import event_in
 from tests.games.sockets import browser_sockets
 from tests.games.tables import table_for
 from tests.harness.waiting import eventually
@@ -22,6 +23,8 @@ pytestmark = pytest.mark.slow
 OF_ONE_CLUB = {"table_id", "room_key", "pad_id", "challenge_id", "case_id", "sanction_id", "message_id", "invite_id"}
 OF_ONE_CLUB |= {"invitation_id"}
 NUMBERS = {"user_id", "case_id", "sanction_id", "message_id", "invite_id", "number", "seat", "level"}
+OF_ONE_CLUB |= {"event_id"}
+NUMBERS |= {"entry_id", "stage_table_id"}
 CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
 
 
@@ -104,15 +107,20 @@ def table(transactional_db, private_club, default_club, owner):
 
 
 @pytest.fixture
+def event(table, private_club, owner):
+    return event_in(private_club, owner)
+
+
+@pytest.fixture
 def owners_browser(owner, client_for):
     return client_for(owner)
 
 
 @pytest.mark.parametrize("route", SOCKETS, ids=lambda route: route.template)
-async def test_no_socket_tells_a_stranger_of_a_private_club(route, table, strangers, owners_browser):
+async def test_no_socket_tells_a_stranger_of_a_private_club(route, table, event, strangers, owners_browser):
     async def hears(browser, slug):
         """The topics, until one that every open socket gets; None if the socket is refused as leading nowhere."""
-        peer = await connect(browser, route.address({"club_slug": slug, "table_id": table.id}))
+        peer = await connect(browser, route.address({"club_slug": slug, "table_id": table.id, "event_id": event.id}))
         if "table_id" not in route.parameters:
             peer.say()  # A table speaks first; any other page greets.
         await eventually(lambda: peer.frames or peer.closed)
@@ -133,7 +141,7 @@ async def test_no_socket_tells_a_stranger_of_a_private_club(route, table, strang
     async with browser_sockets() as connect:
         for browser in strangers.values():
             heard = await hears(browser, "jokers")
-            assert heard is None if "table_id" in route.parameters else "private" not in heard
+            assert heard is None if route.parameters & OF_ONE_CLUB else "private" not in heard
         if "club_slug" in route.parameters:
             assert [await hears(browser, "kitchen") for browser in strangers.values()] == [None] * len(strangers)
             assert "private" in await hears(owners_browser, "kitchen")

@@ -28,11 +28,13 @@ class SwapForm(forms.Form):
     def __init__(self, *args: Any, stage: Stage) -> None:
         super().__init__(*args)
         waiting = [StageTable.State.SEATED, StageTable.State.OPEN]
-        seats = StageSeat.objects.filter(table__stage=stage, table__state__in=waiting).order_by("table__number", "index")
+        seats = StageSeat.objects.filter(table__stage=stage, table__state__in=waiting).order_by(
+            "table__number", "index"
+        )
         entries, by_table = {}, dict[str, list[tuple[int, str]]]()
         for seat in seats.select_related("table", "entry__user", "entry__partner"):
             entries[str(seat.entry_id)] = seat.entry
-            by_table.setdefault(str(seat.table), []).append((seat.entry_id, seat.entry.shown_name))
+            by_table.setdefault(str(seat.table), []).append((seat.entry_id, str(seat)))
         self.is_possible = len(by_table) > 1
         message = _("Choose two entrants whose tables haven’t started.")
         for name, label in {"first": _("This entrant"), "second": _("Swaps seats with")}.items():
@@ -55,7 +57,7 @@ class CorrectionForm(forms.Form):
         message = _("Choose a place for everybody.")
         for seat in self.seats:
             self.fields[f"place_{seat.entry_id}"] = forms.TypedChoiceField(
-                label=seat.entry.shown_name,
+                label=str(seat),
                 choices=[("", "–"), *places, (NO_SHOW, _("Didn’t play"))],
                 coerce=int,
                 initial=seat.place or unplaced,

@@ -115,7 +115,7 @@ class Event(Ruled):
 
     @property
     def url(self) -> str:
-        return f"{self.club.url('home')}events/{self.id}/"
+        return self.club.url("event", self.id)
 
     @property
     def follow_key(self) -> str:

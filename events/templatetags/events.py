@@ -15,7 +15,7 @@ from clubs.models import Club
 from clubs.permissions import Visitor, sees_club_text
 from clubs.scope import all_clubs, club_scope
 from events.forms import TimeForm
-from events.models import Entry, Event, Stage, StageTable
+from events.models import Entry, Event, StageTable
 from events.services import access, finding, gathering
 from events.services.overview import StandingRow
 from events.situation import situation_of
@@ -71,13 +71,6 @@ def event_results(context: Context, club: Club, player: User) -> dict[str, Any]:
     with club_scope(club):
         results = list(finding.results_of(player)[:RESULTS_SHOWN])
     return {"results": results, "shows_titles": bool(results) and sees_club_text(context["request"].user, club)}
-
-
-@register.inclusion_tag("events/way_back.html", takes_context=True)
-def back_to_event(context: Context, *, pad: str = "", challenge: str = "") -> dict[str, Any]:
-    """On the page of a score pad or a challenge, by its id: the event that it belongs to, if any."""
-    stages = Stage.objects.filter(tables__pad=pad) if pad else Stage.objects.filter(challenge=challenge)
-    return {"stage": stages.select_related("event__club").first(), "user": context["request"].user}
 
 
 @register.simple_tag

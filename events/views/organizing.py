@@ -22,7 +22,7 @@ from clubs.scope import ClubRequest
 from clubs.views.common import for_staff
 from events.forms import CorrectionForm, EntrantForm, SwapForm, TimeForm
 from events.models import Event, StageTable
-from events.services import corrections, entries, gathering, organizing, planning
+from events.services import corrections, dates, entries, gathering, organizing, planning
 from events.services.overview import overview
 from events.views.common import View, about, find_event, find_table, unknown_button
 from games.views.room import require_valid
@@ -79,8 +79,9 @@ def organize(request: ClubRequest, actor: User, event: Event) -> HttpResponse | 
 def manage_stage(request: ClubRequest, actor: User, event: Event, number: int) -> HttpResponse | None:
     stage = get_object_or_404(event.stages, number=number)
     if request.method != "POST":
-        forms = {"swap": SwapForm(stage=stage), "time": TimeForm(club=request.club, initial={"when": stage.starts_at})}
-        return render(request, "events/organize/stage.html", about(request, event) | forms | {"stage": stage})
+        time = TimeForm(club=request.club, initial={"when": dates.announced_start(stage)})
+        context = {"stage": stage, "swap": SwapForm(stage=stage), "time": time}
+        return render(request, "events/organize/stage.html", about(request, event) | context)
     match request.POST.get("do"):
         case "seat":
             organizing.seat_stage(stage, actor)
@@ -105,8 +106,8 @@ def manage_stage(request: ClubRequest, actor: User, event: Event, number: int) -
 def manage_table(request: ClubRequest, actor: User, event: Event, stage_table_id: int) -> HttpResponse | None:
     table = find_table(event, stage_table_id)
     if request.method != "POST":
-        context = {"table": table, "form": CorrectionForm(table=table)}
-        return render(request, "events/organize/correct.html", about(request, event) | context)
+        form = CorrectionForm(table=table)
+        return render(request, "events/organize/correct.html", about(request, event) | {"table": table, "form": form})
     match request.POST.get("do"):
         case "real_cards" | "online" as button:
             organizing.mark_real_cards(table, actor, button == "real_cards")

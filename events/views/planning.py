@@ -12,7 +12,6 @@ from clubs.permissions import require_open
 from clubs.scope import ClubRequest
 from clubs.views.common import for_staff
 from events.forms import EventForm
-from events.models import Event
 from events.services import planning
 from events.views.common import about, find_event
 

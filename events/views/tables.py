@@ -38,7 +38,9 @@ def act(request: ClubRequest, event: Event, stage_table_id: int) -> HttpResponse
 
 @event_view
 def waiting(request: ClubRequest, event: Event, stage_table_id: int) -> HttpResponse:
-    return render(request, "events/table/waiting.html", waiting_context(find_table(event, stage_table_id), request.user))
+    return render(
+        request, "events/table/waiting.html", waiting_context(find_table(event, stage_table_id), request.user)
+    )
 
 
 @club_view

@@ -39,6 +39,7 @@ CASUAL = register(
         leads_back=True,
         has_room=True,
         table_template=None,
+        confirm_template=None,
         result_template="games/result/casual.html",
         archived=Archived.WITH_A_ROUND,
         entered_at=None,

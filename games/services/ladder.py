@@ -136,6 +136,7 @@ LADDER = register(
         leads_back=True,
         has_room=False,
         table_template=None,
+        confirm_template=None,
         result_template="games/result/ladder.html",
         archived=Archived.ONCE_DEALT,
         entered_at=None,

@@ -43,6 +43,7 @@ LESSON = register(
         leads_back=False,
         has_room=False,
         table_template="games/table/lesson.html",
+        confirm_template=None,
         result_template="games/result/lesson.html",
         archived=Archived.NEVER,
         entered_at=None,

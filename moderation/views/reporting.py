@@ -1,4 +1,4 @@
-"""The page on which anybody reports a message, a player, a score pad, an event, a club, or what its staff have written."""
+"""The page for reporting a message, a player, a score pad, an event, a club, or what its staff have written."""
 
 from typing import Any
 

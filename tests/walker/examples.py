@@ -32,6 +32,8 @@ def usual_parameters(world):
         "challenge_id": world.challenge.id,
         "club_slug": world.club.slug,
         "day": world.day,
+        "entry_id": world.entry.pk,
+        "event_id": world.event.id,
         "invitation_id": world.invitation.id,
         "invite_id": world.invite.pk,
         "key": "guessed",
@@ -45,6 +47,7 @@ def usual_parameters(world):
         "sanction_id": world.sanction.pk,
         "seat": 3,
         "slug": world.club.slug,
+        "stage_table_id": world.stage_table.pk,
         "table_id": world.table.id,
         "token": "guessed",
         "uidb36": 1,
@@ -68,6 +71,7 @@ def examples(world):
     sanction = {"kind": "ban", "lasts": "24", "reason": "Because"}
     passwords = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
     club = {"name": "Attic Players", "access": "open", "accent": "plum", "time_zone": "UTC"}
+    event = {"format": "knockout", "starts_at": world.event.starts_at.isoformat(), "guests_allowed": "on"}
     bot = name_for(Profile(3), [])
     record = SimpleNamespace(name="match.json", read=RECORD.read_bytes)  # a file that can be sent many times
     return {
@@ -101,6 +105,14 @@ def examples(world):
         "decline_invitation": [Example(prepare=preparing.invitation_to_a_table)],
         "dismiss_notice": [Example({"sanction": world.sanction.pk})],
         "end_challenge": [Example(prepare=preparing.link_challenge_with_a_result)],
+        "event_edit": [Example(event)],
+        "event_free_play": [Example(prepare=preparing.event_that_is_over)],
+        "event_manage_entry": [Example({"do": "remove"})],
+        "event_manage_stage": [Example({"do": "start"})],
+        "event_manage_table": [Example({"do": "real_cards"})],
+        "event_organize": [Example({"do": "add_name", "name": "Granny"})],
+        "event_partner": [Example({"do": "invite", "partner": world.member.username}, preparing.event_for_pairs)],
+        "event_table": [Example({"do": "come"}, preparing.appointment)],
         "family_mode": [Example({"do": "on"})],
         "friend_pin": [Example({"do": "ask"})],
         "friendship": [Example({"do": "ask"})],
@@ -128,6 +140,7 @@ def examples(world):
         "mod_words": [Example({"words": "turnip"})],
         "mod_work": [Example({"do": "claim"})],
         "new_challenge": [Example({"rounds": 1, "bots": 1, "level": 1, "hours": 24})],
+        "new_event": [Example(event)],
         "new_pad": [Example({"name": ["Ann", "Bob"]})],
         "new_table": [Example({"seats": 4, "public": "False", "bots": 0, "level": 1})],
         "pad_delete": [Example(prepare=preparing.unsaved_pad)],

@@ -15,6 +15,7 @@ from accounts.merging import FORMER_GUEST
 from accounts.models import User
 from accounts.services import set_address
 from clubs.models import Sanction
+from events.services import planning
 from games.engine.cards import DECK
 from games.live import entries
 from games.models.inbox import Subscription
@@ -23,6 +24,7 @@ from games.services.ranked import queue
 from games.services.rooms import line
 from moderation.services import sanctions
 from social.services import invitations, inviting
+from tests.events.steps import event_in, start
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
@@ -154,3 +156,18 @@ def invitation_to_a_table(world, user):
     befriend(user, world.player)
     inviting.to_table(world.club, world.player, user, table_for(world.club, world.player, size=4))
     return {"invitation_id": invitations.pending_for(user)[0].id}
+
+
+def event_for_pairs(world, user):
+    return {"event_id": event_in(world.club, world.owner, [user], pairs_allowed=True).id}
+
+
+def event_that_is_over(world, user):
+    event = event_in(world.club, world.owner, [user], title="")
+    planning.cancel(event, world.owner)
+    return {"event_id": event.id}
+
+
+def appointment(world, user):
+    event = event_in(world.club, world.owner, [user, world.player], way="appointment")
+    return {"event_id": event.id, "stage_table_id": start(event)[0].pk}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
-from games.consumers.routing import socket_patterns
+from nertz_site.routing import socket_patterns
 
 
 class Route(NamedTuple):

@@ -159,6 +159,7 @@ CHALLENGE = register(
         leads_back=True,
         has_room=False,
         table_template="games/challenges/ghosts.html",
+        confirm_template=None,
         result_template="games/result/challenge.html",
         archived=Archived.WITH_A_ROUND,
         entered_at=None,

@@ -146,6 +146,7 @@ RANKED = register(
         leads_back=True,
         has_room=False,
         table_template=None,
+        confirm_template="games/ranked/confirm.html",
         result_template="games/result/ranked.html",
         archived=Archived.ONCE_DEALT,
         entered_at=None,

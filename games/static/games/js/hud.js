@@ -104,7 +104,8 @@ export function mountHud(root, board, sound) {
       }
     } else if (table.phase !== "playing") {
       const deal = table.wait_ms === null ? "" : gettext("The deal is in %(seconds)s s.", { seconds: left });
-      fill(root, { awaited: awaited(table, store.user), "deal-clock": deal, "confirm-clock": gettext("%(seconds)s s left to confirm", { seconds: left }) });
+      const confirm = table.wait_ms === null ? "" : gettext("%(seconds)s s left to confirm", { seconds: left });
+      fill(root, { awaited: awaited(table, store.user), "deal-clock": deal, "confirm-clock": confirm });
     }
     if (table.wait_ms !== null || typeof table.jam?.warning_ms === "number") ticker = setTimeout(drawClocks, 100);
   }
