@@ -17,7 +17,7 @@ import polib
 
 ROOT = Path(__file__).resolve().parents[1]
 LOCALE = ROOT / "nertz_site/locale"
-SOURCES = ["nertz_site", "accounts", "clubs", "games", "pads", "events", "moderation", "templates"]
+SOURCES = ["nertz_site", "accounts", "clubs", "games", "pads", "events", "social", "moderation", "templates"]
 DOMAINS = ["django", "djangojs"]
 PLACEHOLDER_OR_TAG = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w*\}|</?\w+[^>]*>")
 
