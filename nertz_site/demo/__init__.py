@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from nertz_site.demo import challenges, events, lobby, matches, moderation, people
+from nertz_site.demo import challenges, events, friends, lobby, matches, moderation, people
 from nertz_site.demo.sample import Sample
 
 # In order: each may use what the earlier ones have put in the sample.
@@ -17,6 +17,7 @@ FILLS: list[Callable[[Sample], str]] = [
     lobby.fill_lobby,
     challenges.fill_challenges,
     events.fill_events,
+    friends.fill_friends,
 ]
 
 
