@@ -9,7 +9,8 @@ from django.contrib.auth import get_user
 from django.core.management import call_command
 from django.test import Client
 
-from clubs.scope import all_clubs
+from clubs.scope import all_clubs, club_scope
+from events.models import Event
 from games.live import decide
 from games.live import entries as e
 from games.live import protocol as p
@@ -19,6 +20,7 @@ from games.models import Match, Table
 from games.services import archive, logs, runtime
 from games.signals import table_marked
 from nertz_site.serving.preflight import prepare_database
+from tests.events import steps as events
 from tests.releases.figures import cards_on, figures, replayed
 
 
@@ -31,7 +33,7 @@ def open_site(folder):
     found["rebuilt"] = list(figures()["ranked results"].values())
 
     guest, player = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
-    guest.cookies["sessionid"] = expected["guest"]["session"]
+    guest.cookies[expected["guest"].get("cookie", "sessionid")] = expected["guest"]["session"]
     guest.get("/")
     player.post("/accounts/login/", {"login": expected["login"]["name"], "password": expected["login"]["password"]})
     found["logged in"] = [str(get_user(browser)) for browser in (player, guest)]
@@ -45,7 +47,19 @@ def open_site(folder):
     with all_clubs():
         matches = Match.objects.filter(table__in=found["marked"])
         found["archived"] = {match.table_id: {"ending": match.ending, **replayed(match)} for match in matches}
+    if event_id := expected.get("event"):
+        found["event"] = play_on(event_id)
     print(json.dumps(found))
+
+
+def play_on(event_id):
+    """The organizer writes the last round on the pad. Gives the state of that stage."""
+    with all_clubs():
+        event = Event.objects.select_related("club").get(pk=event_id)
+    with club_scope(event.club):
+        events.write_round(events.tables(event)[0], event.organizer, number=2)
+        events.advance(event)
+        return event.stages.first().state
 
 
 def resume(running):

@@ -46,6 +46,7 @@ def assert_opens_whole(site, release):
     assert found["pages"] == dict.fromkeys(expected["pages"], 200)
     assert (found["cards"], found["refusals"]) == (expected["running"]["cards"], [])
     assert as_far_as(expected["archived"], found["archived"]) == expected["archived"]
+    assert found.get("event") == ("finished" if "event" in expected else None)
 
 
 def test_a_standalone_data_folder_is_migrated_and_its_table_plays_on(new_site, release):
