@@ -2,7 +2,7 @@
 
 from django.contrib import admin
 
-from moderation.admin import cases, clubs, events, games, pads, people  # noqa: F401
+from moderation.admin import cases, clubs, events, games, pads, people, social  # noqa: F401
 
 admin.site.site_header = admin.site.site_title = "Nertz administration"
 admin.site.index_title = "All data"

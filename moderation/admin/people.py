@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.decorators import PlayerRequest
-from accounts.models import Block, FormerName, QueuedMail, SiteSettings, User
+from accounts.models import Block, FormerName, FriendRequest, Friendship, QueuedMail, SiteSettings, User
 from accounts.text import name_key
 from clubs.models import Sanction
 from moderation.admin.base import ReadOnlyAdmin, ReasonForm, action, request_action
@@ -21,7 +21,7 @@ from moderation.services import sanctions, site
 
 # Groups give no power here, and allauth's own page would change addresses behind the audit log's back.
 admin.site.unregister([Group, EmailAddress])
-admin.site.register([EmailAddress, Block, FormerName], ReadOnlyAdmin)
+admin.site.register([EmailAddress, Block, FormerName, FriendRequest, Friendship], ReadOnlyAdmin)
 apps.get_app_config("account").verbose_name = "Email"  # allauth's own name for it is that of our app
 
 DELETING = "Their names, addresses and passwords are erased. A club of theirs passes to another member, or closes."

@@ -21,7 +21,7 @@ from moderation.services import sanctions
 from tests.games.matches import stored_match
 from tests.moderation.steps import case_about, logged, rows, running_table, say, told
 
-OUR_APPS = {"accounts", "clubs", "games", "pads", "moderation"}
+OUR_APPS = {"accounts", "clubs", "games", "pads", "events", "social", "moderation"}
 OURS = [model for model in apps.get_models() if model._meta.app_label in OUR_APPS]
 MARKUP = "<b>x</b>"
 
@@ -49,8 +49,8 @@ def some_row(model):
             if values[field.name] in list(values.values())[:-1]:
                 values[field.name] = field.related_model.objects.order_by("pk").last()
         elif not (field.null or field.has_default() or field.primary_key or field.name == "code"):
-            samples = {models.DateField: timezone.now(), models.JSONField: [], models.BooleanField: False}
-            samples |= {models.CharField: "UTC", models.TextField: "UTC", models.Field: 1}
+            samples = {models.DateField: timezone.now(), models.TimeField: "19:00", models.JSONField: []}
+            samples |= {models.BooleanField: False, models.CharField: "UTC", models.TextField: "UTC", models.Field: 1}
             values[field.name] = next(value for kind, value in samples.items() if isinstance(field, kind))
     return model.objects.create(**values)
 
