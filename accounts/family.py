@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from accounts.limits import allow
-from accounts.models import User
+from accounts.models import FriendRequest, User
 from accounts.signals import announce_access_change
 
 PIN_DIGITS = {"least": 4, "most": 12}
@@ -47,13 +47,14 @@ def set_family_mode(user: User, on: bool, pin: str = "") -> None:
 
 
 def lock(user: User, new_pin: str) -> None:
-    """Turns family mode on, and locks it."""
+    """Turns family mode on, and locks it. Requests that were sent would make friends without the PIN, so they end."""
     if user.family_pin:
         raise ValidationError(_("Family mode is already locked."), "already_locked")
     new_pin = _digits(new_pin)
     if not (new_pin.isdecimal() and PIN_DIGITS["least"] <= len(new_pin) <= PIN_DIGITS["most"]):
         raise ValidationError(_("A PIN has %(least)d to %(most)d digits."), "bad_pin", PIN_DIGITS)
     _save(user, True, make_password(new_pin))
+    FriendRequest.objects.filter(sender=user).update(canceled=True)
 
 
 def unlock(user: User, pin: str) -> None:

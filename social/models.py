@@ -23,6 +23,7 @@ class Invitation(ClubOwned):
     challenge = models.ForeignKey(Challenge, models.CASCADE, null=True, blank=True, related_name="+")
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
     answer = models.CharField(max_length=10, choices=Answer, blank=True)
+    answered_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.sender} invites {self.receiver}"

@@ -11,10 +11,12 @@ from django.utils.translation import gettext_noop
 from accounts import friends
 from accounts.friends import Outcome
 from accounts.models import User
-from clubs.models import Club, Sanction
+from clubs.models import DEFAULT_SLUG, Club, Sanction
 from clubs.permissions import why_sanctioned
 from games.models.inbox import Notice, Wording
 from games.services import inbox, news
+
+SILENCING = (Sanction.Kind.BAN, Sanction.Kind.MUTE)
 
 ASKED = Wording("friend_request", gettext_noop("{actor} sent you a friend request"))
 ACCEPTED = Wording("friend_request_accepted", gettext_noop("You and {actor} are now friends"))
@@ -43,8 +45,8 @@ def relations(viewer: User, others: Collection[User]) -> dict[User, Relation]:
 
 
 def ask(actor: User, other: User, club: Club, pin: str = "") -> None:
-    """`club` is that of the page. Somebody who is banned or muted there, or on the whole site, can't ask."""
-    if reason := why_sanctioned(actor, club, Sanction.Kind.BAN, Sanction.Kind.MUTE):
+    """`club` is that of the page. A ban or a mute there stops it, and so does one in the club that everybody is in."""
+    if reason := why_sanctioned(actor, club, *SILENCING) or why_sanctioned(actor, _default_club(), *SILENCING):
         raise ValidationError(reason, code="cannot_ask")
     _announce(friends.ask(actor, other, pin), actor, other)
 
@@ -75,9 +77,21 @@ def remove(actor: User, other: User) -> None:
     refresh_pages(actor, other)
 
 
+def cancel_requests_if_banned(user: User) -> None:
+    """From the default club or the whole site. A ban from another club leaves them, as it leaves friendships."""
+    if why_sanctioned(user, _default_club(), Sanction.Kind.BAN):
+        for request in friends.requests_from(user).select_related("receiver"):
+            cancel(user, request.receiver)
+
+
 def refresh_pages(*users: User) -> None:
     for user in users:
         news.tell_user(user.pk, "friends")
+
+
+def _default_club() -> Club:
+    """Enough of it for asking about sanctions, which go by the slug."""
+    return Club(slug=DEFAULT_SLUG)
 
 
 def _announce(outcome: Outcome, actor: User, other: User) -> None:

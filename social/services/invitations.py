@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from accounts.models import User
+from accounts.models import Block, User
 from clubs.models import DEFAULT_SLUG, Membership, Sanction
 from clubs.scope import all_clubs
 from games.models import Table, TableSeat
@@ -30,7 +30,8 @@ DECLINED = Wording("invitation_declined", gettext_noop("{actor} can’t play rig
 def still_on() -> QuerySet[Invitation]:
     """Those in this scope that could be taken up now.
 
-    One to a room lasts while its sender has a seat there, and ends if the room's link is replaced.
+    Both players must still be free to play in its club, and with each other. One to a room lasts while its sender has
+    a seat there, and ends if the room's link is replaced.
     """
     now = timezone.now()
     to_room = Q(_has_a_seat("sender"), sent_at__gt=now - LASTS) & (
@@ -38,23 +39,24 @@ def still_on() -> QuerySet[Invitation]:
     )
     unplayed = Entrant.objects.filter(challenge=OuterRef("challenge"), user=OuterRef("receiver"), table=None)
     to_challenge = Q(Exists(unplayed), challenge__closed_at=None, challenge__closes_at__gt=now)
-    return Invitation.objects.filter(to_room | to_challenge).exclude(answer=Invitation.Answer.DECLINED)
+    sender, receiver = OuterRef("sender"), OuterRef("receiver")
+    apart = Exists(Block.objects.filter(Q(blocker=sender, blocked=receiver) | Q(blocker=receiver, blocked=sender)))
+    allowed = Invitation.objects.filter(_may_play("sender"), _may_play("receiver"), ~apart, club__closed=False)
+    return allowed.filter(to_room | to_challenge).exclude(answer=Invitation.Answer.DECLINED)
 
 
 def pending_for(user: User) -> QuerySet[Invitation]:
     """Those in this scope that wait for the player's answer, newest first."""
-    fresh = still_on().filter(receiver=user, answer="", sent_at__gt=timezone.now() - LASTS)
-    return fresh.exclude(_has_a_seat("receiver")).order_by("-sent_at")
+    return still_on().filter(_waits_for(user)).exclude(_has_a_seat("receiver")).order_by("-sent_at")
 
 
 def shown_to(user: User) -> list[Invitation]:
-    """What floats over the player's pages, from every club that they may still play in. One query."""
+    """What floats over the player's pages, from every club."""
     with all_clubs():
-        in_club = Q(club__slug=DEFAULT_SLUG) | Q(club__in=Membership.objects.filter(user=user).values("club"))
-        bans = Sanction.objects.filter(Sanction.still_in_force(), Q(club=None) | Q(club=OuterRef("club")))
-        banned = Exists(bans.filter(Q(user=user) | Q(user=OuterRef("sender")), kind=Sanction.Kind.BAN))
-        pending = pending_for(user).filter(in_club, club__closed=False).exclude(banned)
-        return list(pending.select_related("sender", "club")[:SHOWN_AT_ONCE])
+        # Every page asks, and the whole query takes milliseconds just to build.
+        if not Invitation.objects.filter(_waits_for(user)).exists():
+            return []
+        return list(pending_for(user).select_related("sender", "club")[:SHOWN_AT_ONCE])
 
 
 def is_on(invitation: Invitation) -> bool:
@@ -67,8 +69,7 @@ def join(invitation: Invitation, actor: User) -> Table:
     _require_receiver(invitation, actor)
     require_player(actor, invitation.club)
     if not is_on(invitation):
-        Invitation.objects.filter(pk=invitation.pk, answer="").update(answer=Invitation.Answer.MISSED)
-        refresh_pages(invitation)
+        _answer(invitation, Invitation.Answer.MISSED)
         raise ValidationError(_("That invitation is over."), code="invitation_over")
     if invitation.challenge:
         table = attempts.enter(invitation.challenge, actor).table
@@ -102,10 +103,23 @@ def forget_old() -> None:
         Invitation.objects.filter(sent_at__lt=timezone.now() - KEPT).delete()
 
 
+def _waits_for(user: User) -> Q:
+    return Q(receiver=user, answer="", sent_at__gt=timezone.now() - LASTS)
+
+
 def _has_a_seat(who: str) -> Exists:
     """Whether the invitation's "sender" or "receiver" sits at its room's running table."""
     seats = TableSeat.objects.filter(table__room=OuterRef("room"), table__status__in=RUNNING)
     return Exists(seats.filter(user=OuterRef(who), left=False))
+
+
+def _may_play(who: str) -> Q:
+    """Whether the invitation's "sender" or "receiver" belongs to its club, and is not banned there."""
+    with all_clubs():
+        memberships = Membership.objects.filter(club=OuterRef("club"), user=OuterRef(who))
+        in_force = Sanction.objects.filter(Sanction.still_in_force(), Q(club=None) | Q(club=OuterRef("club")))
+    banned = Exists(in_force.filter(user=OuterRef(who), kind=Sanction.Kind.BAN))
+    return (Q(club__slug=DEFAULT_SLUG) | Q(Exists(memberships))) & ~Q(banned)
 
 
 def _require_receiver(invitation: Invitation, actor: User) -> None:
@@ -115,7 +129,7 @@ def _require_receiver(invitation: Invitation, actor: User) -> None:
 
 def _answer(invitation: Invitation, answer: Invitation.Answer) -> bool:
     """Whether this was its first answer, which is the one that stays."""
-    is_first = Invitation.objects.filter(pk=invitation.pk, answer="").update(answer=answer)
+    is_first = Invitation.objects.filter(pk=invitation.pk, answer="").update(answer=answer, answered_at=timezone.now())
     inbox.mark_read(invitation.receiver, path=invitation.challenge.url if invitation.challenge else invitation.url)
     refresh_pages(invitation)
     return bool(is_first)

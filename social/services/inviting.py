@@ -33,7 +33,7 @@ from social.services import circle, invitations
 
 TO_TABLES_AN_HOUR = 60
 TO_ONE_PLAYER_A_DAY = 10
-REST_AFTER_A_NO = timedelta(minutes=30)  # from when the declined invitation was sent
+REST_AFTER_A_NO = timedelta(minutes=30)
 CHALLENGE_ROUNDS, CHALLENGE_BOTS, CHALLENGE_TIME = 3, 3, timedelta(days=3)
 
 INVITED = Wording("invited_to_table", gettext_noop("{actor} invited you to play"))
@@ -50,7 +50,7 @@ def current_table(user: User) -> Table | None:
 def declined_lately(sender: User) -> QuerySet[Invitation]:
     """Their receivers are left in peace for a while, in every club."""
     with all_clubs():
-        lately = Invitation.objects.filter(sender=sender, sent_at__gt=timezone.now() - REST_AFTER_A_NO)
+        lately = Invitation.objects.filter(sender=sender, answered_at__gt=timezone.now() - REST_AFTER_A_NO)
         return lately.filter(answer=Invitation.Answer.DECLINED)
 
 

@@ -62,7 +62,7 @@ def lists_for(user: User) -> Lists:
             Person(other, relations[other], other in here, clubs.get(other.pk), club, played_at)
             for other, club, played_at in met
         ],
-        asked=[Person(other, Relation.ASKED) for other in asked if other not in relations],
+        asked=[Person(other, Relation.ASKED) for other in asked if other not in relations and other not in listed],
     )
 
 

@@ -17,11 +17,11 @@ from clubs.models import Membership, Sanction
 from clubs.scope import club_scope
 from games.services import online
 from moderation.services import sanctions
-from social.services import friendships, opponents, presence
+from social.services import friendships, opponents, people, presence
 from tests.games.challenges.attempts import notices
 from tests.games.matches import stored_match
 from tests.pads.steps import saved_pad
-from tests.social.steps import befriend
+from tests.social.steps import befriend, invite
 
 
 @pytest.fixture
@@ -93,13 +93,13 @@ def test_a_block_ends_a_friendship_and_requests_and_is_not_told(ann, ben, cat, p
 
 
 def test_whatever_players_press_a_friendship_is_mutual_and_never_crosses_a_block(ann, ben, cat):
-    chance, people = random.Random(1), [ann, ben, cat]
+    chance, players = random.Random(1), [ann, ben, cat]
     actions = [friends.ask] * 3 + [friends.accept, friends.decline, friends.cancel, friends.remove]
     actions += [blocks.block, blocks.unblock, blocks.unblock]
     ever = set()
     for _ in range(120):
         with suppress(ValidationError):
-            chance.choice(actions)(*chance.sample(people, 2))
+            chance.choice(actions)(*chance.sample(players, 2))
         pairs = set(Friendship.objects.values_list("user", "friend"))
         waiting = set(FriendRequest.objects.filter(canceled=False, declined=False).values_list("sender", "receiver"))
         apart = {way for pair in Block.objects.values_list("blocker", "blocked") for way in (pair, pair[::-1])}
@@ -254,3 +254,52 @@ def test_a_guest_who_expires_takes_their_friendships_along(ann, guest):
     User.objects.filter(pk=guest.pk).update(date_joined=timezone.now() - timedelta(days=guests.IDLE_DAYS + 1))
     guests.expire_guests()
     assert not Friendship.objects.exists() and not User.objects.filter(pk=guest.pk).exists()
+
+
+def test_a_request_from_before_the_lock_makes_no_friend_without_the_pin(ann, ben, press):
+    press(ann, "ask", ben)
+    family.lock(ann, "1234")
+    assert "no longer open" in press(ben, "accept", ann)
+    press(ben, "ask", ann)
+    assert not friends.are_friends(ann, ben)
+
+
+def test_another_clubs_address_is_no_way_around_a_mute(ann, ben, administrator, club, default_club, client_for):
+    with club_scope(default_club):
+        sanctions.impose(default_club, administrator, ann, Sanction.Kind.MUTE, "Because", timedelta(days=1))
+    assert client_for(ann).post(club.url("friendship", ben.pk), {"do": "ask"}).status_code == 302
+    assert (notices(ben), list(friends.requests_to(ben))) == ([], [])
+
+
+def test_a_ban_from_the_site_takes_back_the_players_requests(ann, ben, member, owner, administrator, club, press):
+    for sender in (ann, member):
+        press(sender, "ask", ben)
+    sanctions.impose(None, administrator, ann, Sanction.Kind.BAN, "Because")
+    with club_scope(club):
+        sanctions.impose(club, owner, member, Sanction.Kind.BAN, "Because")
+    assert (notices(ben), friends.requests_to(ben).count()) == (["Mabel sent you a friend request"], 1)
+
+
+def test_requests_that_cross_in_a_merge_are_listed_once(ann, ben, guest):
+    friends.ask(guest, ben)
+    friends.ask(ben, ann)
+    merging.merge(guest, ann)
+    lists = people.lists_for(ann)
+    assert ([person.user for person in lists.asking], lists.asked) == ([ben], [])
+
+
+def test_a_players_page_takes_as_many_queries_however_much_the_two_share(ann, ben, default_club, client_for):
+    def queries_after_playing(count):
+        for _ in range(count):
+            other = User.objects.create_user(guests.suggest_name())
+            befriend(other, ann, ben)
+            stored_match(default_club, [ann, ben, other])
+            invite(default_club, other, ann)
+        with online.visiting(default_club, ben.pk), CaptureQueriesContext(connection) as queries:
+            assert 'class="online"' in browser.get(f"/player/{ben.pk}/").text
+        return len(queries)
+
+    befriend(ann, ben)
+    browser = client_for(ann)
+    browser.get(f"/player/{ben.pk}/")
+    assert queries_after_playing(1) == queries_after_playing(2)

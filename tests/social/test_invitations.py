@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db.models import F
 
 from accounts import blocks, family, merging
 from accounts.services import delete_account, personal_data
+from clubs import members
 from clubs.models import Membership, Sanction
 from clubs.scope import all_clubs, club_scope
 from games.models import Table
@@ -15,7 +17,7 @@ from games.services import logs, seats
 from games.services.rooms import door, managing
 from moderation.services import sanctions
 from social.models import Invitation
-from social.services import invitations, inviting, people
+from social.services import friendships, invitations, inviting, people
 from tests.games.challenges.attempts import notices
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
@@ -107,7 +109,7 @@ def test_no_thanks_is_told_once_and_buys_some_peace(ann, ben, default_club, clie
     assert refusal_of(default_club, ann, ben) == "just_declined"
     with club_scope(default_club):
         assert [(one.user, one.has_declined) for one in people.suggested_for(table, ann)] == [(ben, True)]
-        Invitation.objects.update(sent_at=invitation.sent_at - inviting.REST_AFTER_A_NO)
+        Invitation.objects.update(answered_at=F("answered_at") - inviting.REST_AFTER_A_NO)
     assert invite(default_club, ann, ben)[1] != invitation
 
 
@@ -204,3 +206,53 @@ def test_invitations_are_in_the_download_follow_a_guest_and_go_with_the_account(
     delete_account(cat)
     with all_clubs():
         assert not Invitation.objects.exists()
+
+
+@pytest.mark.parametrize("to", ["table", "challenge"])
+def test_an_invitation_ends_when_its_sender_is_removed_from_the_club(owner, moderator, member, club, to):
+    with club_scope(club):
+        (inviting.to_table if to == "table" else inviting.to_challenge)(club, member, moderator)
+        members.remove(club, owner, member)  # Their seat stays, since no socket of theirs is there to give it up.
+        assert invitations.shown_to(moderator) == [] and not invitations.is_on(Invitation.objects.get())
+
+
+def test_one_that_crossed_with_a_block_admits_nobody(ann, ben, cat, default_club, monkeypatch):
+    table = table_for(default_club, cat, ann, size=4)
+    monkeypatch.setattr(inviting, "_count_against_limits", lambda actor, other: blocks.block(other, actor))
+    _, invitation = invite(default_club, ann, ben, table)
+    with club_scope(default_club):
+        assert invitations.shown_to(ben) == [] and not invitations.is_on(invitation)
+
+
+@pytest.mark.parametrize("kind", [Sanction.Kind.MUTE, Sanction.Kind.BAN])
+def test_whom_a_club_has_silenced_cannot_invite_its_people_elsewhere(
+    owner, moderator, member, club, default_club, kind
+):
+    stored_match(club, [member, owner])
+    with club_scope(club):
+        sanctions.impose(club, owner, member, kind, "Because", timedelta(days=1))
+    assert refusal_of(default_club, member, moderator) == refusal_of(default_club, member, owner) == "not_invitable"
+    befriend(member, owner)
+    assert invite(default_club, member, owner)[1]
+
+
+def test_a_late_no_thanks_buys_as_much_peace(ann, ben, default_club):
+    _, invitation = invite(default_club, ann, ben)
+    with club_scope(default_club):
+        Invitation.objects.update(sent_at=invitation.sent_at - inviting.REST_AFTER_A_NO)
+        invitations.decline(invitation, ben)
+    assert refusal_of(default_club, ann, ben) == "just_declined"
+
+
+@pytest.mark.parametrize("how", ["left behind", "merged into a blocked account"])
+def test_a_guests_requests_and_invitations_leave_no_notice_that_leads_nowhere(ann, ben, guest, default_club, how):
+    stored_match(default_club, [guest, ben])
+    blocks.block(ben, ann)
+    friendships.ask(guest, ben, default_club)
+    invite(default_club, guest, ben)
+    assert len(notices(ben)) == 2
+    if how == "left behind":
+        merging.leave_behind(guest)
+    else:
+        merging.merge(guest, ann)
+    assert notices(ben) == []
