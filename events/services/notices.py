@@ -10,7 +10,7 @@ from accounts.models import User
 from clubs.models import Membership, Role
 from clubs.permissions import can_moderate
 from events.models import Entry, Event
-from games.models.inbox import Notice, Wording
+from games.models.inbox import Notice, Param, Wording, site_words
 from games.services import inbox, news
 from games.services.challenges.access import players_of
 
@@ -91,6 +91,6 @@ def rename(event: Event) -> None:
     Notice.objects.bulk_update(sent, ["params"], batch_size=500)
 
 
-def _name_of(event: Event) -> str:
+def _name_of(event: Event) -> Param:
     with translation.override(None):  # since it is stored
-        return str(event)
+        return event.title or site_words(event.plain_title)

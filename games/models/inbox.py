@@ -12,6 +12,13 @@ from accounts.text import isolated
 
 PLACEHOLDER = re.compile(r"{(\w+)}")
 
+Param = str | int | dict[str, str]  # the last from `site_words`
+
+
+def site_words(english: str) -> Param:
+    """A parameter that nobody typed, and that is translated for each reader. It must be marked somewhere."""
+    return {"words": english}
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -26,7 +33,7 @@ class Wording:
     def __post_init__(self) -> None:
         WORDINGS[self.code] = self
 
-    def translated(self, params: dict[str, str | int]) -> str:
+    def translated(self, params: dict[str, Param]) -> str:
         return gettext(self.text) if isinstance(self.text, str) else self.text % params
 
 
@@ -51,7 +58,8 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         text = WORDINGS[self.code].translated(self.params) if self.code else self.text
-        values = self.params | ({"actor": self.actor} if self.actor else {})
+        params = {name: gettext(one["words"]) if isinstance(one, dict) else one for name, one in self.params.items()}
+        values = params | ({"actor": self.actor} if self.actor else {})
         sentence = PLACEHOLDER.sub(lambda found: isolated(str(values.get(found[1], found[0]))), text)
         if club := self.params.get("in_club"):
             return gettext("%(notice)s in %(club)s") % {"notice": sentence, "club": isolated(club)}

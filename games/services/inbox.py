@@ -24,7 +24,7 @@ from accounts.signals import account_deleted, collect_belongings, collect_data, 
 from accounts.tasks import queue_mail
 from clubs.models import Club
 from clubs.permissions import can_see
-from games.models.inbox import Notice, Subscription, Wording
+from games.models.inbox import Notice, Param, Subscription, Wording
 from games.services import news
 
 KEPT_DAYS = 90
@@ -39,7 +39,7 @@ def notify(
     actor: User | None = None,
     deadline: datetime | None = None,
     club: Club | None = None,
-    **params: str | int,
+    **params: Param,
 ) -> None:
     """Gives each user a notice that leads to `path`. It ends by naming the `club`, unless that is the default one."""
     if club and not club.is_default:

@@ -12,8 +12,10 @@ from games.consumers.table import TableAudience
 from games.forms.bots import BotForm
 from games.models.inbox import WORDINGS, Notice, Subscription, Wording
 from games.services import inbox
+from tests.events.steps import event_in
 from tests.games.sockets import browser_sockets
 from tests.harness.waiting import eventually
+from tests.walker import pseudo
 
 
 @pytest.mark.django_db(transaction=True)
@@ -79,3 +81,12 @@ def test_the_rules_and_bot_forms_are_worded_when_they_are_read(client, default_c
     for language, bounds in [("es", "entre 0,1 y 10 segundos"), ("en", "from 0.1 to 10 seconds")]:
         with translation.override(language):
             assert bounds in BotForm({"level": 2, "pace": 99}).errors["pace"][0]
+
+
+def test_a_notice_names_an_untitled_event_in_its_readers_language_and_leaves_a_title_as_typed(club, owner, member):
+    for title in ("League", ""):
+        event_in(club, owner, title=title)
+    untitled, titled = Notice.objects.filter(user=member)
+    assert "Swiss tournament" in str(untitled)
+    with pseudo.pseudo_language(), translation.override("es"):
+        assert pseudo.widened("Swiss tournament") in str(untitled) and "League" in str(titled)
