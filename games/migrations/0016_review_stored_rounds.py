@@ -24,7 +24,7 @@ def review_stored_rounds(apps, schema_editor):
         rules, record = Rules(**match.rule_changes), msgspec.convert(round.play, RoundRecord)
         first = deal(rules, record.piles, round.nertz_sizes)
         if found := figures(first, list(steps(first, record.events)), seat, round.duration_ms):
-            finished, known_deal = round.outcome["end"] != "open", match.table_id in known_deals
+            known_deal = match.table_id in known_deals
             rows("ReviewedRound").create(
                 club=own.club,
                 own=own,
@@ -32,7 +32,7 @@ def review_stored_rounds(apps, schema_editor):
                 ended_at=round.ended_at,
                 week=monday_of(round.ended_at.astimezone(ZoneInfo(own.club.time_zone)).date()),
                 void=bool(match.void and match.ending),
-                bests_key=key_for_bests(rules, round.nertz_sizes[seat], finished=finished, known_deal=known_deal),
+                bests_key=key_for_bests(rules, round.nertz_sizes[seat], known_deal=known_deal),
                 **msgspec.to_builtins(found),
             )
 

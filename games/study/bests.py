@@ -13,10 +13,10 @@ def rules_key(rules: Rules) -> str:
     return ",".join(f"{name}={value}" for name, value in compared.changes().items()) or "classic"
 
 
-def key_for_bests(rules: Rules, nertz_size: int, *, finished: bool, known_deal: bool) -> str:
+def key_for_bests(rules: Rules, nertz_size: int, *, known_deal: bool) -> str:
     """The key of the rules, or nothing for a round that sets no best."""
     head_start = nertz_size < rules.nertz_size
-    return rules_key(rules) if finished and not head_start and not known_deal else ""
+    return rules_key(rules) if not head_start and not known_deal else ""
 
 
 CLASSIC_KEY = rules_key(CLASSIC)

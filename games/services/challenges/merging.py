@@ -19,6 +19,7 @@ from games.live import decide
 from games.live.store import LogGone
 from games.models import Table
 from games.models.challenges import Challenge, Entrant
+from games.models.progress import ReviewedRound
 from games.services import logs
 from games.services.challenges import daily, results
 from games.services.challenges.making import lock
@@ -61,6 +62,7 @@ def _keep_the_first_attempt(challenge: Challenge, guest: User, user: User) -> No
         second.user = guest
         second.save()
         results.strike_off(second)
+        ReviewedRound.objects.filter(own__round__match__table=second.table).update(bests_key="")  # a known deal
         if not second.finished:
             transaction.on_commit(partial(_close, second.table), robust=True)
 

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from accounts.merging import move
 from accounts.models import User
-from accounts.signals import account_deleted, collect_data, guest_merged
+from accounts.signals import account_deleted, collect_data, guest_left_behind, guest_merged
 from clubs.scope import all_clubs
 from games.models import Match, OwnRound, Round
 from games.models.challenges import Entrant
@@ -24,7 +24,7 @@ def review_round(round: Round, **kwargs: Any) -> None:
     own_rounds = OwnRound.objects.filter(round=round, participant__user__deleted_at=None)
     if not (own_rounds := own_rounds.select_related("participant__seat")):
         return
-    match, finished = round.match, round.result.end != "open"
+    match = round.match
     first = round.dealt(match.rules)
     played = list(steps(first, round.record.events))
     known_deal = Entrant.objects.filter(table=match.table_id, challenge__known=True).exists()
@@ -35,9 +35,7 @@ def review_round(round: Round, **kwargs: Any) -> None:
             user_id=own.participant.user_id,
             ended_at=round.ended_at,
             week=monday_of(round.ended_at.astimezone(match.club.zone).date()),
-            bests_key=key_for_bests(
-                match.rules, round.nertz_sizes[own.participant.seat.index], finished=finished, known_deal=known_deal
-            ),
+            bests_key=key_for_bests(match.rules, round.nertz_sizes[own.participant.seat.index], known_deal=known_deal),
             **msgspec.to_builtins(found),
         )
         for own in own_rounds
@@ -56,7 +54,7 @@ def merge_rounds(guest: User, user: User, **kwargs: Any) -> None:
     move(ReviewedRound, "user", guest, user)
 
 
-@receiver(account_deleted)
+@receiver([account_deleted, guest_left_behind])
 def forget_rounds(user: User, **kwargs: Any) -> None:
     with all_clubs():
         ReviewedRound.objects.filter(user=user).delete()

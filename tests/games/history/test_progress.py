@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
-from accounts.merging import merge
+from accounts.merging import leave_behind, merge
 from accounts.services import delete_account, personal_data
 from clubs import members
 from clubs.scope import all_clubs, club_scope
@@ -19,9 +19,11 @@ from games.models import OwnRound
 from games.models.progress import ReviewedRound
 from games.services import finishing
 from games.services.challenges import making
+from games.services.history.progress import progress_of
 from games.study.habits import costliest
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import played_log, stored_log, stored_match
+from tests.pads.steps import saved_pad
 
 CLASSIC_ROUND = Rules(max_rounds=1)
 MONDAY = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -150,6 +152,27 @@ def test_a_guests_rounds_are_merged_downloaded_and_deleted(club, guest, member):
     delete_account(member)
     with all_clubs():
         assert not ReviewedRound.objects.exists()
+
+
+def test_the_rounds_of_a_guest_who_is_left_behind_are_forgotten(club, guest):
+    stored_match(club, [guest], bots=[3])
+    leave_behind(guest)
+    with all_clubs():
+        assert not ReviewedRound.objects.exists()
+
+
+def test_a_deal_that_was_played_again_as_a_guest_sets_no_best(default_club, owner, guest, member):
+    challenge = challenge_in(default_club, owner)
+    first = play(challenge, member, level=1)
+    play(challenge, guest, level=10)
+    merge(guest, member)
+    progress = progress_of(member, [default_club])
+    assert progress.recent_rounds == 2 and first.table_id in progress.bests.speed.replay_url
+
+
+def test_a_score_pad_is_nobodys_progress(club, moderator, member, own_page):
+    saved_pad(club, moderator, member)
+    assert own_page(member).context["progress"] is None
 
 
 def test_the_upgrade_reviews_stored_rounds_as_archiving_does(club, owner, member):
