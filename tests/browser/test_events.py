@@ -24,9 +24,10 @@ ORGANIZER = """
 
 
 class Entrant(Player):
-    """Comes to each table that opens for them, and plays unless Ann is there, so that she wins."""
+    """Comes to each table that opens for them, and plays only one card if Ann is there, so that she wins."""
 
     is_ready = False
+    matches_begun = 0
 
     def take_part(self, event):
         """Like a page, it looks at its own panel whenever it is nudged."""
@@ -45,6 +46,9 @@ class Entrant(Player):
             await tab.send("ready")
             await tab.until(lambda: tab.table["seats"][tab.seat]["ready"] or tab.table["phase"] != "waiting")
             self.is_ready = True
+            await tab.phase("playing")
+            await tab.move(**tab.choose())  # Whoever never moves counts as absent.
+            self.matches_begun += 1
             if all(seat["name"] != "Ann" for seat in tab.table["seats"]):
                 await tab.play_round()
             await tab.phase("finished")
@@ -70,6 +74,11 @@ def answer_the_call(page):
     page.get_by_role("link", name="Join now").click()
     page.get_by_role("button", name="Ready", exact=True).click()
     expect(page.get_by_role("button", name="Ready", exact=True)).to_be_hidden()
+
+
+def win_after_the_first_moves(ann, others, matches_begun):
+    wait_until(lambda: sum(entrant.matches_begun for entrant in others) == matches_begun, what="the others to move")
+    play_from_the_nertz_pile(ann, cards=5)
 
 
 def test_a_knockout_of_six_runs_to_its_podium_with_one_no_show(new_site, visitor):
@@ -102,10 +111,10 @@ def test_a_knockout_of_six_runs_to_its_podium_with_one_no_show(new_site, visitor
         olive.locator(".organize-row", has_text="Zed").get_by_role("button", name="Start without the missing").click()
         expect(olive.get_by_text("No-show")).to_be_visible()
         olive.get_by_role("link", name="Back to the event").click()
-        play_from_the_nertz_pile(ann, cards=5)
+        win_after_the_first_moves(ann, others.values(), matches_begun=4)
         answer_the_call(ann)
         expect(olive.locator(".bracket section", has_text="Final").locator("tbody tr")).to_have_count(4)
-        play_from_the_nertz_pile(ann, cards=5)
+        win_after_the_first_moves(ann, others.values(), matches_begun=4 + 3)
         expect(ann.get_by_role("heading", name="You won the event!")).to_be_visible()
         for entrant in playing:
             entrant.result()
