@@ -128,8 +128,9 @@ def test_a_child_is_given_no_typed_text_but_what_is_allowed_and_sends_none(world
     # A child tries every route.
     assert set(shown := shown_to(child, PAGES)) == for_members, shown
     assert set(sent := sent_by(child, PAGES)) == FOR_ADMINISTRATORS, sent
-    forbidden = [TYPED, *(marker for label, marker in world.typed.items() if label not in for_members)]
+    forbidden = [marker for label, marker in world.typed.items() if label not in for_members]
     assert mails and not any(marker in mail for marker in forbidden for mail in mails)
+    assert all("/events/" in mail for mail in mails if TYPED in mail)  # the title of one in their club
 
     # Those in other places try the routes that showed or stored typed text for the owner, and their own pages.
     showing = set().union(*(routes for label, routes in found.items() if label not in SITE_NOTICE))
@@ -168,7 +169,7 @@ async def test_no_socket_gives_a_child_typed_text(childs_browser, world):
     def has_heard(topic):
         return lambda: all(any(frame.get("topic") == topic for frame in peer.frames) for peer in peers)
 
-    ids = {"club_slug": world.club.slug, "table_id": world.table.id}
+    ids = {"club_slug": world.club.slug, "table_id": world.table.id, "event_id": world.event.id}
     async with browser_sockets() as connect:
         peers = []
         for route in (route for route in SOCKETS if "club_slug" in route.parameters):
@@ -176,6 +177,7 @@ async def test_no_socket_gives_a_child_typed_text(childs_browser, world):
             if "table_id" not in route.parameters:
                 peer.say()  # A table speaks first; any other page greets.
         await eventually(lambda: all(peer.frames for peer in peers))
+        await eventually(lambda: any(frame.get("topic") == "board" for peer in peers for frame in peer.frames))
         await sync_to_async(write_to_the_child)()
         await eventually(has_heard("last"))
         await eventually(lambda: any(frame.get("topic") == "chat" for peer in peers for frame in peer.frames))

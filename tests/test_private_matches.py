@@ -15,6 +15,7 @@ from games.models.challenges import Audience
 from games.services import archive, chat, logs, news, runtime
 from games.services.challenges import results
 from games.services.rooms import next_match
+from tests.events.steps import event_in
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
 from tests.games.sitting import Sitting
@@ -70,7 +71,8 @@ def walk_with_the_link(browser, world, evening):
     # An account's name is no secret from whoever has its id, on the pages that are about that account.
     for answer in walk(browser, routes, world, table_id=evening.table.id):
         shown = answer.shows(evening.secrets)
-        yield answer, shown if "table_id" in answer.route.parameters else shown - {"watcher"}
+        about_the_table = "table_id" in answer.route.parameters and answer.route.name != "invite_from_room"
+        yield answer, shown if about_the_table else shown - {"watcher"}
 
 
 @pytest.mark.parametrize("stranger", ["visitor", "guest", "player", "member of the club"])
@@ -169,12 +171,17 @@ def closed_table(transactional_db, default_club, parent, child, monkeypatch):
 
 
 @pytest.fixture
+def event(closed_table, administrator):
+    return event_in(closed_table.club, administrator)
+
+
+@pytest.fixture
 def browsers(child, guest, outsider, client_for):
     return [client_for(user) for user in (child, None, guest, outsider)]
 
 
 @pytest.mark.parametrize("route", SOCKETS, ids=lambda route: route.template)
-async def test_no_socket_gives_a_stranger_its_chat_or_its_rematch(route, closed_table, parent, browsers):
+async def test_no_socket_gives_a_stranger_its_chat_or_its_rematch(route, closed_table, event, parent, browsers):
     table, at_the_table = closed_table, "table_id" in route.parameters
 
     def go_on():
@@ -187,7 +194,7 @@ async def test_no_socket_gives_a_stranger_its_chat_or_its_rematch(route, closed_
         news.tell_club(table.club_id, "last")
 
     async with browser_sockets() as connect:
-        address = route.address({"club_slug": table.club.slug, "table_id": table.id})
+        address = route.address({"club_slug": table.club.slug, "table_id": table.id, "event_id": event.id})
         player, *strangers = peers = [await connect(browser, address) for browser in browsers]
         for peer in peers:
             peer.say(type="claim") if at_the_table else peer.say()

@@ -21,10 +21,10 @@ from tests.walker.world import MODELS
 pytestmark = pytest.mark.slow
 
 OF_ONE_CLUB = {"table_id", "room_key", "pad_id", "challenge_id", "case_id", "sanction_id", "message_id", "invite_id"}
-OF_ONE_CLUB |= {"invitation_id"}
+OF_ONE_CLUB |= {"invitation_id", "event_id"}
 NUMBERS = {"user_id", "case_id", "sanction_id", "message_id", "invite_id", "number", "seat", "level"}
-OF_ONE_CLUB |= {"event_id"}
-NUMBERS |= {"entry_id", "stage_table_id"}
+OF_ONE_EVENT = {"entry_id", "stage_table_id"}
+NUMBERS |= OF_ONE_EVENT
 CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
 
 
@@ -67,9 +67,14 @@ def test_a_stranger_sees_and_changes_nothing_of_a_private_club_at_any_address(se
     assert secret.log() == log
 
 
-def test_owning_a_club_gives_no_power_over_anothers_ids(secret, rival, client_for):
-    log = secret.log()
-    assert_nothing_gets_out(secret, walk(client_for(rival), IN_A_CLUB, secret, club_slug="jokers"))
+def test_owning_a_club_gives_no_power_over_anothers_ids(secret, rival, other_club, client_for):
+    browser, log = client_for(rival), secret.log()
+    assert_nothing_gets_out(secret, walk(browser, IN_A_CLUB, secret, club_slug="jokers"))
+    own_event = {"club_slug": "jokers", "event_id": event_in(other_club, rival).id}
+    parts_of_an_event = [route for route in IN_A_CLUB if route.parameters & OF_ONE_EVENT]
+    assert_nothing_gets_out(secret, walk(browser, parts_of_an_event, secret, **own_event))
+    for reported in ({"event": secret.event.id}, {"pad": secret.pad.id}):
+        assert browser.get(other_club.url("report"), reported).status_code == 404
     assert secret.log() == log
 
 

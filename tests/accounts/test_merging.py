@@ -10,12 +10,14 @@ from django.contrib.admin.models import LogEntry
 from django.core.exceptions import ValidationError
 from django.db.models import ForeignObjectRel
 
-from accounts import blocks, family, merging
+from accounts import blocks, family, friends, merging
 from accounts.models import Block, QueuedMail, User
 from accounts.services import reset_name, reset_path
 from clubs.models import AuditEntry, BanLink, Invite, JoinRequest, Membership, Sanction
 from clubs.permissions import is_member, why_cannot_chat, why_cannot_play
 from clubs.scope import all_clubs, club_scope
+from events.models import Event
+from events.services import pairs
 from games.bots.profile import Profile
 from games.engine.rules import Rules
 from games.live import decide
@@ -32,12 +34,14 @@ from games.tasks import departures as tasks
 from moderation.models import Appeal, Case
 from moderation.services import sanctions
 from tests.accounts.steps import PASSWORD, choose_password, log_in, logged_in
+from tests.events.steps import event_in
 from tests.games.challenges.attempts import challenge_in, move_deadline, play
 from tests.games.matches import stored_match
 from tests.games.sitting import Sitting
 from tests.games.tables import table_for
 from tests.moderation.steps import case_about
 from tests.pads.steps import pad_with
+from tests.social.steps import befriend, invite
 from tests.walker.world import quick_daily
 
 pytestmark = pytest.mark.usefixtures("copied_on_request")
@@ -55,6 +59,8 @@ ONLY_FOR_THE_REGISTERED = {
     (Appeal, "decided_by"),
     (AuditEntry, "actor"),
     (Case, "claimed_by"),
+    (Event, "author"),
+    (Event, "organizer"),
     (Invite, "created_by"),
     (LogEntry, "user"),
     (Sanction, "by"),
@@ -100,6 +106,18 @@ def busy_guest(guest, owner, member, outsider, administrator, club, default_club
     under_way.post(guest, "sit")
     inbox.notify([guest], "Hello", "/")
     inbox.notify([owner], "Hello from {actor}", "/", actor=guest)
+    befriend(guest, owner)
+    friends.ask(guest, member)
+    friends.ask(administrator, guest)
+    invite(club, guest, owner)
+    invite(club, owner, guest)
+    event_in(club, owner, [guest])
+    for accepts in (True, False):
+        event = event_in(club, owner, [owner], title=f"Pairs {accepts}", pairs_allowed=True)
+        with club_scope(club):
+            pairs.invite(event, owner, guest)
+            if accepts:
+                pairs.accept(event.entries.get(), guest)
     blocks.block(guest, outsider)
     blocks.block(outsider, guest)
     case_about(guest, club, member)
@@ -142,8 +160,8 @@ def test_the_question_and_a_no_both_say_all_that_the_guest_has(busy_guest, playe
     assert asked.post("/accounts/login/?next=/ladder/", log_in_form(player)).url == f"{QUESTION}?next=%2Fladder%2F"
     assert QUESTION in asked.get("/history/").text
     pages = [asked.get(QUESTION).text, answer("leave").get("/history/").text]
-    things = ["3 matches", "3 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "1 unread notice"]
-    things += ["1 score pad", "1 blocked player", "mute in Harbour Aces", "Family mode, locked"]
+    things = ["3 matches", "4 seats", "Level 1", "Harbour Aces", "1 challenge", "streak of 1 day", "unread notices"]
+    things += ["1 score pad", "2 events", "1 friend", "1 blocked player", "mute in Harbour Aces", "Family mode, locked"]
     for page in map(unescape, pages):
         assert [thing for thing in things if thing not in page] == []
     assert QUESTION not in pages[1] and not any(references_to(player).values()) and not player.family_mode

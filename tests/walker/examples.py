@@ -72,6 +72,7 @@ def examples(world):
     passwords = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
     club = {"name": "Attic Players", "access": "open", "accent": "plum", "time_zone": "UTC"}
     event = {"format": "knockout", "starts_at": world.event.starts_at.isoformat(), "guests_allowed": "on"}
+    coming_and_past = [Example(), Example(event_id=world.past_event.id)]
     bot = name_for(Profile(3), [])
     record = SimpleNamespace(name="match.json", read=RECORD.read_bytes)  # a file that can be sent many times
     return {
@@ -105,8 +106,10 @@ def examples(world):
         "decline_invitation": [Example(prepare=preparing.invitation_to_a_table)],
         "dismiss_notice": [Example({"sanction": world.sanction.pk})],
         "end_challenge": [Example(prepare=preparing.link_challenge_with_a_result)],
+        "event": coming_and_past,
         "event_edit": [Example(event)],
         "event_free_play": [Example(prepare=preparing.event_that_is_over)],
+        "event_json": coming_and_past,
         "event_manage_entry": [Example({"do": "remove"})],
         "event_manage_stage": [Example({"do": "start"})],
         "event_manage_table": [Example({"do": "real_cards"})],

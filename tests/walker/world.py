@@ -10,7 +10,7 @@ from accounts.models import User
 from clubs.audit import record
 from clubs.models import Club, Invite, JoinRequest, Membership, Role, Sanction
 from clubs.scope import club_scope
-from events.services import organizing
+from events.services import entries, organizing
 from games.bots.profile import Profile
 from games.engine.record import write_record
 from games.models.challenges import Audience
@@ -20,7 +20,7 @@ from games.services.history import uploads
 from games.services.ranked import queue
 from moderation.services import sanctions
 from social.models import Invitation
-from tests.events.steps import event_in
+from tests.events.steps import event_in, play_stage, start
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
@@ -41,6 +41,7 @@ WORDS = {
     "upload": "Hidden uploader",
     "event title": "Hidden cup",
     "event description": "Hidden prize",
+    "entrant": "Hidden Uncle",
     "name on a pad": "Hidden Granny",
 }
 MODELS = [Club, *(model for model in apps.get_models() if any(field.name == "club" for field in model._meta.fields))]
@@ -75,7 +76,7 @@ class World:
         ids = {"table": self.table.id, "match": self.match.table_id, "challenge": self.challenge.id}
         self.markers = WORDS | ids | {"name": club.name, "link": club.url("home")}
         self.markers |= {"code": self.room.spaced_code, "room": self.room.key, "invitation": self.invite.token}
-        self.markers |= {"pad": self.pad.id, "event": self.event.id}
+        self.markers |= {"pad": self.pad.id, "event": self.event.id, "past event": self.past_event.id}
 
     def _play(self, owner, player):
         club, people = self.club, [player, self.member]
@@ -98,8 +99,12 @@ class World:
         self.day = play(quick_daily(self.club, player), player).challenge.day
 
     def _compete(self, owner, player):
-        """It has not started, but its first stage is seated."""
+        """One event is over. The other has not started, but its first stage is seated."""
         words = {"title": WORDS["event title"], "description": WORDS["event description"]}
+        self.past_event = event_in(self.club, owner, [player, self.member], way="real_cards", stage_count=1, **words)
+        entries.add_name(self.past_event, owner, WORDS["entrant"])
+        start(self.past_event)
+        play_stage(self.past_event)
         self.event = event_in(self.club, owner, [player, self.member], **words)
         self.stage = self.event.stages.first()
         organizing.seat_stage(self.stage, owner)
