@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.dispatch import receiver
 from django.utils.translation import ngettext_lazy
 
@@ -37,15 +38,15 @@ def move_pads(guest: User, user: User, **kwargs: Any) -> None:
 
 @receiver(account_deleted)
 def forget_pads(user: User, **kwargs: Any) -> None:
-    """A saved match stays, for its other players."""
+    """A saved match stays, for its other players. A steward sees to the names on its own pads."""
     with all_clubs():
         Pad.objects.filter(keeper=user, match=None).exclude(kind_name__in=STEWARDS).delete()
-    _change_seats_of(user, name="")
+    _change_seats_of(user, ~Q(kind_name__in=STEWARDS), name="")
 
 
-def _change_seats_of(named: User, **values: object) -> None:
+def _change_seats_of(named: User, *which_pads: Q, **values: object) -> None:
     with all_clubs():
-        pads = list(Pad.objects.filter(seats__user=named).select_related("club").order_by("id"))
+        pads = list(Pad.objects.filter(*which_pads, seats__user=named).select_related("club").order_by("id"))
     for pad in pads:
         with club_scope(pad.club), changing(pad):
             pad.seats.filter(user=named).update(**values)

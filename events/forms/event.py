@@ -11,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict, replace
 
 from accounts.fields import LineField, ParagraphsField
+from accounts.models import User
 from clubs.models import Club
+from clubs.permissions import sees_typed_text
 from clubs.time_zones import place_of
 from events.forms.times import LocalTimeField, ZonedForm
 from events.models import Event, Format, Pace, Repeat, Way
@@ -123,6 +125,13 @@ class EventForm(ZonedForm, RulesForm):
     def is_unfolded(self) -> bool:
         """Whether an error may lie among the folded fields."""
         return bool(set(self.errors) - {"format", "title", "starts_at", "way", "__all__"})
+
+    def lock_text_for(self, user: User) -> None:
+        """In family mode, the title and the description stay as they are."""
+        if not sees_typed_text(user, None):
+            for name in STILL_OPEN_ONCE_STARTED:
+                self.fields[name].disabled = True
+                self.fields[name].help_text = gettext("In family mode, typed text is not sent to other players.")
 
     def add_refusal(self, refusal: ValidationError) -> None:
         """Beside the field that the service names."""

@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.text import fold, isolated
 from events.acts import Act
 from events.models import Entry, Event, Stage, Way
-from events.services import notices, same_deal
+from events.services import names, notices, same_deal
 from events.services.access import entry_of, is_full, why_cannot_enter, why_no_room, why_not_allowed
 from events.services.changes import as_entrant, as_organizer, audit, update
 from games.engine.rules import RANGES
@@ -23,7 +23,10 @@ def enter(event: Event, actor: User) -> Entry:
     with as_entrant(event, actor):
         if reason := why_cannot_enter(event, actor):
             raise ValidationError(reason, "cannot_enter")
-        entry = entry_of(event, actor) or _new_entry(event, user=actor)
+        if not (entry := entry_of(event, actor)):
+            if actor.is_guest:
+                names.require_free(event, actor.username, actor)
+            entry = _new_entry(event, user=actor)
         if event.state == Event.State.RUNNING:
             _bring_in(entry)
         User.objects.filter(pk=actor.pk).update(has_played=True)  # so that a guest lasts until a distant event

@@ -84,13 +84,16 @@ def nudge(entries: Iterable[Entry]) -> None:
 
 
 def rename(event: Event) -> None:
-    """Gives the notices that were sent the event's present title."""
+    """Gives the notices that were sent the event's present title. Whoever has left the club since is told none."""
     sent = list(Notice.objects.filter(path=event.url, params__has_key="event"))
+    members = set(
+        players_of(event.club).filter(pk__in=[notice.user_id for notice in sent]).values_list("pk", flat=True)
+    )
     for notice in sent:
-        notice.params["event"] = _name_of(event)
+        notice.params["event"] = _name_of(event, typed=notice.user_id in members)
     Notice.objects.bulk_update(sent, ["params"], batch_size=500)
 
 
-def _name_of(event: Event) -> Param:
+def _name_of(event: Event, typed: bool = True) -> Param:
     with translation.override(None):  # since it is stored
-        return event.title or site_words(event.plain_title)
+        return event.title if typed and event.title else site_words(event.plain_title)

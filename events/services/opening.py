@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from events.kinds import EVENT, EVENT_BY_HAND
 from events.models import Entry, StageTable
-from events.services import notices
+from events.services import names, notices
 from events.services.changes import update
 from games.live import decide
 from games.live.protocol import Ending
@@ -54,7 +54,7 @@ def open_pad(table: StageTable) -> None:
     event, entries = table.stage.event, entries_at(table)
     keeper = event.organizer or event.author
     assert keeper  # Accounts are blanked, and never removed while a row refers to them.
-    seats = [(" & ".join(map(str, entry.people)) or entry.name, entry.user) for entry in entries]
+    seats = [(names.on_a_pad(entry), entry.user) for entry in entries]
     pad = lay_pad(event.club, keeper, seats, event.rules, rounds=event.rounds, kind=EVENT_BY_HAND)
     update(table, pad=pad, state=StageTable.State.PLAYING, opened_at=timezone.now(), ready_by=None)
     notices.nudge(entries)

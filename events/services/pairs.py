@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.text import isolated
 from clubs.permissions import NotAllowed
 from events.models import Entry, Event
-from events.services import entries, notices
+from events.services import entries, names, notices
 from events.services.access import entry_of, why_not_allowed
 from events.services.changes import as_entrant, update
 
@@ -43,6 +43,8 @@ def accept(entry: Entry, actor: User) -> None:
         if reason := why_not_allowed(event, actor):
             raise ValidationError(reason, "cannot_enter")
         _check_can_pair(entry, actor)
+        if actor.is_guest:
+            names.require_free(event, actor.username, actor)
         if own := entry_of(event, actor):
             entries.take_out(own, actor)
         update(entry, partner=actor, invited=None)

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from accounts.text import clean_line, clean_paragraphs
+from accounts.text import clean_line, clean_paragraphs, split_list
+from accounts.words import bad_word
 from clubs.models import Club
 from events import estimates
 from events.models import Event, Format, Pace, Repeat, Way
@@ -132,7 +133,7 @@ def _check_text(club: Club, plan: Plan) -> None:
         text = getattr(plan, field)
         if len(text) > longest:
             raise refusal(field, "too_long", _("Use at most %(limit)d characters."), limit=longest)
-        if word := club.bad_word_in(text):
+        if word := bad_word(text, split_list(club.extra_words)):  # Visitors read it, so no word is allowed.
             raise refusal(field, "bad_word", _("“%(word)s” isn’t allowed here."), word=word)
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.limits import allow
 from accounts.models import User
 from clubs.models import Club
-from clubs.permissions import require_staff, why_cannot_chat
+from clubs.permissions import require_may_type, require_staff, why_cannot_chat
 from events.acts import Act
 from events.models import Entry, Event, Stage, StageTable, Way
 from events.services import dates, entries, notices, opening, same_deal
@@ -171,5 +171,7 @@ def _check_entrants_fit(event: Event, plan: Plan) -> None:
 
 
 def _require_may_write(club: Club, actor: User, plan: Plan) -> None:
-    if (plan.title or plan.description) and (reason := why_cannot_chat(actor, club)):
-        raise ValidationError(reason, "cannot_write")
+    if plan.title or plan.description:
+        require_may_type(actor, None)
+        if reason := why_cannot_chat(actor, club):
+            raise ValidationError(reason, "cannot_write")

@@ -10,6 +10,7 @@ from events.services.access import may_organize, seat_of
 from events.services.changes import audit, show, update
 from events.signals import event_changed
 from games.models import Participant
+from games.services.standings import keeping as standings
 from pads.models import Pad
 from pads.stewards import STEWARDS, Steward
 
@@ -58,6 +59,8 @@ def _credit_partners(table: StageTable, pad: Pad) -> None:
     for first in Participant.objects.filter(match=pad.match_id, user__in=partners):
         like_the_first = {name: getattr(first, name) for name in ("club", "match", "seat", "rounds_played", "result")}
         Participant.objects.create(user_id=partners[first.user_id], **like_the_first)
+    if partners and pad.match:
+        standings.update(pad.match)
 
 
 STEWARDS[EVENT_BY_HAND.name] = Steward(may_write, places_given, note_change, page_of)

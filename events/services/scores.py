@@ -12,9 +12,12 @@ from pads.services.scores import scores_of
 def seats_in(match: Match, table: StageTable) -> Iterator[tuple[StageSeat, list[Participant]]]:
     """Each of the table's seats, with those who played it in this live match."""
     played = {one.user_id: one for one in match.participants.select_related("seat")}
-    for seat in table.seats.select_related("entry__user", "entry__partner"):
-        # A guest who was merged into another entrant's account has kept the entry, but not the match.
-        found = (played.get(person.pk) or played.get(person.merged_into_id or 0) for person in seat.entry.people)
+    seats = list(table.seats.select_related("entry__user", "entry__partner"))
+    entered = {user_id for seat in seats for user_id in seat.entry.user_ids}
+    # A guest who was merged into the account of an entrant at another table has kept the entry, but not the match.
+    heirs = {user_id: one for user_id, one in played.items() if user_id not in entered}
+    for seat in seats:
+        found = (played.get(person.pk) or heirs.get(person.merged_into_id or 0) for person in seat.entry.people)
         yield seat, [one for one in found if one]
 
 

@@ -12,7 +12,7 @@ from clubs.permissions import is_member
 from clubs.scope import ClubRequest
 from events.forms import chosen_entry
 from events.models import Event
-from events.services import entries, free_play, pairs
+from events.services import entries, free_play, names, pairs
 from events.services.access import why_cannot_enter
 from events.views.common import event_action, unknown_button
 from games.views.actions import logged_in_player, player
@@ -28,6 +28,7 @@ def enter(request: ClubRequest, event: Event) -> HttpResponse:
             raise ValidationError(reason, "cannot_enter")
     elif "join" in request.POST and not is_member(user, club):
         joining.join(club, user, request.POST.get("pin", ""))
+    names.require_free(event, request.POST.get("name", ""), user)  # before anybody is given it
     entries.enter(event, player(request))
     return redirect(event.url)
 

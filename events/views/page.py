@@ -7,11 +7,11 @@ from django.shortcuts import render
 
 from accounts.models import User
 from clubs.models import Joining
-from clubs.permissions import is_member
+from clubs.permissions import is_member, why_misnamed
 from clubs.scope import ClubRequest
 from events.board import board_for_page
 from events.models import Entry, Event
-from events.services import access
+from events.services import access, names
 from events.services.finding import call_for
 from events.services.overview import overview
 from events.services.plan import USUAL_ENTRANTS, estimate, plan_of
@@ -81,6 +81,8 @@ def _own_context(request: ClubRequest, event: Event) -> dict[str, Any]:
         context["reserve_place"] = event.entries.filter(state=Entry.State.RESERVE, pk__lte=own.entry.pk).count()
     elif not (own.entry and own.entry.is_playing):
         context |= _way_in(request, event)
+    elif isinstance(user, User):
+        context["misnamed"] = why_misnamed(user, club)
     return context
 
 
@@ -98,5 +100,6 @@ def _way_in(request: ClubRequest, event: Event) -> dict[str, Any]:
     return {
         "obstacle": access.why_cannot_enter(event, user),
         "needs_account": not (has_account or event.guests_allowed) and access.takes_entries(event),
+        "needs_name": not isinstance(user, User) or (user.is_guest and names.is_taken(event, user.username, user)),
         "is_full": event.state == Event.State.UPCOMING and access.is_full(event),
     }

@@ -21,6 +21,7 @@ from events.views.common import about, find_event
 def new_event(request: ClubRequest, actor: User) -> HttpResponse:
     require_open(actor, request.club)
     form = EventForm(request.POST if request.method == "POST" else None, club=request.club)
+    form.lock_text_for(actor)
     if form.is_valid():
         try:
             return redirect(planning.create(request.club, actor, form.plan).url)
@@ -35,6 +36,7 @@ def edit_event(request: ClubRequest, actor: User, event_id: str) -> HttpResponse
     require_open(actor, request.club)
     event = find_event(request, event_id)
     form = EventForm(request.POST if request.method == "POST" else None, club=request.club, event=event)
+    form.lock_text_for(actor)
     if form.is_valid():
         try:
             planning.edit(event, actor, form.plan)
