@@ -1,12 +1,10 @@
 """What each round says about the person who played it, kept so that no page has to review it again."""
 
-import msgspec
 from django.conf import settings
 from django.db import models
 
 from clubs.models import ClubOwned
 from games.models.matches import OwnRound
-from games.study.habits import Habit, Tallies, Tally
 
 
 class ReviewedRound(ClubOwned):
@@ -39,7 +37,3 @@ class ReviewedRound(ClubOwned):
 
     def __str__(self) -> str:
         return f"Reviewed round {self.pk}"
-
-    @property
-    def tallies(self) -> Tallies:
-        return msgspec.convert(self.habits, dict[Habit, Tally])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+import msgspec
 from django.db.models import Avg, Count, QuerySet, Sum
 
 from accounts.models import User
@@ -13,7 +14,7 @@ from games.engine.rules import Rules, without_end
 from games.models.progress import ReviewedRound
 from games.study.bests import CLASSIC_KEY, FEWEST_PLAYS
 from games.study.figures import per_minute
-from games.study.habits import Habit, Lapse, costliest
+from games.study.habits import Habit, Lapse, Tally, costliest
 
 WEEKS = 26
 RECENT_ROUNDS = 20
@@ -112,7 +113,7 @@ def _bests(rounds: QuerySet[ReviewedRound], recent: list[Played], clubs: Sequenc
 
 
 def _costliest_habit(recent: list[Played]) -> CostliestHabit | None:
-    tallies = [one.round.tallies for one in recent]
+    tallies = [msgspec.convert(one.round.habits, dict[Habit, Tally]) for one in recent]
     if (habit := costliest(tallies)) is None:
         return None
     showing = [(one, found[habit]) for one, found in zip(recent, tallies, strict=True) if habit in found]
