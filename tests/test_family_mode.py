@@ -39,6 +39,7 @@ NEVER_SHOWN = {
     "moderation.Report.evidence",
 }
 FOR_ADMINISTRATORS = {"moderation_report"}  # the one table that a child's text gets into
+WRITE_CLUB_TEXT = {"club_notice", "event_edit", "new_event"}
 # A player's own address and appeal, on the pages that are about them alone.
 OWN = {"accounts.User.email", "moderation.Appeal.text"}
 OWN_PAGES = {"account_data", "account_email", "account_settings"}
@@ -144,12 +145,15 @@ def test_a_child_is_given_no_typed_text_but_what_is_allowed_and_sends_none(world
         members.leave(world.club, child)
         assert set(shown := shown_to(child, showing, token=world.invite.token)) == SITE_NOTICE, shown
 
-    # A club in family mode does the same, for a member and a moderator who are not in it themselves.
+    # A club in family mode does the same, for a member and a moderator who are not in it themselves. Its staff still
+    # write the club's own text.
     family.set_family_mode(child, False)
     Club.objects.filter(pk=world.club.pk).update(family_mode=True)
-    for user in (world.member, moderator):
+    in_the_club = storing & set(IN_A_CLUB)
+    not_club_text = {route for route in in_the_club if route.name not in WRITE_CLUB_TEXT}
+    for user, routes in [(world.member, in_the_club), (moderator, not_club_text)]:
         assert set(shown := shown_to(user, showing)) == for_members, shown
-        assert set(sent := sent_by(user, storing & set(IN_A_CLUB))) == FOR_ADMINISTRATORS, sent
+        assert set(sent := sent_by(user, routes)) == FOR_ADMINISTRATORS, sent
 
 
 @pytest.fixture

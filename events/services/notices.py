@@ -86,9 +86,8 @@ def nudge(entries: Iterable[Entry]) -> None:
 def rename(event: Event) -> None:
     """Gives the notices that were sent the event's present title. Whoever has left the club since is told none."""
     sent = list(Notice.objects.filter(path=event.url, params__has_key="event"))
-    members = set(
-        players_of(event.club).filter(pk__in=[notice.user_id for notice in sent]).values_list("pk", flat=True)
-    )
+    readers = players_of(event.club).filter(pk__in=[notice.user_id for notice in sent])
+    members = set(readers.values_list("pk", flat=True))
     for notice in sent:
         notice.params["event"] = _name_of(event, typed=notice.user_id in members)
     Notice.objects.bulk_update(sent, ["params"], batch_size=500)

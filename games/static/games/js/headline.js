@@ -11,7 +11,7 @@ const ENDINGS = {
   closed: gettext("A moderator closed this table."),
   conflict: gettext("One of its players removed another, so the match is void."),
   interrupted: gettext("A server problem ended this match. The finished rounds are kept."),
-  unplayed: gettext("Not enough people made a move, so no rating changes."),
+  unplayed: gettext("Not enough people made a move."),
 };
 
 /** A title and a line under it. @param {Table} table @param {number | null} me @returns {[string, string]} */
