@@ -11,6 +11,7 @@ from events.models import Entry, Event, Stage, StageSeat, StageTable
 from events.services.access import entry_of
 from events.services.overview import url_of
 from events.standings import table_points
+from games.models import TableSeat
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,12 @@ class Situation:
     stages: list[Stage]
     seat: StageSeat | None  # their latest
     seats: list[StageSeat]  # everybody's at that table
+    missed: bool = False  # it plays online without them, though they may have rejoined since
 
     @property
     def table(self) -> StageTable | None:
         """The one that they still have to play at."""
-        is_due = self.entry and self.entry.is_playing and not self.event.is_over
+        is_due = self.entry and self.entry.is_playing and not (self.event.is_over or self.missed)
         return self.seat.table if is_due and self.seat and not self.seat.table.is_finished else None
 
     @property
@@ -72,7 +74,9 @@ def situation_of(event: Event, user: Visitor) -> Situation:
     seat = next((seat for seat in own if not seat.table.is_finished), own[-1])
     seat.table.stage = stages[seat.table.stage_id]
     seats = list(seat.table.seats.select_related("entry__user", "entry__partner"))
-    return Situation(event, entry, list(stages.values()), seat, seats)
+    live = seat.table.table_id
+    missed = bool(live) and not TableSeat.objects.filter(table=live, user=user.pk).exists()
+    return Situation(event, entry, list(stages.values()), seat, seats, missed)
 
 
 def _is_ahead(moment: datetime | None) -> bool:

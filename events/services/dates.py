@@ -3,15 +3,17 @@
 from datetime import datetime, timedelta
 from math import ceil
 
+from django.db.models import Max
 from django.utils import timezone
 
 from events import timetable
-from events.models import Event, Pace, Repeat, Stage
-from events.services import notices
+from events.models import Entry, Event, Pace, Repeat, Stage
+from events.services import notices, uptime
 from events.services.changes import update
 from events.services.plan import plan_of
 
-LATE_FOR_A_WINDOW = timedelta(hours=1)
+TOO_LATE = timedelta(hours=1)  # for a stage to keep its dates
+LONGEST_SITTING = timedelta(hours=12)
 DAY = timedelta(days=1)
 EMPTY_REPEATS = 8  # in a row, after which an event stops repeating
 
@@ -27,14 +29,10 @@ def lay_out(event: Event) -> None:
 
 def set_start(stage: Stage, starts_at: datetime | None) -> None:
     event = stage.event
-    has_window = starts_at and event.has_windows
-    update(
-        stage,
-        starts_at=starts_at,
-        alone=None,
-        asked_at=None,
-        closes_at=timetable.days_later(starts_at, event.days_per_stage, event.club.zone) if has_window else None,
-    )
+    closes_at = None
+    if starts_at and event.has_windows:
+        closes_at = timetable.days_later(starts_at, event.days_per_stage, event.club.zone)
+    update(stage, starts_at=starts_at, closes_at=closes_at, alone=None, asked_at=None)
     set_reminder(stage)
 
 
@@ -49,32 +47,43 @@ def set_reminder(stage: Stage) -> None:
     update(stage, remind_at=timetable.next_reminder(announced_start(stage), timezone.now()) if needs_one else None)
 
 
+def reminder_of_scores(stage: Stage) -> datetime | None:
+    """When to ask for a score pad that is not finished, before it holds up a stage on a set date."""
+    event = stage.event
+    if event.pace != Pace.TIMETABLE or stage.starts_at is None:
+        return None
+    due = stage.closes_at or timetable.days_later(stage.starts_at, event.days_per_stage, event.club.zone)
+    return timetable.next_reminder(due, timezone.now())
+
+
 def schedule_after(finished: Stage, stage: Stage) -> None:
     """Says when a stage starts, now that the one before has finished."""
-    event, now = stage.event, timezone.now()
-    after_the_break = now if event.has_windows else now + event.stage_break
+    event = stage.event
     if stage.starts_at is None and event.pace == Pace.TIMETABLE and finished.starts_at:  # in a knockout
         set_start(stage, timetable.days_later(finished.starts_at, event.days_per_stage, event.club.zone))
+    if event.has_windows:
+        return
+    after_the_break = _break_began(finished) + event.stage_break
     if stage.starts_at is None and event.pace == Pace.BY_HAND:
         notices.tell_organizer(event, notices.YOUR_TURN)
-    elif stage.starts_at is None or (stage.starts_at < after_the_break and not event.has_windows):
+    elif _has_missed_its_date(finished, stage):
+        _move_stages(event, stage.number, (_dates_passed(stage) + 1) * event.days_per_stage)
+    elif stage.starts_at is None or stage.starts_at < after_the_break:
         set_start(stage, after_the_break)
         update(stage, remind_at=None)
 
 
 def make_up_for_delay(stage: Stage) -> None:
-    """For a stage that begins late, as after an outage: its window and the later stages move by whole days."""
-    event, zone = stage.event, stage.event.club.zone
+    """For a stage that begins late, as after an outage. A window keeps its length, and set dates their weekday."""
+    event = stage.event
     assert stage.starts_at
     late = timezone.now() - stage.starts_at
-    if late < (LATE_FOR_A_WINDOW if event.has_windows else DAY):
-        return
-    days = ceil(late / DAY)
-    if stage.closes_at:
-        update(stage, closes_at=timetable.days_later(stage.closes_at, days, zone))
-    for later in event.stages.filter(number__gt=stage.number):
-        if later.starts_at:
-            set_start(later, timetable.days_later(later.starts_at, days, zone))
+    if stage.closes_at and late >= TOO_LATE:
+        days = ceil(late / DAY)
+        update(stage, closes_at=timetable.days_later(stage.closes_at, days, event.club.zone))
+        _move_stages(event, stage.number + 1, days)
+    elif passed := _dates_passed(stage):
+        _move_stages(event, stage.number + 1, passed * event.days_per_stage)
 
 
 def repeat(event: Event) -> None:
@@ -106,3 +115,34 @@ def _has_been_empty_for_long(event: Event) -> bool:
             return False
         earlier = earlier.previous
     return True
+
+
+def _break_began(finished: Stage) -> datetime:
+    """Now, unless an outage came after the last match. The next tables then open late, and wait for longer."""
+    ended_at = finished.tables.aggregate(last=Max("match__finished_at"))["last"]
+    return ended_at if ended_at and ended_at < uptime.up_since() else timezone.now()
+
+
+def _has_missed_its_date(finished: Stage, stage: Stage) -> bool:
+    """Its players are no longer waiting for it, either since its own time or since the stage before."""
+    if not (stage.event.pace == Pace.TIMETABLE and stage.starts_at and finished.starts_at):
+        return False
+    return timezone.now() >= max(stage.starts_at + TOO_LATE, finished.starts_at + LONGEST_SITTING)
+
+
+def _dates_passed(stage: Stage) -> int:
+    """How many more of the event's set dates have gone by since this stage's own."""
+    assert stage.starts_at
+    return (timezone.now() - stage.starts_at) // (stage.event.days_per_stage * DAY)
+
+
+def _move_stages(event: Event, first: int, days: int) -> None:
+    """Those with a date, from the one with this number on. The entrants are told, unless these are windows."""
+    moved = []
+    for stage in event.stages.filter(number__gte=first):
+        if stage.starts_at:
+            set_start(stage, timetable.days_later(stage.starts_at, days, event.club.zone))
+            moved.append(stage)
+    if moved and not event.has_windows:
+        playing = event.entries.filter(state=Entry.State.ENTERED).select_related("user", "partner")
+        notices.tell(event, playing, notices.MOVED, moved[0].starts_at)

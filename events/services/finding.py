@@ -65,6 +65,7 @@ def call_for(user: User) -> StageSeat | None:
             entry__in=entries_of(user).filter(state=Entry.State.ENTERED),
             table__state=StageTable.State.OPEN,
             table__table__status=Table.Status.WAITING,
+            table__table__seats__user=user,
         )
         seat = seats.select_related("table__stage__event__club", "table__table__club").order_by("pk").first()
         return seat if seat and can_see(user, seat.table.stage.event.club) else None
@@ -92,7 +93,7 @@ def _soonest(events: QuerySet[Event]) -> Next | None:
     listed = with_entrant_counts(events.filter(state__in=NOT_OVER, club__closed=False))
     timed = listed.annotate(at=Case(When(state=Event.State.UPCOMING, then="starts_at"), default=at))
     event = timed.order_by(F("at").asc(nulls_first=True), "pk").first()
-    return event and Next(event, event.at if event.at and event.at > timezone.now() else None)
+    return Next(event, event.at if event.at and event.at > timezone.now() else None) if event else None
 
 
 def _appointment_of(user: User, event: Event) -> datetime | None:

@@ -67,7 +67,8 @@ def tend(table: StageTable) -> bool:
         return True
     if timezone.now() < table.ready_by:
         return False
-    if timezone.now() < (fair := uptime.up_since() + TIME_TO_COME):
+    up_since = uptime.up_since()
+    if timezone.now() < (fair := up_since + opening.time_to_come(table, up_since)):
         update(table, ready_by=fair)
         _show(table)
     else:

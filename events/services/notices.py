@@ -41,6 +41,7 @@ MATCH_SOON = Wording("event_match_soon", gettext_noop("Your match is coming up f
 HERE = Wording("event_here", gettext_noop("{actor} is ready to play your match of {event} now"))
 DEAL_OPEN = Wording("event_deal_open", gettext_noop("A new deal is ready to play for {event}"))
 DEAL_DUE = Wording("event_deal_due", gettext_noop("Time is running out to play your deal for {event}"))
+SCORES_MISSING = Wording("event_scores_missing", gettext_noop("A table’s scores are still missing for {event}"))
 
 ALONE = Wording("event_alone", gettext_noop("Somebody has nobody to play with, so please check {event}"))
 YOUR_TURN = Wording("event_your_turn", gettext_noop("The next stage is waiting for you to start it for {event}"))
@@ -63,12 +64,14 @@ def tell_people(
 
 
 def tell_organizer(event: Event, wording: Wording) -> None:
-    """Or the club's staff, if the organizer is no longer one of them."""
+    tell_people(event, in_charge_of(event), wording)
+
+
+def in_charge_of(event: Event) -> list[User]:
+    """The organizer, or the club's staff if the organizer is no longer one of them."""
     if event.organizer and can_moderate(event.organizer, event.club):
-        tell_people(event, [event.organizer], wording)
-    else:
-        staff = Membership.objects.exclude(role=Role.MEMBER).select_related("user")
-        tell_people(event, [membership.user for membership in staff], wording)
+        return [event.organizer]
+    return [membership.user for membership in Membership.objects.exclude(role=Role.MEMBER).select_related("user")]
 
 
 def announce(event: Event) -> None:

@@ -1,7 +1,7 @@
 """Opening the place at which a stage's table plays: a live table, or a score pad. Call these under the event's lock."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from events.kinds import EVENT, EVENT_BY_HAND
 from events.models import Entry, StageTable
-from events.services import names, notices
+from events.services import dates, names, notices, uptime
 from events.services.changes import update
 from games.live import decide
 from games.live.protocol import Ending
@@ -33,8 +33,13 @@ def playing_at(table: StageTable) -> list[Entry]:
     return [entry for entry in entries_at(table) if entry.is_playing]
 
 
+def time_to_come(table: StageTable, up_since: datetime) -> timedelta:
+    """Five minutes. If the site came back after the table was due, its players get as long as that took."""
+    assert table.opens_at
+    return min(max(up_since - table.opens_at, TIME_TO_COME), LONGEST_TIME_TO_COME)
+
+
 def open_live(table: StageTable) -> None:
-    """If it opens late, as after an outage, its players have as long to come as it was late."""
     event, entries, now = table.stage.event, playing_at(table), timezone.now()
     setup = Setup(
         rules=event.rules,
@@ -43,8 +48,7 @@ def open_live(table: StageTable) -> None:
         head_starts=[entry.nertz_size for entry in entries],
     )
     live = open_table(event.club, EVENT, [entry.people[0] for entry in entries], setup)
-    late = now - (table.opens_at or now)
-    ready_by = now + min(max(late, TIME_TO_COME), LONGEST_TIME_TO_COME)
+    ready_by = now + time_to_come(table, uptime.up_since())
     update(table, table=live, state=StageTable.State.OPEN, opened_at=now, ready_by=ready_by, waits=0, proposed_at=None)
     notices.tell(event, entries, notices.REPLAY if table.replays else notices.TABLE_OPEN, ready_by)
 
@@ -57,6 +61,7 @@ def open_pad(table: StageTable) -> None:
     seats = [(names.on_a_pad(entry), entry.user) for entry in entries]
     pad = lay_pad(event.club, keeper, seats, event.rules, rounds=event.rounds, kind=EVENT_BY_HAND)
     update(table, pad=pad, state=StageTable.State.PLAYING, opened_at=timezone.now(), ready_by=None)
+    update(table, remind_at=dates.reminder_of_scores(table.stage))
     notices.nudge(entries)
 
 

@@ -37,10 +37,11 @@ def start_stage(stage: Stage, actor: User) -> None:
             if not draw.can_go_unopposed(stage, field):
                 raise draw.alone_error(stage.alone)
             draw.seat(stage, field)
+        starts_at = min(stage.starts_at or now, now)  # One that is overdue makes up for its delay as it begins.
         if stage.number == 1:
             dates.repeat(event)  # while it still has the time that it was planned for
-            update(event, starts_at=now)
-        update(stage, starts_at=now, remind_at=None)
+            update(event, starts_at=starts_at)
+        update(stage, starts_at=starts_at, remind_at=None)
 
 
 def reschedule(stage: Stage, actor: User, starts_at: datetime) -> None:

@@ -98,9 +98,8 @@ def _stage_rows(event: Event, entries: dict[int, Entry]) -> list[StageRow]:
     for table in StageTable.objects.filter(stage__in=stages):
         table.stage = stages[table.stage_id]
         tables[table.stage_id].append(TableRow(table, _seat_rows(table, seats[table.pk]), url_of(table)))
-    return [
-        StageRow(stage, tables[pk], is_final=event.is_knockout and len(tables[pk]) == 1) for pk, stage in stages.items()
-    ]
+    has_final = event.is_knockout and event.state != Event.State.CANCELED  # Canceling drops the unfinished tables.
+    return [StageRow(stage, tables[pk], is_final=has_final and len(tables[pk]) == 1) for pk, stage in stages.items()]
 
 
 def _seat_rows(table: StageTable, seats: list[StageSeat]) -> list[SeatRow]:
@@ -128,7 +127,7 @@ def _standing_rows(event: Event, entries: dict[int, Entry], stages: list[StageRo
         ranking.Result(pk, row.points, row.seat.card_points, len(row.seat.round_scores))
         for rows in by_stage
         for pk, row in rows.items()
-        if row.points is not None
+        if row.points is not None and not row.no_show
     ]
     if event.is_knockout:
         reached = dict.fromkeys(entrants, 1)
@@ -136,7 +135,8 @@ def _standing_rows(event: Event, entries: dict[int, Entry], stages: list[StageRo
             reached |= {pk: number + row.seat.through for pk, row in rows.items()}
         finalists = by_stage[-1] if stages and stages[-1].is_final else {}
         final = {pk: row.seat.place for pk, row in finalists.items() if row.seat.place}
-        placed = ranking.knockout_standings(reached, results, final)
+        still_in = {pk: 1 for pk in entrants if entries[pk].is_playing}
+        placed = ranking.knockout_standings(reached, results, final or still_in)
     else:
         placed = ranking.standings(entrants, results, event.best_of)
     return [

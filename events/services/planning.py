@@ -19,7 +19,7 @@ from events.services.changes import as_organizer, audit, update
 from events.services.finding import NOT_OVER
 from events.services.plan import Plan, check_start, cleaned, plan_of, refusal
 from games.services import news
-from pads.models import PadSeat
+from pads.models import Pad
 from pads.services.access import changing as changing_pad
 
 EVENTS_A_DAY = 20
@@ -87,8 +87,8 @@ def cancel(event: Event, actor: User, and_repeats: bool = False) -> None:
             audit(event, actor, Act.CANCELED)
             if not and_repeats:
                 dates.repeat(event)
-        following = Event.objects.filter(previous=event, state=Event.State.UPCOMING).first()
-        if and_repeats and following:
+        following = Event.objects.filter(previous=event).first()
+        if and_repeats and following and following.state in (Event.State.UPCOMING, Event.State.CANCELED):
             cancel(following, actor, and_repeats=True)
 
 
@@ -133,10 +133,9 @@ def erase_text(event: Event, actor: User) -> None:
         update(each, title="", description="")
         notices.rename(each)
     named.update(name="")
-    pads = StageTable.objects.filter(stage__event=event).exclude(pad=None)
-    for table in pads.select_related("pad"):
-        with changing_pad(table.pad):
-            PadSeat.objects.filter(pad=table.pad, user=None).update(name="")
+    for pad in Pad.objects.filter(pk__in=StageTable.objects.filter(stage__event=event).values("pad")):
+        with changing_pad(pad):
+            pad.seats.filter(user=None).update(name="")
 
 
 def _change_terms(event: Event, plan: Plan) -> None:

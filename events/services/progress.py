@@ -119,8 +119,6 @@ def _begin(stage: Stage) -> bool:
         alone = draw.left_alone(stage, field)
         if alone and not (_has_no_answer(stage) and draw.can_go_unopposed(stage, field)):
             return _ask_about(stage, alone)
-        if stage.asked_at:  # It is not late by the time that it waited for an answer.
-            update(stage, starts_at=now)
         draw.seat(stage, field)
     _run(stage)
     return True
@@ -239,6 +237,9 @@ def _remind_of_table(table: StageTable) -> None:
     stage, now = table.stage, timezone.now()
     if stage.challenge_id and stage.closes_at and now < stage.closes_at:
         notices.tell(stage.event, same_deal.yet_to_play(table), notices.DEAL_DUE, stage.closes_at)
+    elif table.pad_id:
+        players = [person for entry in opening.playing_at(table) for person in entry.people]
+        notices.tell_people(stage.event, [*players, *notices.in_charge_of(stage.event)], notices.SCORES_MISSING)
     elif table.state == StageTable.State.SEATED and table.opens_at and now < table.opens_at:
         notices.tell(stage.event, opening.playing_at(table), notices.MATCH_SOON, table.opens_at)
     update(table, remind_at=timetable.next_reminder(table.opens_at, now))

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from django.utils import timezone
-
 from events import standings
 from events.models import Entry, Event, Stage, StageTable
 from events.services import notices, opening, scores
@@ -112,4 +110,4 @@ def _play_again(table: StageTable) -> None:
         walk_over(table, opening.playing_at(table))
         return
     opening.reset(table)
-    update(table, replays=table.replays + 1, opens_at=max(table.opens_at or timezone.now(), timezone.now()))
+    update(table, replays=table.replays + 1)

@@ -116,7 +116,7 @@ class TestPlanning:
         planning.cancel(event.next, owner)
         [third] = Event.objects.filter(state="upcoming")
         assert third.starts_at == planned + 14 * DAY
-        planning.cancel(third, owner, and_repeats=True)
+        planning.cancel(event, owner, and_repeats=True)
         assert not Event.objects.filter(state="upcoming").exists()
 
     def test_reminders_go_once_each_and_by_mail_in_the_players_time_zone(self, club, owner, member, settings):

@@ -11,6 +11,7 @@ from events.models import Entry, Event, StageTable
 from events.services import corrections, departures, entries, gathering, organizing, planning
 from events.services.finding import call_for
 from events.services.overview import overview
+from events.situation import situation_of
 from games.bots.profile import Profile
 from games.live import entries as e
 from games.live.history import history
@@ -36,10 +37,11 @@ from tests.events.steps import (
     sweep,
     tables,
     told,
+    write_round,
 )
 
 pytestmark = pytest.mark.usefixtures("in_club")
-SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)
+SECOND, MINUTE, HOUR, DAY = timedelta(seconds=1), timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
 
 def state_of(table):
@@ -140,6 +142,43 @@ def test_a_no_show_is_out_of_a_knockout(club, owner):
     assert set(present) < set(people_at(final))
 
 
+def test_a_no_show_who_rejoins_at_once_is_not_sent_to_the_match_that_they_missed(event, table, owner):
+    *present, absent = people_at(table)
+    get_ready(table, *present)
+    gathering.start_without_absent(table, owner)
+    archive.archive_table(table.table_id)
+    entries.enter(event, absent)
+    assert (situation_of(event, absent).table, call_for(absent)) == (None, None)
+    assert situation_of(event, present[0]).table == table
+
+
+def test_a_knockout_goes_to_the_finalist_who_stayed(club, owner):
+    event = event_in(club, owner, players(club, 4), "knockout", way="real_cards", table_size=2, break_minutes=5)
+    first, second = start(event)
+    write_round(first, owner, (40, 5)), write_round(second, owner, (20, 5))
+    sweep(event)
+    entries.withdraw(event, people_at(first)[0])
+    with at(current_stage(event).starts_at):
+        sweep(event)
+    assert [row.entry.user for row in overview(event).podium[:2]] == [people_at(second)[0], people_at(first)[0]]
+
+
+def test_the_one_table_that_a_canceled_knockout_finished_is_no_final(club, owner):
+    event = event_in(club, owner, players(club, 4), "knockout", way="real_cards", table_size=2)
+    write_round(start(event)[0], owner)
+    sweep(event)
+    planning.cancel(event, owner)
+    assert not overview(event).stages[0].is_final
+
+
+def test_the_card_points_of_somebody_who_is_corrected_to_a_no_show_break_no_tie(club, owner):
+    event = event_in(club, owner, players(club, 2), way="real_cards", break_minutes=5)
+    [table] = start(event)
+    play_stage(event)
+    corrections.correct(table, owner, {seat.entry_id: seat.index or None for seat in table.seats.all()})
+    assert overview(event).standings[-1].per_round == 0
+
+
 def test_nobody_waits_for_a_player_who_withdrew(event, table):
     *staying, leaving = people_at(table)
     entries.withdraw(event, leaving)
@@ -155,8 +194,54 @@ def test_an_outage_times_nobody_out(event, table):
     with at(back, after_an_outage=True):
         sweep(event)
     assert len(state_of(table).seats) == 4
-    assert table.ready_by == back + 5 * MINUTE
+    assert table.ready_by == back + (back - table.opens_at)
     assert set(states(event).values()) == {Entry.State.ENTERED}
+
+
+@pytest.mark.parametrize("cut_off", ["gathering", "in the match", "after the match"])
+def test_after_an_outage_of_hours_nobody_has_to_be_back_in_five_minutes(event, table, cut_off):
+    if cut_off == "in the match":
+        get_ready(table, *people_at(table))
+        logs.discard(table.table_id)
+        archive.archive_table(table.table_id)
+    elif cut_off == "after the match":
+        play(table)
+    with at(back := table.opened_at + 8 * HOUR, after_an_outage=True):
+        sweep(event)
+    [waiting] = tables(event)
+    assert waiting.state == StageTable.State.OPEN
+    assert waiting.ready_by > back + 7 * HOUR
+
+
+def test_the_wait_for_the_organizers_answer_takes_nothing_from_a_window(club, owner):
+    event = event_in(club, owner, players(club, 2), way="appointment")
+    entries.add_name(event, owner, "Granny")
+    with at(back := event.starts_at + 9 * DAY, after_an_outage=True):
+        sweep(event)
+    with at(back + 10 * MINUTE):
+        sweep(event)
+    assert current_stage(event).closes_at > back + 7 * DAY
+
+
+def test_a_league_keeps_its_weekday_after_an_outage(club, owner):
+    event = event_in(club, owner, players(club, 2), "league")
+    with at(event.starts_at + 9 * DAY, after_an_outage=True):
+        sweep(event)
+    assert event.stages.get(number=2).starts_at == event.starts_at + 14 * DAY
+
+
+def test_a_matchday_that_a_score_pad_held_up_moves_to_the_next_date(club, owner):
+    ann, _ = entrants = players(club, 2)
+    event = event_in(club, owner, entrants, "league", way="real_cards")
+    for days in (0, 6, 7):
+        with at(event.starts_at + days * DAY):
+            sweep(event)
+    assert [told(user).count("event_scores_missing") for user in (ann, owner)] == [1, 1]
+    with at(event.starts_at + 9 * DAY):
+        play_stage(event)
+    assert not tables(event)
+    assert [stage.starts_at - event.starts_at for stage in event.stages.all()[1:3]] == [14 * DAY, 21 * DAY]
+    assert told(ann)[-1] == "event_moved"
 
 
 def test_a_table_that_opens_hours_late_waits_for_hours(club, owner):
