@@ -29,7 +29,9 @@ OPEN_A_ROOM = """
         print(json.dumps([client.session.session_key, table.room.url]))
 """
 # Each visible text that runs out of the screen, out of its button, or out of a box that hides the rest.
+# A phone's innerWidth grows with a page that is too wide, so the screen is measured by clientWidth.
 CUT_OFF = """() => {
+    const { clientWidth, scrollWidth } = document.documentElement;
     const found = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
     while (texts.nextNode()) {
         const { currentNode: text, currentNode: { parentElement: parent } } = texts;
@@ -37,7 +39,7 @@ CUT_OFF = """() => {
         if (!visible || !text.data.trim() || parent.closest("[data-part=name]")) continue;
         range.selectNode(text);
         const { left, right } = range.getBoundingClientRect();
-        let cut = left < -1 || right > innerWidth + 1;
+        let cut = left < -1 || right > clientWidth + 1;
         for (let box = parent; box; box = box.parentElement) {
             const edges = box.getBoundingClientRect();
             const confines = box.matches("button, .button, th, td") || getComputedStyle(box).overflowX !== "visible";
@@ -45,7 +47,7 @@ CUT_OFF = """() => {
         }
         if (cut) found.push(text.data.trim());
     }
-    return document.documentElement.scrollWidth > innerWidth ? ["the page", ...found] : found;
+    return scrollWidth > clientWidth ? ["the page", ...found] : found;
 }"""
 
 
@@ -149,3 +151,7 @@ def test_each_step_of_the_guided_round_fits_in_spanish(site, seated):
         play(Touch(page), [move])
     expect(page.get_by_role("button", name="Jugar de verdad")).to_be_visible()
     assert_nothing_is_cut_off(page)
+
+    page.goto(site.url + "/rules/")
+    page.locator("main").evaluate("(main) => (main.style.width = '420px')")
+    assert "the page" in page.evaluate(CUT_OFF), "the check notices a page that is too wide"
