@@ -19,6 +19,8 @@ showLocalTimes();
 function showLocalTimes() {
   for (const time of document.querySelectorAll("time")) {
     if (time.dataset.local === undefined) continue;
-    time.textContent = new Date(time.dateTime).toLocaleString(locale, STYLES[time.dataset.local]);
+    const text = new Date(time.dateTime).toLocaleString(locale, STYLES[time.dataset.local]);
+    // "5:00 p.m." shares its last period with a sentence that it ends.
+    time.textContent = time.nextSibling?.textContent?.startsWith(".") ? text.replace(/\.$/, "") : text;
   }
 }
