@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from statistics import median
 
 from aiohttp import ClientError, ClientResponseError
@@ -17,6 +19,9 @@ from games.engine.record import MAX_BYTES
 
 SECONDS = 12  # of a crowd that stays
 UPLOAD = "/history/upload/"
+ENTRANTS, ONLOOKERS = 128, 20
+CALL = re.compile(r'class="event-call".*?href="([^"]+)"', re.DOTALL)
+TIME_TO_COME_S = 240  # less than an event allows, so that no table starts without somebody
 
 
 async def all_at_once(browsers: Iterable[Browser], visit: Callable[[Browser], Awaitable[object]]) -> int:
@@ -219,6 +224,51 @@ async def passwords(stage: Stage) -> Figures:
     return {"logged_in": sum(visitor.path != login for visitor in visitors), "front_page_ms": page_ms}
 
 
+async def event(stage: Stage) -> Figures:
+    """A Swiss of 128 starts. Its entrants are called from its page to their tables, while 20 others stay on it."""
+    announce = f"from bench.crowds.seed import announce_swiss; print(announce_swiss({ENTRANTS}))"
+    page = await asyncio.to_thread(stage.site.shell, announce)
+    members, [organizer] = stage.members(ENTRANTS + ONLOOKERS), stage.logged_in([stage.made["members"][-1]["session"]])
+    entrants, onlookers, called_at = members[:ENTRANTS], members[ENTRANTS:], []
+    await gather_at(members, page)
+    await all_at_once(members, Browser.load_files)
+    await organizer.follow(f"{page}organize/")
+
+    async def go_to_table(entrant: Browser) -> None:
+        call = await entrant.until(lambda: next(filter(None, (CALL.search(text) for _, text in entrant.heard)), None))
+        called_at.append(time.monotonic())
+        await entrant.follow(call[1])
+        await entrant.press_ready()
+        await entrant.until(lambda: entrant.table["phase"] == "playing")
+
+    def shows_all_playing(onlooker: Browser) -> bool:
+        boards = " ".join(text for _, text in onlooker.heard)
+        return len(set(re.findall(r"event-table playing\W+id\W+table-(\d+)", boards))) == ENTRANTS // 4
+
+    start, cpu_s = await settle(stage)
+    with suppress(TimeoutError):  # The figures then say who was left behind.
+        async with asyncio.timeout(TIME_TO_COME_S):
+            await organizer.post(f"{page}organize/stages/1/", do="start")
+            await organizer.go_live()
+            await all_at_once(entrants, go_to_table)
+            await all_at_once(onlookers, lambda onlooker: onlooker.until(lambda: shows_all_playing(onlooker)))
+    figures = {
+        "called": len(called_at),
+        "seconds_to_last_call": round(max(called_at, default=start) - start, 1),
+        "tables_started": len({entrant.path for entrant in entrants if entrant.table.get("phase") == "playing"}),
+        "pages_that_showed_it": sum(map(shows_all_playing, onlookers)),
+        "seconds": round(time.monotonic() - start, 1),
+        "cpu_s": round(stage.cpu_s() - cpu_s, 1),
+        "playing": await stage.tables(),
+        **troubles([*members, organizer]),
+    }
+    await stage.clear()
+    [organizer] = stage.logged_in([stage.made["members"][-1]["session"]])
+    await organizer.get(page)
+    await organizer.post(f"{page}organize/", do="cancel")  # or bots would take over its seats during the next crowd
+    return figures
+
+
 async def flood(stage: Stage) -> Figures:
     """1,800 requests at once, which is past the limit. Then as many again, and SIGTERM among them."""
     visitors, statuses = stage.visitors(300), Counter[int]()
@@ -245,5 +295,5 @@ async def flood(stage: Stage) -> Figures:
 # In this order, Quick join finds an empty lobby, and the flood comes last because it stops the site.
 SCENES = {
     scene.__name__: scene
-    for scene in (seats, match_pages, quick_join, lobby, watchers, daily, records, passwords, flood)
+    for scene in (seats, match_pages, quick_join, lobby, watchers, daily, records, passwords, event, flood)
 }

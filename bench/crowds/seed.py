@@ -20,16 +20,16 @@ from games.services.tables import Setup
 PLAYING_TABLES, MEMBERS, WAITING_TABLES = 4, 300, 20
 
 
-def announce_swiss(entrants: int) -> dict[str, Any]:
-    """It waits for its organizer, who is the last of the members."""
+def announce_swiss(entrants: int) -> str:
+    """Returns its address. The first members have entered, and it waits for the last, who is its organizer."""
     club = Club.objects.get(slug=DEFAULT_SLUG)
     *members, organizer = User.objects.filter(username__startswith="Member ").order_by("pk")
     with club_scope(club):
-        Membership.objects.get_or_create(club=club, user=organizer, role=Role.MODERATOR)
+        Membership.objects.update_or_create(club=club, user=organizer, defaults={"role": Role.MODERATOR})
         event = planning.create(club, organizer, Plan(format="swiss", starts_at=timezone.now(), pace="by_hand"))
         for member in members[:entrants]:
             entries.enter(event, member)
-    return {"url": event.url, "id": event.id}
+    return event.url
 
 
 def prepare(password: str) -> dict[str, Any]:
