@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import re
 import time
 from collections.abc import Callable
@@ -151,19 +152,21 @@ class Browser:
         self._changed.set()
 
     def _trigger(self, event: str) -> None:
-        """As in htmx, a trigger with a delay starts it over each time."""
         for fragment in self._fragments:
             if event in fragment.delays_s and self._is_in_sight(fragment, event):
-                if earlier := self._delayed.get(fragment.path):
-                    earlier.cancel()
-                loop = asyncio.get_running_loop()
-                self._delayed[fragment.path] = loop.call_later(fragment.delays_s[event], self._refresh, fragment.path)
+                self._refresh_later(fragment.path, fragment.delays_s[event])
 
     def _is_in_sight(self, fragment: Fragment, event: str) -> bool:
         """The table's scripts hold back the fetches of parts that are not."""
         if "event-waiting" in fragment.classes:
             return self.table.get("phase") == "waiting"
         return event not in ("nertz:table", "nertz:result") or "room-live" in fragment.classes
+
+    def _refresh_later(self, path: str, delay_s: float) -> None:
+        """As in htmx, a delay starts over with each trigger."""
+        if earlier := self._delayed.get(path):
+            earlier.cancel()
+        self._delayed[path] = asyncio.get_running_loop().call_later(delay_s, self._refresh, path)
 
     def _refresh(self, path: str) -> None:
         self._again.add(path)
@@ -178,5 +181,7 @@ class Browser:
                 text = await response.text()
             self.heard.append((time.monotonic(), text))
             self.failures += not response.ok
+            if response.status == 503:  # as the site's forms.js does
+                self._refresh_later(path, int(response.headers["Retry-After"]) * random.uniform(1, 2))
             self._changed.set()
         del self._tasks[path]
