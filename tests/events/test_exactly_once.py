@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-import sqlite3
-from contextlib import closing
 from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from django.utils import timezone
@@ -42,64 +42,41 @@ def test_people_who_enter_at_once_never_overfill_it(club, owner):
         assert [entry.state for entry in event.entries.all()] == ["entered"] * 2 + ["reserve"] * 3
 
 
-PLAY_THE_FIRST_STAGE = """
-    import json
-    from django.test import Client
-    from django.utils import timezone
-    from accounts.models import User
-    from clubs.models import Club
-    from clubs.scope import club_scope
-    from events.services import entries, planning, progress
-    from events.services.plan import Plan
-    from games.bots.profile import Profile
-    from games.engine.rules import Rules
-    from games.models import Table
-    from games.services.simulated import play_out
-    from datetime import timedelta
+@pytest.mark.parametrize("mode", ["standalone", pytest.param("full", marks=pytest.mark.drill)])
+async def test_a_swiss_of_24_and_a_league_outlast_a_kill_between_stages(new_site, mode):
+    site = new_site(mode, env={"PYTHONPATH": str(Path(__file__).parents[2])}).start(workers=2)
 
-    club, organizer = Club.objects.get(), User.objects.create_superuser("Olive")
-    users, clients = [User.objects.create_user(name) for name in ("Ann", "Bob")], [Client(), Client()]
-    later = timezone.now() + timedelta(hours=1)
-    with club_scope(club):
-        plan = Plan(format="swiss", starts_at=later, rules=Rules(nertz_size=5), rounds=1, break_minutes=60)
-        event = planning.create(club, organizer, plan)
-        for user, client in zip(users, clients):
-            entries.enter(event, user)
-            client.force_login(user)
-        event.stages.filter(number=1).update(starts_at=timezone.now())
-        progress.advance(event.pk)
-        play_out(Table.objects.get(), [Profile(8), Profile(4)])
-    print(json.dumps([client.session.session_key for client in clients]))
-"""
+    def run(step):
+        return site.shell(f"from tests.events import killed; killed.{step}()")
 
+    def results(name):
+        return json.loads(Player(site.url).get(f"{made[name]}results.json"))
 
-async def test_a_site_that_was_killed_between_stages_catches_up_and_times_nobody_out(new_site):
-    site = new_site("standalone").start()
-    sessions = json.loads(site.shell(PLAY_THE_FIRST_STAGE))
+    def states(name, number):
+        return [table["state"] for table in results(name)["stages"][number - 1]["tables"]]
 
-    def query(sql):
-        with closing(sqlite3.connect(site.data_dir / "site.sqlite3", timeout=30)) as database, database:
-            return [row[0] for row in database.execute(sql)]
-
-    def stages_are(*states):
-        return tuple(query("SELECT state FROM events_stage ORDER BY number")) == states
-
-    wait_until(lambda: stages_are("finished", "pending", "pending"))
-    site.kill()
-    query("UPDATE events_stage SET starts_at = datetime('now', '-20 minutes') WHERE number = 2")  # the break is over
-    site.restart()
-    still_open = (
-        "SELECT table_id FROM events_stagetable WHERE state = 'open' AND ready_by > datetime('now', '15 minutes')"
-    )
-    [table_id] = wait_until(lambda: query(still_open))
-
-    async def come(session):
-        async with Player(site.url, session=session).at(f"/t/{table_id}/") as tab:
+    async def come(session, table):
+        async with Player(site.url, session=session).at(table) as tab:
             await tab.until(lambda: tab.table["seats"][tab.seat]["connection"])
             await tab.send("ready")
             await tab.phase("countdown", "playing")
 
-    await asyncio.gather(*map(come, sessions))
-    wait_until(lambda: query("SELECT state FROM events_stagetable ORDER BY id") == ["finished", "playing"])
-    assert len(query("SELECT id FROM games_table")) == 2
-    assert query("SELECT state FROM events_entry") == ["entered", "entered"]
+    made = json.loads(run("play_the_first_stages"))
+    wait_until(lambda: all(results(name)["stages"][0]["state"] == "finished" for name in ("swiss", "league")))
+    assert states("swiss", 2) == states("league", 2) == []
+    site.kill()
+    run("let_half_an_hour_pass")
+    site.restart()
+    wait_until(lambda: states("swiss", 2) == ["open"] * 6 + ["playing"] and states("league", 2) == ["open", "playing"])
+
+    table = urlsplit(results("league")["stages"][1]["tables"][0]["url"]).path
+    await asyncio.gather(*(come(session, table) for session in made["sessions"]))
+    wait_until(lambda: states("league", 2) == ["playing", "playing"])
+    run("play_the_rest")
+
+    for name, field in [("swiss", 24), ("league", 5)]:
+        event = results(name)
+        assert (event["state"], [row["state"] for row in event["standings"]]) == ("finished", ["entered"] * field)
+        points = [[seat["points"] for at in stage["tables"] for seat in at["players"]] for stage in event["stages"]]
+        assert [sum(stage) for stage in points] == [4 * (field - 1), 4 * field, 4 * field]
+        assert event["stages"][0]["tables"][-1]["corrected"]
