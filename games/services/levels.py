@@ -45,4 +45,5 @@ def _judge(rounds: QuerySet[ReviewedRound]) -> list[tuple[float, float]]:
 def _opposition_and_margin(own: OwnRound) -> tuple[float, float]:
     index, round = own.participant.seat.index, own.round
     others = [seat.profile for seat in round.match.seats.all() if seat.index not in (index, *round.result.absent)]
-    return strength.opposition(others, round.duration_ms), strength.margin(round.result, index, round.nertz_sizes)
+    sizes = round.nertz_sizes
+    return strength.opposition(others, round.duration_ms, sizes), strength.margin(round.result, index, sizes)

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from statistics import median
 
 import pytest
 from django.db import connection
@@ -11,7 +12,10 @@ from accounts.models import User
 from accounts.signals import account_deleted, collect_data
 from clubs.models import Sanction
 from clubs.scope import club_scope
+from games.bots.profile import Profile
+from games.bots.strength import opposition
 from games.engine.rules import Rules
+from games.live.simulation import play_round
 from games.models import Table
 from games.models.ladder import Climb
 from games.services import ladder, tables
@@ -168,3 +172,8 @@ def test_the_level_follows_how_somebody_plays_against_bots_or_people(club, membe
     rules, when = Rules(target=500, max_rounds=10), timezone.now() - timedelta(hours=3)
     stored_match(club, users, levels=[true_level] * len(users), bots=bots, rules=rules, when=when)
     assert abs(level_for(member) - true_level) <= 1
+
+
+def test_a_small_nertz_pile_does_not_make_people_look_faster():
+    rounds = [play_round([Profile(4)] * 4, Rules(nertz_size=5), seed=str(seed)) for seed in range(12)]
+    assert abs(median(opposition([None] * 3, table.t, [5] * 4) for table in rounds) - 4) <= 1
