@@ -46,6 +46,7 @@ class UpNext:
     event: finding.Next | None
     event_title: str
     friend_requests: int
+    has_friends: bool
     friends_here: list[people.Person]
     clubs: list[Club]
 
@@ -61,6 +62,7 @@ def for_player(user: User, club: Club) -> UpNext:
         event=event,
         event_title=title_for(event.event, user) if event else "",
         friend_requests=friends.requests_to(user).count(),
+        has_friends=friends.friends_of(user).exists(),
         friends_here=people.friends_here(user)[:FRIENDS_SHOWN],
         clubs=_clubs(user),
     )

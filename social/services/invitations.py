@@ -56,7 +56,8 @@ def shown_to(user: User) -> list[Invitation]:
         # Every page asks, and the whole query takes milliseconds just to build.
         if not Invitation.objects.filter(_waits_for(user)).exists():
             return []
-        return list(pending_for(user).select_related("sender", "club")[:SHOWN_AT_ONCE])
+        pending = pending_for(user).select_related("sender", "club", "challenge__club").defer("challenge__deals")
+        return list(pending[:SHOWN_AT_ONCE])
 
 
 def is_on(invitation: Invitation) -> bool:

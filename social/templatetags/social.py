@@ -16,11 +16,8 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def invitations_shown(context: Context) -> list[Invitation]:
-    """But for the one whose own page this is."""
-    request = context["request"]
-    if not isinstance(request.user, User):
-        return []
-    return [invitation for invitation in invitations.shown_to(request.user) if invitation.url != request.path]
+    user = context["request"].user
+    return invitations.shown_to(user) if isinstance(user, User) else []
 
 
 @register.inclusion_tag("social/invite_buttons.html")

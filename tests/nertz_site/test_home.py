@@ -96,6 +96,12 @@ def test_it_names_the_friends_who_are_here_and_nobody_else(player, owner, modera
     assert f"/invite/{owner.pk}/table/" in page and "Morgan" not in page and "Otto" not in page
 
 
+def test_it_says_how_to_make_a_first_friend(player, owner, client_for):
+    assert "No friends yet" in client_for(player).get("/").text
+    befriend(player, owner)
+    assert "No friends are online" in client_for(player).get("/").text
+
+
 def test_it_takes_as_many_queries_for_much_as_for_little(player, default_club, client_for):
     def queries_after(days):
         for days_ago in days:
@@ -121,5 +127,5 @@ def test_it_takes_as_many_queries_for_much_as_for_little(player, default_club, c
 def test_the_header_leads_to_every_section(client_for, member, club, logged_in):
     header = client_for(member if logged_in else None).get(club.url("rules")).text.split("</header>")[0]
     routes = ["home", "lobby", "daily", "challenges", "leaderboard", "ranked", "ladder", "history", "new_pad", "rules"]
-    addresses = [*map(club.url, routes), "/clubs/", "/friends/"]
+    addresses = [*map(club.url, [*routes, "events"]), "/clubs/", "/friends/"]
     assert [address for address in addresses if f'href="{address}"' not in header] == []
