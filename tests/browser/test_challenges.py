@@ -62,5 +62,5 @@ def test_a_friend_plays_later_against_the_ghost_and_both_reach_the_same_standing
     assert rows == standings(tab)
     assert [(row[0], row[1], row[-2]) for row in rows] == [("1", name.split()[0], "5"), ("2", "Latecomer", "5")]
     assert_accessible(tab)
-    tab.get_by_role("link", name=f"Replay round 1 of {name}").click()
+    tab.get_by_role("link", name=f"Replay {name}’s round 1").click()
     assert tab.url.endswith("/1/replay/")

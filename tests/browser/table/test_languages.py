@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.table.hands import Keys, Touch, expect_cards, expect_phase
 from tests.browser.table.stage import CONNECTION, ME, crowded, renamed, view
 from tests.browser.table.test_play import ROUND, play
-from tests.harness.player import Player
+from tests.harness.player import Player, match_page
 from tests.harness.tables import deck
 
 SPANISH_PHONE = {"phone": True, "locale": "es-MX", "viewport": {"width": 360, "height": 640}}
@@ -49,9 +49,13 @@ CUT_OFF = """() => {
     }
     return scrollWidth > clientWidth ? ["the page", ...found] : found;
 }"""
+# A headline comes in larger than the screen.
+FINISH_ANIMATIONS = """document.getAnimations()
+    .filter(({ effect }) => effect.getComputedTiming().endTime < 1000).forEach((animation) => animation.finish())"""
 
 
 def assert_nothing_is_cut_off(page):
+    page.evaluate(FINISH_ANIMATIONS)
     assert page.evaluate(CUT_OFF) == []
 
 
@@ -115,6 +119,12 @@ def test_a_match_from_an_invitation_to_the_final_scores_in_each_players_language
     expect(host.get_by_role("heading", name="Inés wins!")).to_be_visible()
     expect(friend.get_by_role("link", name="Ver la partida")).to_be_visible()
     assert_nothing_is_cut_off(friend)
+
+    replay = friend.context.new_page()
+    replay.goto(match_page(friend.url) + "1/replay/")
+    expect(replay.get_by_role("button", name="Copiar enlace")).to_be_visible()
+    assert_nothing_is_cut_off(replay)
+    replay.close()
 
     friend.get_by_role("button", name="Menú").tap()
     friend.get_by_role("button", name="English").tap()
