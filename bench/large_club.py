@@ -5,19 +5,23 @@ every match is in this season, so each board is as long as it can be.
 """
 
 import json
+from unittest.mock import patch
 
 from django.core.management import call_command
 from django.db import connection, models
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import FriendRequest, Friendship, User
 from clubs.models import DEFAULT_NAME, DEFAULT_SLUG, Club
 from clubs.scope import club_scope
+from events.models import Entry, Event, Stage, StageSeat, StageTable
+from events.services.plan import Plan
 from games.models import Match, MatchSeat, OwnRound, Participant, Round, Table
 from games.models.challenges import Challenge, Entrant
 from games.models.progress import ReviewedRound
 from games.models.ranked import Board, RankedMatch, RankedResult, Rating, Standing, Tie
 from games.models.statistics import Career
+from games.services import bulletin
 from games.services.club_rules import ranked_rules
 from games.study.bests import CLASSIC_KEY
 from games.views.leaderboard import PAGE_SIZE
@@ -25,10 +29,18 @@ from games.views.leaderboard import PAGE_SIZE
 RESULTS_EACH = 10
 REGULAR = 1  # the player who is looking: they are in one match of a hundred, so their own history grows too
 ROUNDS_A_MATCH = 4
+PLAYERS_AN_EVENT, ENTRANTS = 100, 24  # the regular has entered every fourth event
+PLAYERS_A_FRIEND = 500  # which gives the regular of the larger site as many as are allowed
 PERSONAL_PAGES = {
     "your home page": "/",
     "your profile": f"/player/{REGULAR}/",
     "another’s profile": f"/player/{REGULAR + 1}/",
+}
+# What a page must say, if it is to be timed with everything on it.
+SHOWN = {
+    "your home page": ["Friends online", "friend request", "-day streak", "You’re in"],
+    "your profile": ["Swiss tournament", "Most cards per minute"],
+    "another’s profile": ["Swiss tournament", "Invite to play"],
 }
 BELL = "(random() + random() + random() - 1.5)"
 
@@ -53,14 +65,24 @@ def fill(players: int) -> User:
     club, _ = Club.objects.get_or_create(slug=DEFAULT_SLUG, defaults={"name": DEFAULT_NAME})
     _run("SET session_replication_role = replica; SET work_mem = '128MB'; SELECT setseed(0)")  # no checks of keys
     names = {"username": "'Player ' || n", "name_key": "'player' || n"}
-    _insert(User, club, f"generate_series(1, {players}) n", id="n", **names)
+    _insert(User, club, f"generate_series(1, {players}) n", id="n", has_played="true", **names)
     season, rules = f"{timezone.now():%Y-%m}", Board.key_of(ranked_rules(club))
     _fill_matches(club, players, season, rules)
     _fill_boards(club, season, rules)
     _fill_regulars_rounds(club)
     _fill_regulars_dailies(club)
+    _fill_friends(club, players)
+    _fill_events(club, players)
     _run("VACUUM ANALYZE")
     return User.objects.get(pk=REGULAR)
+
+
+def bring_online(players: int) -> None:
+    """One player in a hundred, which takes in all the regular's friends. Another process seems to have the sockets."""
+    club = Club.objects.get(slug=DEFAULT_SLUG)
+    visits = {(club.pk, user_id) for user_id in range(REGULAR + 1, players, 100)}
+    with patch.object(bulletin, "PROCESS", "another"):
+        bulletin.post("online", visits)
 
 
 def _fill_matches(club: Club, players: int, season: str, rules: str) -> None:
@@ -159,6 +181,53 @@ def _fill_regulars_dailies(club: Club) -> None:
     _insert(Challenge, club, "days", id="'d' || n", day="day", closes_at="day + 1", closed_at="day + 1", **deal)
     attempt = {"user_id": str(REGULAR), "rounds_played": "1", "finished": "true"}
     _insert(Entrant, club, "days", challenge_id="'d' || n", table_id="'t' || n", **attempt)
+
+
+def _fill_friends(club: Club, players: int) -> None:
+    """Everybody has two. The regular's friends and waiting requests grow with the site."""
+    others = f"SELECT n AS one, n + 1 AS other FROM generate_series({REGULAR + 1}, {players - 1}) n"
+    regulars = f"SELECT {REGULAR}, n FROM generate_series({REGULAR + 1}, {players}, {PLAYERS_A_FRIEND}) n"
+    for user, friend in [("one", "other"), ("other", "one")]:
+        _insert(Friendship, club, f"({others} UNION {regulars}) f", user_id=user, friend_id=friend, since="now()")
+    senders = f"generate_series({REGULAR + 2}, {players}, {10 * PLAYERS_A_FRIEND}) n"
+    _insert(FriendRequest, club, senders, sender_id="n", receiver_id=str(REGULAR))
+
+
+def _fill_events(club: Club, players: int) -> None:
+    """Swisses of three stages. The last four are still to come, and the regular is in one of those."""
+    count = players // PLAYERS_AN_EVENT
+    _run(f"""
+        CREATE TEMPORARY TABLE events AS
+        SELECT n, n <= {count - 4} AS is_over, now() + interval '1 day' * (n - {count - 4}) - interval '1 hour' AS at
+        FROM generate_series(1, {count}) n;
+        CREATE TEMPORARY TABLE entries AS
+        SELECT n, is_over, seat, n * {ENTRANTS} + seat AS id,
+            {REGULAR} + seat + CASE WHEN n % 4 = 0 THEN 0 ELSE n * {ENTRANTS} END AS player
+        FROM events, generate_series(0, {ENTRANTS - 1}) seat
+    """)
+    plan = Plan(format="swiss", starts_at=timezone.now()).fields()
+    planned = {name: f"'{value}'" for name, value in plan.items() if isinstance(value, str | int)}
+    times = {
+        "starts_at": "at",
+        "series_starts_at": "at",
+        "created_at": "now()",
+        "ended_at": "CASE WHEN is_over THEN at END",
+    }
+    _insert(Event, club, "events", id="'e' || n", state=_if_over("finished", "upcoming"), **planned, **times)
+    result = {"place": "CASE WHEN is_over THEN seat + 1 END", "points": "CASE WHEN is_over THEN 12 END"}
+    _insert(Entry, club, "entries", id="id", event_id="'e' || n", user_id="player", created_at="now()", **result)
+
+    stages, stage_id = "generate_series(1, 3) stage", "3 * n + stage"
+    stage = {"event_id": "'e' || n", "number": "stage", "starts_at": "at", "state": _if_over("finished", "pending")}
+    _insert(Stage, club, f"events, {stages}", id=stage_id, **stage)
+    seats, table_id = f"entries, {stages} WHERE is_over", f"({stage_id}) * {ENTRANTS} + seat / 4"
+    table = {"stage_id": stage_id, "number": "seat / 4 + 1", "state": "'finished'"}
+    _insert(StageTable, club, f"{seats} AND mod(seat, 4) = 0", id=table_id, **table)
+    _insert(StageSeat, club, seats, table_id=table_id, entry_id="id", index="mod(seat, 4)", place="mod(seat, 4) + 1")
+
+
+def _if_over(state: str, otherwise: str) -> str:
+    return f"CASE WHEN is_over THEN '{state}' ELSE '{otherwise}' END"
 
 
 def _json(value: object) -> str:

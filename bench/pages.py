@@ -59,8 +59,11 @@ def _fill_and_time(folder: str, urls: dict[int, str]) -> dict[str, Any]:
         for size, (client, pages) in sites.items():  # in turns, so that a busy machine slows both alike
             _use(urls[size])
             for name, path in pages.items():
+                large_club.bring_online(size)  # each time, since it expires
                 with CaptureQueriesContext(connection) as made:
-                    _time(client, path)
+                    text = client.get(path).text
+                for words in large_club.SHOWN.get(name, []):
+                    assert words in text, f"{name} does not say {words}"
                 queries[name, size] = len(made)
                 times.setdefault((name, size), []).extend(_time(client, path) for _ in range(REQUESTS_A_TURN))
 
