@@ -12,7 +12,7 @@ from clubs.scope import all_clubs
 from events.services import finding
 from events.services.access import title_for
 from games.bots.levels import LEVELS, TOP_LEVEL
-from games.models import Room
+from games.models import Room, Table
 from games.models.challenges import Audience, Challenge, Entrant
 from games.services import ladder
 from games.services.challenges import daily
@@ -35,6 +35,7 @@ class Daily:
 class Rung:
     level: int
     name: str
+    table: Table | None = None  # of their match there, which starting another would give up
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,9 @@ def _daily(user: User, club: Club) -> Daily:
 
 
 def _rung(user: User) -> Rung | None:
+    if (seat := ladder.running_seat(user)) and not seat.left:
+        level = ladder.rung_of(seat.table)
+        return Rung(level, LEVELS[level].name, seat.table)
     climb = ladder.climb_of(user)
     if climb and climb.level == TOP_LEVEL:
         return None

@@ -71,7 +71,7 @@ def join(invitation: Invitation, actor: User) -> Table:
     require_player(actor, invitation.club)
     if not is_on(invitation):
         _answer(invitation, Invitation.Answer.MISSED)
-        raise ValidationError(_("That invitation is over."), code="invitation_over")
+        raise ValidationError(_("That invitation has expired."), code="invitation_over")
     if invitation.challenge:
         table = attempts.enter(invitation.challenge, actor).table
     else:

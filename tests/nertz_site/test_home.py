@@ -12,7 +12,7 @@ from accounts import blocks, friends
 from accounts.models import User
 from clubs.scope import club_scope
 from games.models.challenges import Audience, Challenge
-from games.services import online, seats
+from games.services import ladder, online, seats
 from tests.games.challenges.attempts import challenge_in, play
 from tests.games.matches import stored_match
 from tests.games.tables import table_for
@@ -94,6 +94,13 @@ def test_it_names_the_friends_who_are_here_and_nobody_else(player, owner, modera
     with online.visiting(club, owner.pk), online.visiting(club, outsider.pk):
         page = client_for(player).get("/").text
     assert f"/invite/{owner.pk}/table/" in page and "Morgan" not in page and "Otto" not in page
+
+
+def test_it_leads_back_to_a_ladder_match_rather_than_starting_another(player, default_club, client_for):
+    with club_scope(default_club):
+        table = ladder.play_rung(default_club, player, 1)
+    up_next = client_for(player).get("/").text.split("Up next")[1]
+    assert table.url in up_next and "Next: level" not in up_next
 
 
 def test_it_says_how_to_make_a_first_friend(player, owner, client_for):
