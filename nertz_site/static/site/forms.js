@@ -136,6 +136,9 @@ addEventListener("pageshow", ({ persisted }) => {
 
 // Failures
 
+// A long form that comes back with a mistake opens at it, since on a phone it may lie below the screen.
+document.querySelector("main .errorlist")?.scrollIntoView({ block: "center" });
+
 function showNoAnswer() {
   showFailure(navigator.onLine ? NO_ANSWER : OFFLINE);
 }
