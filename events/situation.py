@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -12,6 +13,7 @@ from events.services.access import entry_of
 from events.services.overview import url_of
 from events.standings import table_points
 from games.models import TableSeat
+from games.models.challenges import Entrant
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,15 @@ class Situation:
     @property
     def table_url(self) -> str | None:
         return url_of(self.table) if self.table else None
+
+    @cached_property
+    def has_played_the_deal(self) -> bool:
+        """Of a matchday on the same deal that is still open."""
+        if not (self.entry and self.table and self.table.stage.challenge_id):
+            return False
+        return Entrant.objects.filter(
+            challenge=self.table.stage.challenge_id, user=self.entry.user_id, finished=True
+        ).exists()
 
     @property
     def points(self) -> Fraction | None:

@@ -52,7 +52,12 @@ def match_lengths() -> list[tuple[int | str, str]]:
 
 def match_length() -> forms.TypedChoiceField:
     return forms.TypedChoiceField(
-        label=_("Each match"), choices=match_lengths, coerce=int, empty_value=None, required=False
+        label=_("Each match"),
+        help_text=_("With a set number of rounds, the rules’ winning score doesn’t apply."),
+        choices=match_lengths,
+        coerce=int,
+        empty_value=None,
+        required=False,
     )
 
 
@@ -91,6 +96,8 @@ class EventForm(ZonedForm, RulesForm):
         self.fields["default_time"].help_text = gettext(
             "A table that agrees on no time opens then, on its last day. In the club’s time zone: %(zone)s."
         ) % {"zone": place_of(club.time_zone)}
+        if not club.is_default:
+            self.fields["guests_allowed"].help_text = gettext("They first join the club, by an invitation link.")
         if self.has_started:
             self.fields = {name: self.fields[name] for name in STILL_OPEN_ONCE_STARTED}
         self.use_zone_of(club, "starts_at")
@@ -107,7 +114,9 @@ class EventForm(ZonedForm, RulesForm):
                 chosen[field] = data[name]
         if not self.has_started:
             chosen["rules"] = self.rules
-        return replace(self._starting_point(format), **chosen)
+        plan = replace(self._starting_point(format), **chosen)
+        all_count = plan.best_of and plan.stage_count and plan.best_of > plan.stage_count
+        return replace(plan, best_of=None) if all_count else plan
 
     @property
     def expected_entrants(self) -> int:
@@ -120,6 +129,16 @@ class EventForm(ZonedForm, RulesForm):
             return plans.estimate(self._plan_so_far(), self.expected_entrants)
         except ValidationError:
             return None
+
+    @property
+    def obstacle(self) -> str:
+        """Why there is no estimate, with the label of the field at fault."""
+        try:
+            self._plan_so_far()
+        except ValidationError as refusal:
+            name, reason = self._field_at_fault(refusal), refusal.messages[0]
+            return f"{self.fields[name].label}: {reason}" if name else reason
+        return ""
 
     @property
     def is_unfolded(self) -> bool:
@@ -135,15 +154,19 @@ class EventForm(ZonedForm, RulesForm):
 
     def add_refusal(self, refusal: ValidationError) -> None:
         """Beside the field that the service names."""
+        self.add_error(self._field_at_fault(refusal), refusal)
+
+    def _field_at_fault(self, refusal: ValidationError) -> str | None:
         field = (getattr(refusal, "params", None) or {}).get("field", "")
-        name = OWN_FIELDS[Format(self.plan.format)].get(field, field)
-        self.add_error(name if name in self.fields else None, refusal)
+        name = OWN_FIELDS.get(self.cleaned_data.get("format", Format.SWISS), {}).get(field, field)
+        return name if name in self.fields else None
 
     def _plan_so_far(self) -> plans.Plan:
         if not self.is_bound:
             return self._starting_point(Format(self.initial["format"]))
-        if set(self.errors) - {"title", "description", "starts_at"}:
-            raise ValidationError(gettext("Choose one from the list."), "incomplete")
+        for name, errors in self.errors.as_data().items():
+            if name not in ("title", "description", "starts_at"):
+                raise plans.refusal(name, "invalid", errors[0].messages[0].replace("%", "%%"))
         return plans.cleaned(self.club, replace(self.plan, title="", description=""))
 
     def _starting_point(self, format: Format) -> plans.Plan:

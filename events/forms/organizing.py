@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.fields import LineField
 from events.models import Entry, Event, Stage, StageSeat, StageTable, Way
+from events.services.opening import has_not_started
 from games.engine.rules import RANGES
 from games.forms.head_starts import in_words
 
@@ -22,15 +23,16 @@ def chosen_entry(event: Event, entry_id: str | None) -> Entry:
     return entry
 
 
+def tables_not_started(stage: Stage) -> list[StageTable]:
+    return list(filter(has_not_started, stage.tables.select_related("pad")))
+
+
 class SwapForm(forms.Form):
     """Two entrants whose tables have not started."""
 
     def __init__(self, *args: Any, stage: Stage) -> None:
         super().__init__(*args)
-        waiting = [StageTable.State.SEATED, StageTable.State.OPEN]
-        seats = StageSeat.objects.filter(table__stage=stage, table__state__in=waiting).order_by(
-            "table__number", "index"
-        )
+        seats = StageSeat.objects.filter(table__in=tables_not_started(stage)).order_by("table__number", "index")
         entries, by_table = {}, dict[str, list[tuple[int, str]]]()
         for seat in seats.select_related("table", "entry__user", "entry__partner"):
             entries[str(seat.entry_id)] = seat.entry

@@ -7,6 +7,7 @@ from django import template
 from django.template import Context
 from django.utils import timezone
 from django.utils.formats import number_format
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -90,10 +91,21 @@ def points(value: Fraction | float) -> str:
 
 
 @register.filter
-def points_by_stage(row: StandingRow) -> str:
-    """Up to the latest that they have a result in. A dash is a stage that they missed."""
-    cells = [points(at.points) if at and at.points is not None else "–" for at in row.by_stage]
-    return " · ".join(cells).rstrip("– ·")
+def points_by_stage(row: StandingRow, best_of: int | None) -> str:
+    """Up to their latest result. A dash is a stage that they missed, and what doesn't count is struck out."""
+    earned = {index: at.points for index, at in enumerate(row.by_stage) if at and at.points is not None}
+    counted = sorted(earned, key=earned.__getitem__, reverse=True)[:best_of]
+    cells = ["–"] * (max(earned, default=-1) + 1)
+    for index, value in earned.items():
+        cells[index] = points(value) if index in counted else format_html("<s>{}</s>", points(value))
+    return format_html_join(" · ", "{}", zip(cells)) if len(cells) > 1 else ""
+
+
+@register.filter
+def score_per_round(row: StandingRow) -> str:
+    """Empty for somebody who has only places, and no scores."""
+    has_scores = any(at and at.points is not None and at.seat.round_scores for at in row.by_stage)
+    return number_format(Decimal(f"{float(row.per_round):.2f}")).replace("-", "−") if has_scores else ""
 
 
 @register.filter

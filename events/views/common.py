@@ -35,7 +35,8 @@ def find_table(event: Event, stage_table_id: int) -> StageTable:
 
 def about(request: ClubRequest, event: Event) -> dict[str, Any]:
     """The context that every page of an event needs."""
-    return {"club": request.club, "event": event, "title": title_for(event, request.user)}
+    title, link = title_for(event, request.user), request.build_absolute_uri(event.url)
+    return {"club": request.club, "event": event, "title": title, "link": link}
 
 
 def event_view(view: View) -> View:

@@ -64,6 +64,7 @@ def organize(request: ClubRequest, actor: User, event: Event) -> HttpResponse | 
         case "add_name":
             entry = entries.add_name(event, actor, request.POST.get("name", ""))
             messages.success(request, _("%(name)s was added.") % {"name": entry})
+            return redirect(f"{request.path}#new-name")  # ready for the next one
         case "take_over":
             planning.take_over(event, actor)
         case "remove_text":

@@ -25,9 +25,8 @@ def event_page(request: ClubRequest, event: Event) -> HttpResponse:
     user = request.user
     if isinstance(user, User):
         inbox.mark_read(user, path=event.url)
-    entrants = event.entries.filter(state__in=[Entry.State.ENTERED, Entry.State.OUT]).count()
-    expected = entrants if event.state != Event.State.UPCOMING else max(entrants, USUAL_ENTRANTS)
-    expected = min(expected, event.max_entrants)
+    entrants = event.entries.filter(state=Entry.State.ENTERED).count()
+    expected = min(max(entrants, USUAL_ENTRANTS), event.max_entrants)
     description = access.description_for(event, user)
     context = _with_board(request, event) | _own_context(request, event)
     context |= {
@@ -61,7 +60,6 @@ def stage_page(request: ClubRequest, event: Event, number: int) -> HttpResponse:
 def _with_board(request: ClubRequest, event: Event) -> dict[str, Any]:
     return about(request, event) | {
         "board": board_for_page(event),
-        "link": request.build_absolute_uri(event.url),
         "news_socket": f"{request.club.url('home')}ws/events/{event.id}/",
     }
 

@@ -8,7 +8,18 @@ from clubs.models import AuditEntry
 from events.models import Event
 from events.services.plan import default_plan, plan_of
 from moderation.models import Report
-from tests.events.steps import advance, event_in, get_ready, people_at, play_stage, players, standings, start, tables
+from tests.events.steps import (
+    advance,
+    event_in,
+    get_ready,
+    people_at,
+    play_stage,
+    players,
+    standings,
+    start,
+    tables,
+    write_round,
+)
 from tests.events.test_pages import BY_SCRIPT, words
 
 pytestmark = pytest.mark.usefixtures("in_club")
@@ -72,7 +83,16 @@ def test_the_estimate_follows_the_form(club, organizer):
     assert "Takes about 40 minutes" in estimate(format="swiss", stage_count=3)
     assert "Takes about 1 hr 25 min" in estimate(format="swiss", stage_count=6)
     assert "Runs for about 7 weeks" in estimate(format="league")
-    assert estimate(format="swiss", stage_count="many") == estimate() == ""
+    assert "Stages: Choose a number from 1 to 12." in estimate(format="swiss", stage_count=13)
+    assert "Only a league can be played on the same deal." in estimate(format="swiss", way="same_deal")
+    assert "Stages: Enter a whole number." in estimate(format="swiss", stage_count="many")
+    assert "Takes" not in estimate()
+
+
+def test_in_a_league_that_is_made_shorter_than_the_matchdays_that_count_all_of_them_do(club, organizer):
+    address = club.url("new_event")
+    answer = organizer.post(address, as_shown(organizer, address) | {"format": "league", "matchdays": 4}, follow=True)
+    assert "All 4 matchdays count" in words(answer)
 
 
 def test_only_staff_create_and_organize(club, owner, member, client_for):
@@ -101,6 +121,26 @@ def test_the_organizer_draws_the_tables_swaps_two_marks_one_and_starts_by_hand(c
     organizer.post(stage, {"do": "start"})
     advance(event)
     assert [(bool(table.pad_id), bool(table.table_id)) for table in tables(event)] == [(True, False), (False, True)]
+
+
+def test_tables_with_real_cards_can_swap_until_their_first_round_is_written(club, owner, organizer):
+    event = event_in(club, owner, players(club, 4), table_size=2, way="real_cards", rounds=2)
+    one, other = (table.seats.first().entry for table in start(event))
+    assert "Swap seats" in words(organizer.get(f"{event.url}organize/"))
+    organizer.post(club.url("event_manage_stage", event.id, 1), {"do": "swap", "first": one.pk, "second": other.pk})
+    advance(event)
+    assert [table.seats.first().entry for table in tables(event)] == [other, one]
+    write_round(tables(event)[0], owner)
+    assert "Swap seats" not in words(organizer.get(f"{event.url}organize/"))
+
+
+def test_a_table_of_names_is_offered_its_score_pad_and_not_online_play(club, owner, organizer):
+    event = event_in(club, owner)
+    for name in ("Granny", "Gramps"):
+        assert organizer.post(f"{event.url}organize/", {"do": "add_name", "name": name}).url.endswith("#new-name")
+    start(event)
+    page = words(organizer.get(f"{event.url}organize/"))
+    assert "Score pad</a>" in page and "Play online" not in page
 
 
 def test_the_organizer_is_asked_about_somebody_who_would_sit_alone(club, owner, organizer):
@@ -134,8 +174,10 @@ def test_the_organizer_starts_a_table_without_the_missing_and_cuts_it_short(club
     event = event_in(club, owner, players(club, 3), rounds=5)
     (table,) = start(event)
     get_ready(table, *people_at(table)[:2])
+    assert f"Not ready: <bdi>{people_at(table)[2]}</bdi> " in words(organizer.get(f"{event.url}organize/"))
     address = club.url("event_manage_table", event.id, table.pk)
     assert "Make this the last round" in words(organizer.post(address, {"do": "start"}, follow=True))
+    get_ready(table)  # An open page would have had the cards dealt.
     assert "Last round" in words(organizer.post(address, {"do": "last_round"}, follow=True))
 
 

@@ -19,6 +19,7 @@ from events import board, consumers
 from events.consumers import EventAudience
 from events.services import entries, gathering
 from events.services.overview import overview
+from games.services.challenges import attempts
 from tests.events.steps import (
     advance,
     event_in,
@@ -161,7 +162,9 @@ def test_those_at_a_table_choose_to_wait_and_whoever_never_comes_can_rejoin(club
     table.refresh_from_db()
     assert table.ready_by == deadline + timedelta(minutes=5)
     gathering.start_without_absent(table, owner)
-    assert "You missed your table" in words(client_for(absent).get(event.url))
+    page = words(client_for(absent).get(event.url))
+    assert "You missed your table" in page and "Rejoin to play" in page
+    assert f'<bdi>{absent}</bdi> <span class="badge">No-show' in page  # while the others still play
     client_for(absent).post(f"{event.url}enter/")
     assert event.entries.get(user=absent).is_playing
 
@@ -176,6 +179,23 @@ def test_after_a_knockout_match_each_player_is_told_what_comes_next(club, owner,
     assert "You’re moving on!" in words(client_for(through).get(address))
     assert "Join the free-play table" in words(client_for(out).get(address))
     assert "/t/" in client_for(out).post(f"{event.url}free-play/").url
+    play_stage(event)
+    assert f'href="{tables(event)[0].table.url}">Go to your table' in words(client_for(through).get(address))
+
+
+@pytest.mark.parametrize(("stages", "warning"), [(1, "can’t rejoin"), (2, "can rejoin")])
+def test_withdrawing_promises_a_way_back_only_if_a_stage_is_left(club, owner, member, client_for, stages, warning):
+    event = event_in(club, owner, [owner, member], stage_count=stages)
+    start(event)
+    assert warning in words(client_for(member).get(f"{event.url}own/"))
+
+
+def test_a_leagues_standings_strike_out_the_matchdays_that_do_not_count(club, owner, member, client):
+    event = event_in(club, owner, [owner, member], "league", way="real_cards", stage_count=2, best_of=1)
+    for _ in range(2):
+        start(event)
+        play_stage(event)
+    assert words(client.get(event.url)).count("<s>") == 2
 
 
 def test_an_appointment_is_proposed_in_ones_own_zone_accepted_and_put_in_the_calendar(club, owner, member, client_for):
@@ -204,6 +224,9 @@ def test_a_matchday_on_the_same_deal_leads_to_the_deal(club, owner, member, clie
     event = event_in(club, owner, [owner, member], "league", way="same_deal")
     (table,) = start(event)
     assert f'id="go" href="{table.stage.challenge.url}"' in words(client_for(member).get(event.url))
+    play(attempts.enter(table.stage.challenge, member), [10])
+    page = words(client_for(member).get(event.url))
+    assert "You’ve played this deal" in page and "You get one try" not in page
 
 
 def test_a_long_events_earlier_stages_have_pages_of_their_own(club, owner, client, monkeypatch):
