@@ -1,5 +1,6 @@
 """The socket of an event's page. It is the usual socket for news, and also keeps the event's board current."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -52,6 +53,7 @@ class EventAudience(Audience[EventConsumer]):
 
         for reader, board in (await self.render_for(list(self.sockets), render)).items():
             await reader.show_board(board)
+            await asyncio.sleep(0)  # Sending does not yield, and a crowd's boards would hold up every table's moves.
 
 
 socket_patterns = [

@@ -29,15 +29,14 @@ def chat_log(request: ClubRequest, table_id: str) -> HttpResponse:
     muted = _muted(request.session, table)
     hidden = blocks.blocked_ids(user) | muted
     people = {seat.user for seat in table.seats.select_related("user") if seat.user and seat.user != user}
+    if hidden:  # They stay within reach, so that it can be undone.
+        people |= set(User.objects.filter(id__in=chat.speakers_heard_by(table, user) & hidden))
     context = {
         "table": table,
         "lines": chat.shown_to(table, user, muted),
         "muted": muted,
         "most": chat.SHOWN,
-        # Those who are hidden stay within reach, so that it can be undone.
-        "people": sorted(
-            people | set(User.objects.filter(id__in=chat.speakers_heard_by(table, user) & hidden)), key=str
-        ),
+        "people": sorted(people, key=str),
         "hidden": hidden,
         "silent": chat.why_silent(table, user),
         "phrases_only": chat.why_phrases_only(table, user),
