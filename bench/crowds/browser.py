@@ -11,15 +11,12 @@ from urllib.parse import urljoin
 
 from aiohttp import ClientSession, ClientWebSocketResponse, CookieJar, FormData, TCPConnector
 
-from bench.crowds.fragments import Fragment, fragments_in
+from bench.crowds.markup import FOLLOWS, MOMENT, NEWS, Fragment, fragments_in
 
 T = TypeVar("T")
 
 FILES = re.compile(r'(?:src|href)="(/static/[^"]+)"')
 IMPORTS = re.compile(r'^import .*?"(\.[^"]+)";', re.MULTILINE)
-NEWS = re.compile(r'data-news="([^"]+)"')
-FOLLOWS = re.compile(r'data-follows="([^"]+)"')
-MOMENT = re.compile(r'data-moment="([^"]+)"')  # of an event's board
 TOKEN = re.compile(r'"X-CSRFToken": "([^"]+)"')
 HTMX = {"HX-Request": "true"}
 CONNECTIONS = 6  # to one host

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import sys
 import time
 from collections import Counter
@@ -13,6 +12,7 @@ from statistics import median
 from aiohttp import ClientError, ClientResponseError
 
 from bench.crowds.browser import Browser
+from bench.crowds.markup import CALL, PLAYING_TABLE
 from bench.crowds.stage import PASSWORD, Stage
 from bench.servers import Figures
 from games.engine.record import MAX_BYTES
@@ -20,7 +20,6 @@ from games.engine.record import MAX_BYTES
 SECONDS = 12  # of a crowd that stays
 UPLOAD = "/history/upload/"
 ENTRANTS, ONLOOKERS = 128, 20
-CALL = re.compile(r'class="event-call".*?href="([^"]+)"', re.DOTALL)
 TIME_TO_COME_S = 240  # less than an event allows, so that no table starts without somebody
 
 
@@ -243,7 +242,7 @@ async def event(stage: Stage) -> Figures:
 
     def shows_all_playing(onlooker: Browser) -> bool:
         boards = " ".join(text for _, text in onlooker.heard)
-        return len(set(re.findall(r"event-table playing\W+id\W+table-(\d+)", boards))) == ENTRANTS // 4
+        return len(set(PLAYING_TABLE.findall(boards))) == ENTRANTS // 4
 
     start, cpu_s = await settle(stage)
     with suppress(TimeoutError):  # The figures then say who was left behind.

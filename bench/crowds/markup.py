@@ -1,8 +1,14 @@
-"""The parts of a page that htmx fetches again, as its attributes say."""
+"""What the simulated browsers read from a page: its socket, the parts that htmx fetches again, and an event's state."""
 
 import re
 from dataclasses import dataclass
 from html import unescape
+
+NEWS = re.compile(r'data-news="([^"]+)"')
+FOLLOWS = re.compile(r'data-follows="([^"]+)"')
+MOMENT = re.compile(r'data-moment="([^"]+)"')  # of an event's board
+CALL = re.compile(r'class="event-call".*?href="([^"]+)"', re.DOTALL)
+PLAYING_TABLE = re.compile(r"event-table playing\W+id\W+table-(\d+)")  # in HTML, or quoted in JSON
 
 TAGS = re.compile(r"<\w+\s[^<]*?hx-get=[^<]*")
 ATTRIBUTES = re.compile(r'([\w-]+)="([^"]*)"')
