@@ -62,7 +62,7 @@ def test_a_replay_plays_pauses_steps_scrubs_changes_seat_and_links_to_a_moment(s
 
 def test_a_line_of_a_review_jumps_to_its_card_on_a_phone(site, visitor):
     page = uploaded(site, visitor, phone=True)
-    page.get_by_role("link", name="Review round 2").click()
+    page.get_by_role("link", name="Review of round 2").click()
     line = page.locator(".moments a").last
     card, at = line.locator(".card").get_attribute("data-card"), line.locator(".at").inner_text()
     line.click()

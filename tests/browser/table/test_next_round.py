@@ -58,7 +58,7 @@ def test_a_head_start_a_latecomer_a_seat_that_sits_out_and_a_last_round(site, se
 
     friend.get_by_role("link", name="Match page").click()
     expect(friend.get_by_text("Not playing")).to_have_count(2)
-    friend.get_by_role("link", name="Replay round 2").click()
+    friend.get_by_role("link", name="Replay of round 2").click()
     expect(friend.locator(".seat:visible")).to_have_count(2)
 
 
