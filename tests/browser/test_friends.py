@@ -77,4 +77,4 @@ def test_two_players_become_friends_after_a_match_and_meet_again_by_an_invitatio
     expect(invitation).to_contain_text("invited you to play")
     press(invitation, "Join")
     expect(ben).to_have_url(ann.url)
-    expect(ann.get_by_text("2 of 8 seats")).to_be_visible()
+    expect(ann.get_by_role("button", name="Start", exact=True)).to_be_in_viewport(ratio=1)
