@@ -35,7 +35,7 @@ def write_csv(whole: Overview) -> bytes:
     writer = csv.writer(text)
     writer.writerow(headings)
     for row in whole.standings:
-        cells = [row.place, str(row.entry), _number(row.points), _number(row.per_round)]
+        cells = [row.place, str(row.entry), _number(row.points), _number(round(row.per_round, 2))]
         for at in row.by_stage:
             cells += (
                 [table_numbers[at.seat.table_id], at.seat.place, _number(at.points), at.seat.card_points]
@@ -51,7 +51,7 @@ def _standing(row: StandingRow) -> dict[str, Any]:
         "place": row.place,
         "name": str(row.entry),
         "points": _number(row.points),
-        "card_points_per_round": _number(row.per_round),
+        "card_points_per_round": _number(round(row.per_round, 2)),
         "played": row.played,
         "state": row.entry.state,
     }

@@ -13,6 +13,7 @@ from events.services import appointments, dates, draw, entries, notices, opening
 from events.services.changes import as_organizer, audit, update
 from events.services.plan import check_start
 from games.live import decide
+from games.live.store import LogGone
 from games.services import logs
 
 
@@ -97,7 +98,7 @@ def mark_real_cards(table: StageTable, actor: User, real_cards: bool) -> None:
 def last_round(table: StageTable, actor: User) -> None:
     """Makes a slow table's current round its last. A table that everybody has left ends as it stands."""
     with as_organizer(event := table.stage.event, actor, table):
-        if table.table is None or table.is_finished or logs.submit(table.table, decide.wind_up):
+        if not _wind_up(table):
             raise ValidationError(_("This table isn’t playing online right now."), "not_playing")
         if not table.cut_short:
             update(table, cut_short=True)
@@ -112,6 +113,16 @@ def end_window(stage: Stage, actor: User) -> None:
         if stage.challenge.is_open:
             same_deal.end_now(stage)
             audit(event, actor, Act.ENDED_STAGE, stage)
+
+
+def _wind_up(table: StageTable) -> bool:
+    """Says whether the table had a match to shorten."""
+    if table.table is None or table.is_finished:
+        return False
+    try:
+        return not logs.submit(table.table, decide.wind_up)
+    except LogGone:
+        return False
 
 
 def _require_can_begin(stage: Stage) -> list[Entry]:

@@ -316,10 +316,12 @@ def test_stages_by_hand_wait_and_a_moderator_can_take_over(club, owner, moderato
     assert start(event)
 
 
-def test_a_match_that_the_server_lost_is_played_again(event, table):
+def test_a_match_that_the_server_lost_is_played_again(event, table, owner):
     get_ready(table, *people_at(table))
     lost = table.table
     logs.discard(lost.id)
+    with refused("not_playing"):
+        organizing.last_round(table, owner)
     archive.archive_table(lost.id)
     sweep(event)
     table.refresh_from_db()

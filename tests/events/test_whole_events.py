@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from events import exports
 from events.models import Entry, Event, StageSeat
 from events.services import appointments, corrections, entries, free_play
 from events.services.overview import overview
@@ -155,3 +156,25 @@ def test_a_knockout_of_twelve_goes_to_a_final_of_four_and_the_rest_play_freely(c
     assert places_at(final) == [1, 2, 3, 4]
     assert [row.entry.user for row in overview(event).podium] == people_at(final)[:3]
     assert not Match.objects.filter(kind_name="event").exists()
+
+
+def test_the_results_have_their_fixed_shape_and_a_no_show_has_no_place(club, owner):
+    event = event_in(club, owner, players(club, 3), way="real_cards", rounds=3, stage_count=1)
+    [table] = start(event)
+    for number, played in enumerate([10, 10, 11], 1):
+        write_round(table, owner, (played, 5, 1), number)
+    advance(event)
+    corrections.correct(
+        table, owner, dict(zip((seat.entry_id for seat in table.seats.all()), [1, 2, None], strict=True))
+    )
+    event.refresh_from_db()
+    first, second, absent = map(str, people_at(table))
+
+    results = exports.results(overview(event), "", "")
+    [stage] = results["stages"]
+    for rows, expected in [
+        (results["standings"], [(first, 1, 7), (second, 2, 1), (absent, 3, 0)]),
+        (stage["tables"][0]["players"], [(first, 1, 7), (second, 2, 1), (absent, None, 0)]),
+    ]:
+        assert [(row["name"], row["place"], row["points"]) for row in rows] == expected
+    assert (results["format"], results["standings"][0]["card_points_per_round"]) == ("swiss", 10.33)
