@@ -42,7 +42,8 @@ def says(match, user):
     [data] = [one for one in personal_data(user)["matches"] if match.table_id in one["record"]]
     assert (data["result"], data["place"], data["won"]) == (result, place, result == "won"), "the data download"
     pages = {name: client.get(club.url("player", user.pk), {"result": name}).text for name in FILTERS}
-    assert [name for name, page in pages.items() if match.url in page] == [name for name in FILTERS if name == result]
+    listing = [name for name, page in pages.items() if f'href="{match.url}"' in page]  # A personal best links below it.
+    assert listing == [name for name in FILTERS if name == result]
     return result, place
 
 
