@@ -20,7 +20,7 @@ def is_taken(event: Event, name: str, by_other_than: Visitor) -> bool:
     rows = event.entries.values_list("user", "user__name_key", "partner", "partner__name_key", "name")
     for user, users_key, partner, partners_key, only_a_name in rows:
         keys = {user: users_key, partner: partners_key}
-        keys.pop(by_other_than.pk, None)
+        keys.pop(by_other_than.pk or 0, None)
         if key in (*keys.values(), name_key(only_a_name)):
             return bool(key)
     return False

@@ -7,6 +7,8 @@ from django.http import HttpResponse, JsonResponse
 from django.utils import translation
 from django.utils.http import content_disposition_header
 
+from accounts import slow_work
+from accounts.decorators import limited
 from clubs.permissions import sees_club_text
 from clubs.scope import ClubRequest
 from events import exports
@@ -15,15 +17,21 @@ from events.models import Event
 from events.services.overview import overview
 from events.views.common import event_view
 
+RESULTS_A_MINUTE = 60
 
+
+@limited("event-results", RESULTS_A_MINUTE, 60)
 @event_view
+@slow_work.files.turn()
 def results_json(request: ClubRequest, event: Event) -> HttpResponse:
     title = event.title if sees_club_text(request.user, event.club) else ""
     with translation.override(None):  # the same file in every language
         return JsonResponse(exports.results(overview(event), title, _site_url(request)))
 
 
+@limited("event-results", RESULTS_A_MINUTE, 60)
 @event_view
+@slow_work.files.turn()
 def results_csv(request: ClubRequest, event: Event) -> HttpResponse:
     with translation.override(None):
         return _attachment(exports.write_csv(overview(event)), "text/csv", f"nertz-event-{event.id}.csv")

@@ -29,12 +29,13 @@ def event_page(request: ClubRequest, event: Event) -> HttpResponse:
     expected = min(max(entrants, USUAL_ENTRANTS), event.max_entrants)
     description = access.description_for(event, user)
     context = _with_board(request, event) | _own_context(request, event)
+    shows_typed_text = description or context["title"] == event.title or event.entries.exclude(name="").exists()
     context |= {
         "description": description,
         "estimate": estimate(plan_of(event), expected),
         "expected": expected,
         "may_organize": access.may_organize(event, user),
-        "may_report": event.author_id not in (None, user.pk) and (description or context["title"] == event.title),
+        "may_report": event.author_id not in (None, user.pk) and shows_typed_text,
     }
     return render(request, "events/page.html", context)
 

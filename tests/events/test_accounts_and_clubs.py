@@ -1,7 +1,9 @@
 """What happens to an account or a club elsewhere on the site reaches its events."""
 
 import csv
+import re
 from datetime import timedelta
+from unittest.mock import patch
 
 import icalendar
 import pytest
@@ -170,6 +172,24 @@ def test_an_events_match_is_in_the_history_and_the_standings_but_not_rated(club,
     assert table.table_id not in client.get(club.url("player", member.pk), {"kind": "ranked"}).text
 
 
+def test_the_leave_dialog_at_an_events_table_threatens_no_rating(club, owner, member, client_for):
+    [table] = start(event_in(club, owner, [owner, member]))
+    get_ready(table, owner, member)
+    dialog = client_for(member).get(club.url("table_leaving", table.table_id)).text
+    assert re.search("placed last|will be void", dialog) and "rating" not in dialog
+
+
+def test_a_clubs_home_asks_its_staff_for_an_event_until_there_is_one(club, owner, member, client_for):
+    def offered_to():
+        return [
+            user for user in (owner, member) if club.url("new_event") in client_for(user).get(club.url("home")).text
+        ]
+
+    assert offered_to() == [owner]
+    event_in(club, owner)
+    assert offered_to() == []
+
+
 def test_somebody_who_has_left_a_private_club_is_not_told_an_events_new_title(private_club, owner, member):
     with club_scope(private_club):
         event = event_in(private_club, owner, [member], way="real_cards")
@@ -201,6 +221,13 @@ def test_visitors_read_a_title_so_a_clubs_allowed_words_do_not_count(club, owner
             event_in(club, owner, **text)
 
 
+def test_an_event_whose_only_typed_text_is_an_entrants_name_can_be_reported(club, owner, member, client_for):
+    event = event_in(club, owner, title="", way="real_cards")
+    assert "?event=" not in client_for(member).get(event.url).text
+    entries.add_name(event, owner, "Granny")
+    assert "?event=" in client_for(member).get(event.url).text
+
+
 def test_closing_a_club_cancels_its_events_and_their_repeats(club, owner, member, django_capture_on_commit_callbacks):
     running = event_in(club, owner, [owner, member], repeat="weekly")
     start(running)
@@ -209,6 +236,12 @@ def test_closing_a_club_cancels_its_events_and_their_repeats(club, owner, member
     for event in Event.objects.all():
         advance(event)
     assert [event.state for event in Event.objects.all()] == ["canceled"] * 2
+
+
+def test_the_results_can_be_downloaded_only_so_often(club, owner, client):
+    event = event_in(club, owner)
+    with patch("accounts.decorators.allow", return_value=False):
+        assert [client.get(f"{event.url}results.{kind}").status_code for kind in ("csv", "json")] == [429, 429]
 
 
 def test_typed_text_stays_text_in_the_files(club, owner, member, client):
