@@ -90,7 +90,7 @@ def test_a_private_club_plays_unseen_by_an_outsider(site, visitor):
     expect(founder.get_by_role("button", name="Copied")).to_be_visible()
     code = founder.locator(".room-code").inner_text().lower()
     member.get_by_label("Got a room code?").fill(code)
-    press(member, "Join")
+    member.keyboard.press("Enter")  # The club's home may list the table by now, with a Join of its own.
     member.get_by_label("Your name").fill("Cellar Nana")
     press(founder, "Add a bot")
     expect(member.get_by_text("2 of 4 seats")).to_be_visible()

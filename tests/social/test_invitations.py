@@ -95,7 +95,8 @@ def test_an_invitation_that_is_over_says_so_and_admits_nobody(ann, ben, cat, def
                 invitations.decline(invitation, ben)
     browser = client_for(ben)
     assert invitations.shown_to(ben) == []
-    assert "This invitation has expired" in browser.get(invitation.url).text
+    heading = "Invitation declined" if why == "declined" else "This invitation has expired"
+    assert heading in browser.get(invitation.url).text
     assert "That invitation has expired." in browser.post(f"{invitation.url}join/", follow=True).text
     with club_scope(default_club):
         assert "Ben" not in seated(table) and not door.is_let_in(table.room, ben)
