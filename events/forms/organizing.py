@@ -84,11 +84,11 @@ class EntrantForm(forms.Form):
     )
     nertz_size = forms.TypedChoiceField(label=gettext_lazy("Nertz pile"), coerce=int)
 
-    def __init__(self, *args: Any, entry: Entry) -> None:
+    def __init__(self, data: Any = None, *, entry: Entry) -> None:
         event = entry.event
         self.usual_size = event.rules.nertz_size
         initial = {"real_cards": entry.real_cards, "nertz_size": entry.nertz_size or self.usual_size}
-        super().__init__(*args, initial=initial)
+        super().__init__(data, initial=initial)
         smallest = RANGES["nertz_size"][0]
         sizes = [(size, in_words(size, self.usual_size)) for size in range(self.usual_size, smallest - 1, -1)]
         self.fields["nertz_size"].choices = sizes  # type: ignore[attr-defined]

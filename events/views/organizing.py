@@ -25,6 +25,8 @@ from events.models import Event, StageTable
 from events.services import corrections, dates, entries, gathering, organizing, planning
 from events.services.overview import overview
 from events.views.common import View, about, find_event, find_table, unknown_button
+from games.live.store import StoreUnavailable
+from games.views.actions import UNAVAILABLE
 from games.views.room import require_valid
 
 TYPED = ("name", "when", "first", "correction")  # a refusal keeps a form with one of these as it is
@@ -50,6 +52,8 @@ def organizer_page(view: Callable[..., HttpResponse | None]) -> View:
                 if in_place := refuse_in_place(request, problem, field):
                     return in_place
             messages.error(request, problem)
+        except StoreUnavailable:
+            messages.error(request, UNAVAILABLE)
         return redirect(request.club.url("event_organize", event.id))
 
     return page

@@ -1,12 +1,15 @@
 """Creating an event, and stepping in when something goes wrong."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 import pytest
 
 from clubs.models import AuditEntry
 from events.models import Event
 from events.services.plan import default_plan, plan_of
+from games.live.store import StoreUnavailable
+from games.views.actions import UNAVAILABLE
 from moderation.models import Report
 from tests.events.steps import (
     advance,
@@ -179,6 +182,14 @@ def test_the_organizer_starts_a_table_without_the_missing_and_cuts_it_short(club
     assert "Make this the last round" in words(organizer.post(address, {"do": "start"}, follow=True))
     get_ready(table)  # An open page would have had the cards dealt.
     assert "Last round" in words(organizer.post(address, {"do": "last_round"}, follow=True))
+
+
+def test_the_organizer_is_told_when_the_tables_cannot_be_reached(club, owner, organizer):
+    event = event_in(club, owner, players(club, 2))
+    (table,) = start(event)
+    with patch("games.services.logs.submit", side_effect=StoreUnavailable):
+        page = organizer.post(club.url("event_manage_table", event.id, table.pk), {"do": "start"}, follow=True)
+    assert [str(message) for message in page.context["messages"]] == [UNAVAILABLE]
 
 
 def test_a_corrected_result_is_marked_and_audited_and_the_standings_follow(club, owner, organizer):
