@@ -41,6 +41,7 @@ EVENT = register(
         table_template="events/table/strip.html",
         confirm_template="events/table/confirm.html",
         result_template="events/table/result.html",
+        match_template="events/table/match.html",
         rated=False,
         round_stored=show_round,
         match_finished=do_nothing,

@@ -64,6 +64,7 @@ class Kind:
     table_template: str | None  # what it adds to the table's page
     confirm_template: str | None  # what it shows under the Ready button, if its players must confirm
     result_template: str  # what is shown under the final scores
+    match_template: str | None = None  # what it adds under the heading of a match's page
 
     archived: Archived
     entered_at: str | None  # for a match that is entered by hand, and so has no log or replay: the route of its page

@@ -33,6 +33,7 @@ OWN_FIELDS = {
     Format.KNOCKOUT: {"rounds": "knockout_rounds"},
     Format.LEAGUE: {"stage_count": "matchdays"},
 }
+ABOVE_THE_FOLD = {"format", "title", "starts_at", "way", "stage_count", "matchdays", "best_of", "days_per_stage"}
 MAY_BE_EMPTY = ("title", "description", "rounds", "best_of", "default_time")
 
 
@@ -143,7 +144,7 @@ class EventForm(ZonedForm, RulesForm):
     @property
     def is_unfolded(self) -> bool:
         """Whether an error may lie among the folded fields."""
-        return bool(set(self.errors) - {"format", "title", "starts_at", "way", "__all__"})
+        return bool(set(self.errors) - ABOVE_THE_FOLD - {"__all__"})
 
     def lock_text_for(self, user: User) -> None:
         """In family mode, the title and the description stay as they are."""

@@ -82,7 +82,7 @@ def announce(event: Event) -> None:
 
 def nudge(entries: Iterable[Entry]) -> None:
     for entry in entries:
-        for user_id in entry.user_ids:
+        for user_id in filter(None, [*entry.user_ids, entry.invited_id]):
             news.tell_user(user_id, "event")
 
 

@@ -152,7 +152,8 @@ def test_the_organizer_is_asked_about_somebody_who_would_sit_alone(club, owner, 
     organizer.post(page, {"do": "add_name", "name": "Granny"})
     assert organizer.post(page, {"do": "add_name", "name": "granny"}, headers=BY_SCRIPT).status_code == 422
     start(event)
-    assert "Granny would sit alone" in words(organizer.get(page))
+    asked = words(organizer.get(page))
+    assert "Granny would sit alone" in asked and "Change how they play" not in asked  # which Granny could not
     entry = club.url("event_manage_entry", event.id, event.entries.first().pk)
     assert "Plays with real cards" in words(organizer.get(entry))
     organizer.post(entry, {"do": "save", "real_cards": "on", "nertz_size": 5})
@@ -205,6 +206,15 @@ def test_a_corrected_result_is_marked_and_audited_and_the_standings_follow(club,
     assert standings(event) == {str(loser): 7, str(winner): 1}
     assert "Corrected" in words(organizer.get(event.url))
     assert AuditEntry.objects.filter(detail__contains="Miscounted").exists()
+
+
+def test_a_canceled_event_offers_no_correction(club, owner, organizer):
+    event = event_in(club, owner, players(club, 2), way="real_cards", pace="by_hand")
+    start(event)
+    play_stage(event)
+    page = f"{event.url}organize/"
+    assert "Correct the result" in words(organizer.get(page))
+    assert "Correct the result" not in words(organizer.post(page, {"do": "cancel"}, follow=True))
 
 
 def test_a_moderator_takes_over_moves_the_start_and_cancels(club, owner, moderator, member, client_for):

@@ -19,6 +19,7 @@ from events import board, consumers
 from events.consumers import EventAudience
 from events.services import entries, gathering
 from events.services.overview import overview
+from games.services import news
 from games.services.challenges import attempts
 from tests.events.steps import (
     advance,
@@ -212,6 +213,33 @@ def test_an_appointment_is_proposed_in_ones_own_zone_accepted_and_put_in_the_cal
 
     matchdays = icalendar.Calendar.from_ical(client_for(member).get(f"{event.url}calendar.ics").content).events
     assert (len(matchdays), matchdays[0].start, matchdays[0]["summary"]) == (8, when, "Cup; one,\\two · Matchday 1")
+
+
+def test_a_matchs_page_leads_to_its_event(club, owner, member, client_for):
+    event = event_in(club, owner, [owner, member])
+    (table,) = start(event)
+    play_stage(event)
+    page = words(client_for(member).get(club.url("match", table.table_id)))
+    assert f'<a href="{event.url}" dir="auto">Friday cup</a> · Stage 1 · Table 1' in page
+
+
+def test_an_event_that_is_started_by_hand_promises_no_exact_start(club, owner, member, client_for):
+    event = event_in(club, owner, [member], pace="by_hand")
+    assert "The organizer plans to start it" in words(client_for(member).get(event.url))
+    assert "until you press Start now" in words(client_for(owner).get(f"{event.url}organize/"))
+
+
+def test_the_open_page_of_somebody_who_is_asked_to_be_a_partner_hears_of_it(
+    club, owner, member, client_for, monkeypatch
+):
+    event = event_in(club, owner, [owner], pairs_allowed=True)
+    monkeypatch.setattr(news, "tell_user", tell_user := Mock())
+    for button in ("invite", "decline"):
+        tell_user.reset_mock()
+        client_for(owner).post(
+            f"{event.url}partner/", {"do": button, "partner": member, "entry": event.entries.get().pk}
+        )
+        tell_user.assert_any_call(member.pk, "event")
 
 
 def test_a_table_with_real_cards_leads_to_its_score_pad(club, owner, member, client_for):
