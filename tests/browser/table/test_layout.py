@@ -17,7 +17,8 @@ SCREENS = [
 ]
 BOXES = """(selector) => [...document.querySelectorAll(selector)]
     .map((element) => ({...element.getBoundingClientRect().toJSON(), ...element.dataset}))"""
-SCROLLS = "({scrollWidth: w, scrollHeight: h} = document.documentElement, w > innerWidth || h > innerHeight)"
+SCROLLS = """(page = document.documentElement,
+    page.scrollWidth > page.clientWidth || page.scrollHeight > page.clientHeight)"""
 OWN_CARDS = ".cards [data-card]:not(.founded, .mini, .tile)"
 
 
