@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from allauth.account import forms as allauth
 from django import forms
@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from accounts import addresses
 from accounts.family import require_pin_to_leave
@@ -17,10 +18,7 @@ from accounts.models import User
 from accounts.names import MAX_LENGTH
 from accounts.preferences import BACKS
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-    LabelAndHelp = tuple[StrOrPromise, StrOrPromise]
+LabelAndHelp = tuple[StrOrPromise, StrOrPromise]
 
 NAME_HELP = format_lazy(
     _("Other players see it, so avoid your full name. Up to {most} characters, in any language."), most=MAX_LENGTH
@@ -31,7 +29,7 @@ PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 class Reworded(forms.Form):
     """Gives allauth's fields this site's labels and help."""
 
-    wording: dict[str, "LabelAndHelp"] = {
+    wording: dict[str, LabelAndHelp] = {
         "login": (_("Name or email"), ""),
         "username": (_("Name"), NAME_HELP),
         "email": (_("Email"), ""),
@@ -41,7 +39,7 @@ class Reworded(forms.Form):
         "password2": (_("Confirm new password"), ""),
     }
 
-    def reword(self, **special: "LabelAndHelp") -> None:
+    def reword(self, **special: LabelAndHelp) -> None:
         self.label_suffix = ""
         if "email" in self.fields:
             self.fields["email"] = AddressField(required=self.fields["email"].required)

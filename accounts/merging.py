@@ -1,7 +1,7 @@
 """What becomes of a guest whose browser logs in to an account: they are merged into it, or left behind."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
@@ -10,14 +10,12 @@ from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
+from django_stubs_ext import StrPromise
 
 from accounts.family import require_pin
 from accounts.models import Block, FormerName, User
 from accounts.services import delete_account
 from accounts.signals import announce_access_change, collect_belongings, guest_left_behind, guest_merged, shut_out
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrPromise
 
 FORMER_GUEST = "former_guest"  # in the session, from the log-in until its player says whose games they are
 
@@ -52,7 +50,7 @@ def belongings(guest: User) -> list[str]:
     return found
 
 
-def counted(count: int, phrase: "StrPromise") -> list[str]:
+def counted(count: int, phrase: StrPromise) -> list[str]:
     """An `ngettext_lazy` phrase filled in for `collect_belongings`, or none if there is nothing to count."""
     return [phrase % count] if count else []
 

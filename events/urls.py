@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from events.views import downloads, entering, listing, organizing, page, planning, tables
 
@@ -24,7 +24,7 @@ of_an_event = [
     path("organize/entrants/<int:entry_id>/", organizing.manage_entry, name="event_manage_entry"),
 ]
 
-club_patterns = [
+club_patterns: list[URLPattern | URLResolver] = [
     path("events/", listing.event_list, name="events"),
     path("events/new/", planning.new_event, name="new_event"),
     path("events/estimate/", planning.estimate, name="event_estimate"),

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from django.db.models import Q
-from django.utils.functional import Promise
+from django_stubs_ext import StrOrPromise
 
 from games.live.entries import Opened
 from games.live.policy import Policy
@@ -53,7 +53,7 @@ class Seal:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Kind:
     name: str  # as it is stored and sent; at most 12 letters
-    label: str | Promise
+    label: StrOrPromise
     policy: Policy
 
     watchable: bool  # by anybody who has its link; otherwise it exists only for its players
@@ -101,7 +101,7 @@ def names(test: Callable[[Kind], object]) -> list[str]:
     return [name for name, kind in KINDS.items() if test(kind)]
 
 
-def choices() -> list[tuple[str, str | Promise]]:
+def choices() -> list[tuple[str, StrOrPromise]]:
     return [(name, kind.label) for name, kind in KINDS.items()]
 
 

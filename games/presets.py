@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from django.utils.functional import Promise
 from django.utils.translation import gettext, gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from games.engine.rules import PRESETS
 from games.words import rules_text
@@ -11,7 +11,7 @@ from games.words import rules_text
 
 class Preset(NamedTuple):
     name: str  # its key, in English
-    purpose: str | Promise
+    purpose: StrOrPromise
     minutes: int
 
     @property

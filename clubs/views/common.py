@@ -10,8 +10,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from clubs.models import Club, JoinRequest
@@ -22,7 +22,7 @@ View = Callable[..., HttpResponseBase]
 PAGE_SIZE = 30
 
 
-def club_view_for(may: Callable[[User, Club], bool], refusal: str | Promise = "") -> Callable[[View], View]:
+def club_view_for(may: Callable[[User, Club], bool], refusal: StrOrPromise = "") -> Callable[[View], View]:
     """A club view for the logged-in players whom `may` admits. The view gets the player after the request."""
 
     def decorate(view: View) -> View:

@@ -4,9 +4,10 @@ from typing import Any
 
 from django import forms
 from django.utils.formats import number_format
-from django.utils.functional import Promise, lazy
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from games.bots.levels import LEVELS
 from games.bots.profile import DEFAULT_LEVEL, RANGES, Profile
@@ -23,7 +24,7 @@ STYLE_LABELS = {
 _decimal = lazy(number_format, str)  # with the reader's decimal mark
 
 
-def _with_range(sentence: Promise, trait: str) -> Promise:
+def _with_range(sentence: StrOrPromise, trait: str) -> StrOrPromise:
     least, most = RANGES[trait]
     return format_lazy(sentence, least=least, most=most)
 
@@ -31,7 +32,7 @@ def _with_range(sentence: Promise, trait: str) -> Promise:
 class SecondsField(forms.FloatField):
     """Shown in seconds, and cleaned to milliseconds."""
 
-    def __init__(self, trait: str, label: Promise) -> None:
+    def __init__(self, trait: str, label: StrOrPromise) -> None:
         least, most = (ms / 1000 for ms in RANGES[trait])
         bounds = {"least": _decimal(f"{least:g}"), "most": _decimal(f"{most:g}")}
         message = format_lazy(_("{label} must be from {least} to {most} seconds."), label=label, **bounds)

@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from accounts.search import players_named
@@ -36,7 +36,7 @@ UNUSED_RULES = ("target", "max_rounds", "handicap")
 
 
 def one_of(
-    label: Promise, choices: Mapping[int, str | Promise], initial: int, error: Promise
+    label: StrOrPromise, choices: Mapping[int, StrOrPromise], initial: int, error: StrOrPromise
 ) -> forms.TypedChoiceField:
     errors = dict.fromkeys(("required", "invalid_choice"), error)
     return forms.TypedChoiceField(

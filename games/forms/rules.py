@@ -3,16 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from msgspec.structs import asdict, replace
 
 from games.engine.rules import CLASSIC, PRESETS, RANGES, Rules, name_of
 from games.presets import DESCRIBED_PRESETS
 
 
-def number(rule: str, label: Promise, help_text: str | Promise = "") -> forms.IntegerField:
+def number(rule: str, label: StrOrPromise, help_text: StrOrPromise = "") -> forms.IntegerField:
     least, most = RANGES[rule]
     message = format_lazy(
         _("“{label}” must be a whole number from {least} to {most}."), label=label, least=least, most=most
@@ -23,11 +23,11 @@ def number(rule: str, label: Promise, help_text: str | Promise = "") -> forms.In
     )
 
 
-def choice(label: Promise, choices: dict[str, Promise]) -> forms.ChoiceField:
+def choice(label: StrOrPromise, choices: dict[str, StrOrPromise]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=list(choices.items()), required=False)
 
 
-def switch(label: Promise, yes: Promise, no: Promise) -> forms.TypedChoiceField:
+def switch(label: StrOrPromise, yes: StrOrPromise, no: StrOrPromise) -> forms.TypedChoiceField:
     """Not a checkbox, which could not be told from a rule that was left out."""
     choices = [("True", yes), ("False", no)]
     return forms.TypedChoiceField(label=label, choices=choices, coerce="True".__eq__, required=False)

@@ -3,17 +3,17 @@
 from typing import Any
 
 from django import forms
-from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
 
 from games.engine.rules import MAX_SEATS, MIN_SEATS
 from games.forms.bots import BotForm
 from games.forms.rules import RulesForm
 
 
-def count(label: Promise, least: int, most: int, initial: int) -> forms.TypedChoiceField:
+def count(label: StrOrPromise, least: int, most: int, initial: int) -> forms.TypedChoiceField:
     message = format_lazy(_("“{label}” must be from {least} to {most}."), label=label, least=least, most=most)
     return forms.TypedChoiceField(
         label=label,

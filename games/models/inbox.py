@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import models
-from django.utils.functional import Promise
 from django.utils.translation import gettext
+from django_stubs_ext import StrOrPromise
 
 from accounts.text import isolated
 
@@ -27,7 +27,7 @@ class Wording:
     code: str
     # It has a {placeholder} for the actor and for each parameter. It is marked with gettext_noop, or for a plural
     # it is ngettext_lazy(one, many, "the parameter that counts").
-    text: str | Promise
+    text: StrOrPromise
     starts: bool = False  # its notices' `deadline` is when something starts, and not when it ends
 
     def __post_init__(self) -> None:

@@ -23,7 +23,7 @@ class Player(NamedTuple):
 
     user: int
     seat: int
-    place: int
+    place: int | None
     result: str
     left: bool
     first_round: int
@@ -77,7 +77,7 @@ def _meetings(player: Player, everybody: Iterable[Player]) -> Iterator[Meeting]:
 
 
 def _place(player: Player) -> int:
-    return LAST if player.left else player.place
+    return LAST if player.left or player.place is None else player.place
 
 
 def _limited(matches: Mapping[int, Sequence[Meeting]]) -> dict[int, Fraction]:

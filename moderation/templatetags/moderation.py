@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
@@ -7,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from clubs.models import AuditEntry, Club, Sanction
@@ -60,7 +62,7 @@ def local_term(sanction: Sanction) -> str:
 
 @register.filter
 def local_headline(sanction: Sanction) -> str:
-    return format_html(sanction.HEADLINES[sanction.kind], where=sanction.where, term=local_term(sanction))
+    return format_html(str(sanction.HEADLINES[sanction.kind]), where=sanction.where, term=local_term(sanction))
 
 
 @register.filter
@@ -85,7 +87,7 @@ def read_only_for(club: Club, user: User) -> bool:
 
 
 @register.simple_tag
-def sanction_grounds() -> list[tuple[str, str]]:
+def sanction_grounds() -> Sequence[tuple[str, StrOrPromise]]:
     return Sanction.Ground.choices
 
 

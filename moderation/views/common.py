@@ -51,7 +51,7 @@ def action(view: Callable[..., str], keeps_draft: bool = False) -> View:
         except ValidationError as refusal:
             problem = " ".join(refusal.messages)
         except StoreUnavailable:
-            problem = UNAVAILABLE
+            problem = str(UNAVAILABLE)
         if not keeps_draft and (page := refuse_in_place(request, problem, "reason")):
             return page
         messages.error(request, problem)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date, datetime
-from itertools import groupby
 from typing import Any
 
 from django.db import transaction
@@ -44,8 +43,11 @@ def update(match: Match) -> None:
 def rebuild(club: Club) -> None:
     """Works everything out again, a day at a time, so that the site can stay up."""
     finished = _counted_matches(club).order_by("finished_at").values_list("pk", "finished_at")
-    for day, matches in groupby(list(finished), lambda match: _day(club, match[1])):
-        match_ids = [pk for pk, _ in matches]
+    by_day: defaultdict[date, list[int]] = defaultdict(list)
+    for pk, finished_at in finished:
+        assert finished_at
+        by_day[_day(club, finished_at)].append(pk)
+    for day, match_ids in by_day.items():
         with transaction.atomic():
             MatchPoints.objects.filter(match__in=match_ids).delete()
             _store(_points(club, day, match_ids))
@@ -119,11 +121,12 @@ def _points(club: Club, day: date, match_ids: Collection[int]) -> list[MatchPoin
     )
     matches: defaultdict[int, list[Player]] = defaultdict(list)
     months, deleted = {}, set()
-    for match_id, finished_at, deleted_at, *facts in people:
-        matches[match_id].append(player := Player(*facts))
+    for match_id, finished_at, deleted_at, user_id, seat, place, result, left, first_round in people:
+        assert finished_at
+        matches[match_id].append(Player(user_id, seat, place, result, left, first_round))
         months[match_id] = f"{finished_at.astimezone(club.zone):%Y-%m}"
         if deleted_at:
-            deleted.add(player.user)
+            deleted.add(user_id)
     return [
         MatchPoints(club=club, match_id=match_id, user_id=user, day=day, month=months[match_id], points=float(points))
         for user, by_match in points_of_a_day(matches).items()
