@@ -50,6 +50,7 @@ class Entrant(Player):
             await tab.move(**tab.choose())  # Whoever never moves counts as absent.
             self.matches_begun += 1
             if all(seat["name"] != "Ann" for seat in tab.table["seats"]):
+                await tab.until(lambda: all(hand["nertz"] < 5 for hand in tab.table["hands"]))  # all have moved
                 await tab.play_round()
             await tab.phase("finished")
 

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import re
 from contextlib import asynccontextmanager, suppress
 from http.cookiejar import Cookie, CookieJar
 from urllib.parse import urlencode, urlsplit
@@ -35,7 +36,7 @@ class Player:
     @property
     def session(self):
         """Its key. Each site names its cookie differently, and all of them read one called "sessionid" too."""
-        own = (value for name, value in self.cookies.items() if name.startswith("nertz_session_"))
+        own = (value for name, value in self.cookies.items() if re.fullmatch(r"nertz_session_[0-9a-f]+", name))
         return next(own, self.cookies.get("sessionid"))
 
     def request(self, path, data=None, headers=None):
