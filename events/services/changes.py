@@ -82,7 +82,8 @@ def audit(
     stage = about.stage if isinstance(about, StageTable) else about
     numbers = {"stage": stage, "table": about if isinstance(about, StageTable) else None}
     where = {name: row.number for name, row in numbers.items() if row}
-    detail = ", ".join([event.title or event.pk, *(f"{name} {number}" for name, number in where.items())])
+    title = event.title or f"{event.format} of {event.starts_at.astimezone(event.club.zone):%Y-%m-%d}"
+    detail = ", ".join([title, *(f"{name} {number}" for name, number in where.items())])
     record(event.club, actor, act, target, f"{detail}: {note}" if note else detail, event=event.pk, **where)
 
 
