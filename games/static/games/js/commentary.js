@@ -1,8 +1,9 @@
 // Tells the player what has just happened: by a toast, a sound, and words for a screen reader.
 
 import { gettext } from "../../site/words.js";
+import { cardName } from "./card_names.js";
 import { make, part, setText } from "./dom.js";
-import { UNSEEN, cardName, rank } from "./rules.js";
+import { UNSEEN, rank } from "./rules.js";
 
 const TOAST_MS = 2600;
 /** Refusals that the table itself does not explain. @type {Record<string, string>} */

@@ -1,19 +1,12 @@
 // Whether a shown card fits, and what the table will look like if the server agrees.
 
-import { gettext, pgettext } from "../../site/words.js";
-
 export const RANKS = "A23456789TJQK";
 /** In the order of the foundations' rows, where the colours alternate. */
 export const SUITS = "SHCD";
 /** A card that has been turned up here, and whose face is still on its way. */
 export const UNSEEN = "??";
 
-const RANK_NAMES = [gettext("ace"), 2, 3, 4, 5, 6, 7, 8, 9, 10, gettext("jack"), gettext("queen"), gettext("king")];
-const SUIT_NAMES = [gettext("spades"), gettext("hearts"), pgettext("suit", "clubs"), gettext("diamonds")];
-
 export const rank = (/** @type {Card} */ card) => RANKS.indexOf(card[0]) + 1;
-export const cardName = (/** @type {Card} */ card) =>
-  gettext("%(rank)s of %(suit)s", { rank: RANK_NAMES[rank(card) - 1], suit: SUIT_NAMES[SUITS.indexOf(card[1])] });
 const isRed = (/** @type {Card} */ card) => "HD".includes(card[1]);
 
 /**

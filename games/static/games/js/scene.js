@@ -2,8 +2,9 @@
 
 import { gettext, ngettext } from "../../site/words.js";
 import { TALL } from "./arrangements.js";
+import { cardName } from "./card_names.js";
 import { runOffset, seatsAround } from "./layout.js";
-import { SUITS, UNSEEN, cardName, destination, lift, rank } from "./rules.js";
+import { SUITS, UNSEEN, destination, lift, rank } from "./rules.js";
 
 const ON_FOUNDATION = 60;
 const IN_HAND = 200;

@@ -2,9 +2,10 @@
 
 import { gettext, ngettext } from "../../site/words.js";
 import { keepAwake } from "./awake.js";
+import { cardName } from "./card_names.js";
 import { figure, fill, fromTemplate, make, part, setAttribute, setText, show, signed } from "./dom.js";
 import { headline } from "./headline.js";
-import { SUITS, UNSEEN, cardName, rank } from "./rules.js";
+import { SUITS, UNSEEN, rank } from "./rules.js";
 import { asPlayed, headStart, livePoints, role } from "./seats.js";
 import { connect } from "./socket.js";
 import { Store } from "./store.js";

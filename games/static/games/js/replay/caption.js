@@ -1,7 +1,7 @@
 // An event in words.
 
 import { gettext } from "../../../site/words.js";
-import { cardName } from "../rules.js";
+import { cardName } from "../card_names.js";
 
 /** @param {import("./timeline.js").Happening | undefined} event @param {Seat[]} seats */
 export function caption(event, seats) {
