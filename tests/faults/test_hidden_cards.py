@@ -73,7 +73,7 @@ async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any
     table = player.post("/play/", **SHORT_MATCH | {"max_rounds": 2})
 
     def cards_on_pages(*more):
-        paths = ("/", table, f"{table}result/", *more)
+        paths = (table, f"{table}result/", *more)
         return [card for visitor in (player, watcher) for path in paths for card in CARD.findall(visitor.get(path))]
 
     pictures = cards_on_pages()  # before the deal, so only illustrations
@@ -83,12 +83,14 @@ async def test_no_frame_or_page_of_a_whole_match_gives_away_a_face_down_card(any
         assert await asyncio.to_thread(cards_on_pages) == pictures
         await tab.play_round()
         await tab.until(lambda: {"type": "news", "topic": "result"} in tab.frames)  # the first round is archived
+        with_home = await asyncio.to_thread(cards_on_pages, "/")  # whose pictures change once a player has played
         await tab.send("ready")
         await tab.phase("countdown")
         await tab.send("pause")
         await tab.phase("paused")
         await tab.send("sync")
         assert await asyncio.to_thread(cards_on_pages, match_page(table)) == pictures
+        assert await asyncio.to_thread(cards_on_pages, "/") == with_home
         assert len(read_record(player.record(table)).rounds) == 1
         await tab.send("resume")
         await tab.play_match()

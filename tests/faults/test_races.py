@@ -10,6 +10,11 @@ RULES = {"nertz_size": 5, "work_piles": 3, "flip": 1}
 DECK = deck(*(rank + suit for rank in "KQ" for suit in "SHDC"))
 
 
+async def all_up_to_date(tabs):
+    latest = max(tab.seq for tab in tabs)
+    await asyncio.gather(*(tab.until(lambda tab=tab: tab.seq >= latest) for tab in tabs))
+
+
 async def race_through_the_stock(players, table):
     """Returns the seat that won each race."""
     winners = []
@@ -51,10 +56,12 @@ async def test_when_both_of_each_pair_send_the_same_card_it_lands_once_and_the_p
         tabs = [await stack.enter_async_context(player.at(table)) for player in players]
         await asyncio.gather(*(tab.phase("playing") for tab in tabs))
         await tabs[0].move("flip")
+        await all_up_to_date(tabs)
         await tabs[8].move("play", card="AS", to="f")
         await asyncio.gather(*(tab.move("flip") for tab in tabs[9:]))
         for turn, card in enumerate(DECK[9:14]):
             await asyncio.gather(*(tab.move("flip") for tab in tabs[:8]))
+            await all_up_to_date(tabs)  # since a partner can play only a card that they have been shown
             racers = tabs[3 * turn :] + tabs[: 3 * turn]
             answers = await asyncio.gather(*(tab.move("play", card=card, to="f") for tab in racers))
             winner = next((answer["seat"] for answer in answers if answer["type"] == "move"), None)

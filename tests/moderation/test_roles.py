@@ -20,6 +20,7 @@ from games.services import logs
 from moderation import urls
 from moderation.models import Appeal, Case
 from moderation.services import sanctions
+from tests.events.steps import event_in
 from tests.games.matches import stored_match
 from tests.moderation.steps import case_about, running_table, say
 
@@ -90,6 +91,7 @@ def actions(w):
         "lift a site-wide one in a club": ("mod_review", [w.site_wide.pk], {"do": "lift", **WHY}, NOBODY),
         "remove a message": ("mod_remove_message", [w.message.pk], WHY, STAFF),
         "remove the owner's message": ("mod_remove_message", [w.owners_message.pk], WHY, ADMINISTRATOR),
+        "remove an event's text": ("mod_erase_event_text", [w.event.pk], WHY, STAFF),
         "remove a player": ("mod_remove_player", [live, troll], WHY, STAFF),
         "remove the owner": ("mod_remove_player", [w.owners_table.id, w.owner.pk], WHY, ADMINISTRATOR),
         "close a table": ("mod_close_table", [live], WHY, STAFF),
@@ -139,6 +141,7 @@ def world(club, other_club, default_club, owner, moderator, member, troll, outsi
     sanctions.appeal(w.mute, troll, "Sorry")
     w.from_above, w.site_wide = (sanctions.impose(where, administrator, troll, "bar", "Odd") for where in (club, None))
     w.match, w.staff_match = (stored_match(club, [troll, user], "ranked") for user in (member, moderator))
+    w.event = event_in(club, w.colleague)
     return w
 
 

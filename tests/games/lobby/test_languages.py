@@ -76,9 +76,9 @@ def test_a_notice_is_mailed_in_the_language_of_its_readers_last_visit(
 def test_the_rules_and_bot_forms_are_worded_when_they_are_read(client, default_club):
     sent = {"public": "True", "seats": 2, "bots": 2, "level": 3, "target": 777}
     page = client.post("/lobby/new/", sent, headers={"Accept-Language": "es"}).text
-    assert "“Puntos para ganar” debe ser un número entero de 10 a 500." in page and "solo cabe 1 bot" in page
+    assert "“Puntos para ganar” debe ser un número entero de 10 a 500." in page and "tener 1 bot." in page
     assert '<option value="Classic">Clásico (25 min)' in page
-    for language, bounds in [("es", "entre 0,1 y 10 segundos"), ("en", "from 0.1 to 10 seconds")]:
+    for language, bounds in [("es", "de 0,1 a 10 segundos"), ("en", "from 0.1 to 10 seconds")]:
         with translation.override(language):
             assert bounds in BotForm({"level": 2, "pace": 99}).errors["pace"][0]
 

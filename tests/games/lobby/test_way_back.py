@@ -73,8 +73,8 @@ def test_the_ladder_leads_back_to_a_running_rung_and_lets_one_that_was_left_star
     client = room.client(member)
     page = client.get("/ladder/").text
     assert page.count(f'href="{room.table.url}"') == 1 and "Back to level 1" in page
-    assert "Play level 1" not in page and "Start again" not in page
+    assert "Play level 1" not in page and "Start over" not in page
     room.submit(decide.leave, user=member.pk)
     page = client.get("/ladder/").text
-    assert "Back to level 1" in page and "Start again" in page
+    assert "Back to level 1" in page and "Start over" in page
     assert client.post(room.table.club.url("play_rung", 1)).url != room.table.url

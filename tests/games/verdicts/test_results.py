@@ -228,7 +228,7 @@ def test_time_away_from_a_challenge_counts_in_its_tie_break(default_club, people
 def test_the_penalty_for_unplayed_rounds_is_stated_before_it_is_incurred(default_club, people):
     ann = people[0]
     challenge = challenge_in(default_club, ann, rounds=2)
-    assert "unplayed scores −10" in browser_of(ann).get(challenge.url).text
+    assert "you skip scores −10" in browser_of(ann).get(challenge.url).text
     with club_scope(default_club):
         sitting = Sitting(attempts.enter(challenge, ann).table, {ann: 9}).play(until=lambda state: state.results)
     assert "scores −10" in fragment(sitting, ann, "table_leaving")
