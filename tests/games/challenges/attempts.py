@@ -1,6 +1,8 @@
 """Challenges for tests. An attempt opens a real table, and is then played out on the virtual clock."""
 
 from datetime import timedelta
+from random import Random
+from unittest.mock import patch
 
 from django.utils import timezone
 
@@ -21,9 +23,12 @@ QUICK = Rules(nertz_size=5)
 
 
 def challenge_in(club, creator, *invited, rounds=1, audience=None, hours=24):
-    terms = making.fresh_terms(QUICK, [Profile(5)] * 2, rounds)
+    """Each of a test's challenges has its own deals, and the same ones in every run."""
     audience = audience or (Audience.NAMED if invited else Audience.LINK)
-    with club_scope(club):
+    with club_scope(club), patch.object(making, "secrets") as secrets:
+        seed = f"{Challenge.objects.count():032}"
+        secrets.SystemRandom.return_value, secrets.token_hex.return_value = Random(seed), seed
+        terms = making.fresh_terms(QUICK, [Profile(5)] * 2, rounds)
         return making.create(club, creator, terms, timedelta(hours=hours), audience, invited)
 
 
