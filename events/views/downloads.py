@@ -17,7 +17,7 @@ from events.models import Event
 from events.services.overview import overview
 from events.views.common import event_view
 
-RESULTS_A_MINUTE = 60
+RESULTS_A_MINUTE = 600  # all 128 entrants may be visitors at one address
 
 
 @limited("event-results", RESULTS_A_MINUTE, 60)

@@ -45,6 +45,7 @@ def test_people_who_enter_at_once_never_overfill_it(club, owner):
 @pytest.mark.parametrize("mode", ["standalone", pytest.param("full", marks=pytest.mark.drill)])
 async def test_a_swiss_of_24_and_a_league_outlast_a_kill_between_stages(new_site, mode):
     site = new_site(mode, env={"PYTHONPATH": str(Path(__file__).parents[2])}).start(workers=2)
+    wait_for = partial(wait_until, every=0.25)  # within the limit on downloads
 
     def run(step):
         return site.shell(f"from tests.events import killed; killed.{step}()")
@@ -62,16 +63,16 @@ async def test_a_swiss_of_24_and_a_league_outlast_a_kill_between_stages(new_site
             await tab.phase("countdown", "playing")
 
     made = json.loads(run("play_the_first_stages"))
-    wait_until(lambda: all(results(name)["stages"][0]["state"] == "finished" for name in ("swiss", "league")))
+    wait_for(lambda: all(results(name)["stages"][0]["state"] == "finished" for name in ("swiss", "league")))
     assert states("swiss", 2) == states("league", 2) == []
     site.kill()
     run("let_half_an_hour_pass")
     site.restart()
-    wait_until(lambda: states("swiss", 2) == ["open"] * 6 + ["playing"] and states("league", 2) == ["open", "playing"])
+    wait_for(lambda: states("swiss", 2) == ["open"] * 6 + ["playing"] and states("league", 2) == ["open", "playing"])
 
     table = urlsplit(results("league")["stages"][1]["tables"][0]["url"]).path
     await asyncio.gather(*(come(session, table) for session in made["sessions"]))
-    wait_until(lambda: states("league", 2) == ["playing", "playing"])
+    wait_for(lambda: states("league", 2) == ["playing", "playing"])
     run("play_the_rest")
 
     for name, field in [("swiss", 24), ("league", 5)]:

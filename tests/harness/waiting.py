@@ -6,12 +6,12 @@ import time
 POLL_SECONDS = 0.02
 
 
-def wait_until(condition, timeout=30, what=None):
+def wait_until(condition, timeout=30, what=None, every=POLL_SECONDS):
     """Returns the first true value of `condition()`."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Waited {timeout} s for {what or condition}"
-        time.sleep(POLL_SECONDS)
+        time.sleep(every)
     return value
 
 
