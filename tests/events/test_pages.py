@@ -179,7 +179,8 @@ def test_after_a_knockout_match_each_player_is_told_what_comes_next(club, owner,
     address = club.url("table_result", table.table_id)
     assert "You’re moving on!" in words(client_for(through).get(address))
     assert "Join the free-play table" in words(client_for(out).get(address))
-    assert "/t/" in client_for(out).post(f"{event.url}free-play/").url
+    free_table = client_for(out).post(f"{event.url}free-play/", follow=True)
+    assert free_table.status_code == 200 and "/t/" in free_table.redirect_chain[0][0]
     play_stage(event)
     assert f'href="{tables(event)[0].table.url}">Go to your table' in words(client_for(through).get(address))
 
